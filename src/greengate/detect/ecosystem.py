@@ -1,0 +1,67 @@
+"""The fields of an ecosystem: how to find its projects, bind its tools and isolate its base."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from greengate.model import Check, Project
+
+if TYPE_CHECKING:
+    from greengate.detect.survey import Survey
+
+
+@dataclass(frozen=True)
+class Found:
+    """A project and its checks. Their ids are bare (`ruff`); detection adds the folder."""
+
+    project: Project
+    checks: tuple[Check, ...] = ()
+
+
+@dataclass(frozen=True)
+class Environment:
+    """What is installed for one project, on this machine."""
+
+    #: Searched for programs before PATH.
+    bins: tuple[Path, ...] = ()
+    variables: Mapping[str, str] = field(default_factory=dict)
+    interpreter: Path | None = None
+    #: Changes when the installed dependencies do, and names no machine's paths.
+    marker: str = ""
+    #: True where the project declares dependencies and plainly has none installed.
+    uninstalled: bool = False
+
+
+@dataclass(frozen=True)
+class Ecosystem:
+    name: str
+    #: Name patterns of the files whose folder may be a project.
+    manifests: tuple[str, ...]
+    #: The project in such a folder, or None if it is none. It only reads files.
+    detect: Callable[[Survey, str], Found | None]
+
+    #: Names of its lockfiles.
+    lockfiles: tuple[str, ...] = ()
+    #: The dependencies that a file declares, given its path and text, in a form that compares equal unless
+    #: they changed. None for a file that declares none; ValueError for one that cannot be read.
+    declared: Callable[[str, str], object] = lambda _path, _text: None
+    #: Name patterns of the files that `declared` reads, beside the manifests.
+    declares: tuple[str, ...] = ()
+
+    #: The project's environment, given the tree's root, the project's folder and the variables.
+    environment: Callable[[Path, str, Mapping[str, str]], Environment] = lambda *_: Environment()
+    #: Names of git-ignored folders of installed dependencies. A mirror gets its own clone of each.
+    installed: tuple[str, ...] = ()
+    #: Name patterns of git-ignored caches and build folders that no check takes as input. A mirror
+    #: keeps its own.
+    caches: tuple[str, ...] = ()
+    #: Name patterns of git-ignored inputs that are not made from the code, such as a version stamp.
+    stamps: tuple[str, ...] = ()
+    #: Set in a mirror, to part it from the work tree. `{cache}` is a folder of that mirror's own.
+    mirror_env: Mapping[str, str] = field(default_factory=dict)
+    #: How a mirror can still reach the work tree's code, or None if it cannot; given the work tree's root,
+    #: the mirror's root, the project's folder and the variables. With no audit, a base excuses nothing.
+    audit: Callable[[Path, Path, str, Mapping[str, str]], str | None] | None = None

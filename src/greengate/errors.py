@@ -1,0 +1,22 @@
+"""Expected trouble. It is caught once, at the entry point, and shown without a traceback."""
+
+
+class GreengateError(Exception):
+    """Wrong usage, configuration or set-up: what happened, and what to do next."""
+
+    exit_code = 2
+
+    def __init__(self, problem: str, remedy: str = "") -> None:
+        super().__init__(f"{problem}\n{remedy}" if remedy else problem)
+        self.problem = problem
+        self.remedy = remedy
+
+
+class CannotJudgeError(GreengateError):
+    """The request was sound, but the change could not be judged."""
+
+    exit_code = 3
+
+
+class CancelledError(Exception):
+    """The caller stopped the run."""

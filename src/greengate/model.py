@@ -1,0 +1,319 @@
+"""The frozen values that pass between the stages.
+
+Every path is relative to the repository's root and uses `/`; the root itself is `.`.
+Lines and columns count from 1.
+"""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Protocol
+
+
+class Tier(StrEnum):
+    SYNTAX = "syntax"
+    FAST = "fast"
+    LINT = "lint"
+    TEST = "test"
+    BUILD = "build"
+
+
+class Kind(StrEnum):
+    SYNTAX = "syntax"
+    TYPECHECK = "typecheck"
+    LINT = "lint"
+    FORMAT = "format"
+    TEST = "test"
+    BUILD = "build"
+
+    @property
+    def tier(self) -> Tier:
+        return Tier({"typecheck": "fast", "format": "lint"}.get(self, self))
+
+
+class Stage(StrEnum):
+    RUN = "run"
+    COMMIT = "commit"
+    PUSH = "push"
+    CI = "ci"
+    AGENT = "agent"
+
+
+class Grant(StrEnum):
+    TESTS = "tests"
+    BUILD = "build"
+    COMMANDS = "commands"
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTICE = "notice"
+
+
+class State(StrEnum):
+    """Where a finding stands against the base."""
+
+    NEW = "new"
+    KNOWN = "known"
+    FIXED = "fixed"
+    UNDECIDED = "undecided"
+    FLAKY = "flaky"
+
+
+class CheckStatus(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    KNOWN = "known"
+    SKIPPED = "skipped"
+    UNAVAILABLE = "unavailable"
+    INCOMPLETE = "incomplete"
+
+
+class Status(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    INCOMPLETE = "incomplete"
+
+    @property
+    def exit_code(self) -> int:
+        return {"pass": 0, "fail": 1, "incomplete": 3}[self]
+
+
+#: The rules of the diff review, with the severity that each has unless it is set.
+REVIEW_RULES: Mapping[str, Severity] = {
+    "secret": Severity.ERROR,
+    "env-file": Severity.ERROR,
+    "focused-test": Severity.ERROR,
+    "stale-lockfile": Severity.ERROR,
+    "conflict-marker": Severity.ERROR,
+    "suppression": Severity.WARNING,
+    "skipped-test": Severity.WARNING,
+    "deleted-test": Severity.WARNING,
+    "stub": Severity.WARNING,
+    "loosened-check": Severity.WARNING,
+    "generated-edit": Severity.WARNING,
+}
+
+
+class Files(Protocol):
+    """The files of one side of a change."""
+
+    @property
+    def paths(self) -> Collection[str]:
+        """Every file, in git's order. Membership takes constant time."""
+
+    def read(self, path: str) -> bytes | None:
+        """A file's content, following a link that stays inside; None if there is no such file."""
+
+
+@dataclass(frozen=True)
+class Hunk:
+    """Lines `old` of the base's file became lines `new`. An empty range starts after the gap."""
+
+    old: range
+    new: range
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One changed file. `old` is None if it was added, `new` if it was deleted; neither has hunks."""
+
+    old: str | None
+    new: str | None
+    hunks: tuple[Hunk, ...] = ()
+    #: False for a symbolic link or a submodule.
+    regular: bool = True
+
+    @property
+    def path(self) -> str:
+        return self.new or self.old or ""
+
+
+@dataclass(frozen=True)
+class Change:
+    base: Files
+    candidate: Files
+    edits: tuple[Edit, ...]
+
+    @property
+    def paths(self) -> list[str]:
+        """Every path that the change touches, on either side."""
+        return list(dict.fromkeys(path for edit in self.edits for path in (edit.old, edit.new) if path))
+
+
+@dataclass(frozen=True)
+class Finding:
+    #: The id of the check that found it, or `review`.
+    source: str
+    rule: str
+    message: str
+    path: str | None = None
+    line: int | None = None
+    column: int | None = None
+    end_line: int | None = None
+    end_column: int | None = None
+    severity: Severity = Severity.ERROR
+    #: A failing test's name within its file. `rule` is then the exception's type, where there is one.
+    test: str | None = None
+    state: State = State.NEW
+    #: Unique in a verdict, and the same after lines shift.
+    fingerprint: str = ""
+    #: The source line, with secrets redacted.
+    excerpt: str | None = None
+
+    @property
+    def place(self) -> str:
+        return ":".join(str(part) for part in (self.path, self.line, self.line and self.column) if part)
+
+
+@dataclass(frozen=True)
+class Check:
+    id: str
+    kind: Kind
+    #: The read-only command, run in `dir`. Its program is a bare name, bound when it runs.
+    argv: tuple[str, ...]
+    dir: str = "."
+    #: Why we think that the project runs this: a file, and the key or script in it.
+    evidence: str = ""
+    #: Its catalogue entry. Without one it runs as written, and its output is read generically.
+    tool: str | None = None
+    #: Whose environment it runs in, and whose isolation its base needs.
+    ecosystem: str | None = None
+    #: Variables that the project's own script sets for it.
+    env: Mapping[str, str] = field(default_factory=dict)
+    #: False for a script that could not be read through to read-only commands.
+    understood: bool = True
+    #: Folders outside `dir` that it reads: its project's dependencies in the workspace.
+    reads: tuple[str, ...] = ()
+    #: True where this project's settings make the tool judge each file alone, named or not.
+    per_file: bool = False
+    #: True where the user wrote it. The rest of the fields are the user's to set.
+    configured: bool = False
+    #: True where `argv` holds one line for the shell.
+    shell: bool = False
+    paths: tuple[str, ...] = ()
+    parser: str | None = None
+    #: Grants that it waits for, and ids of checks that run before it.
+    needs: tuple[str, ...] = ()
+    advisory: bool = False
+    timeout: float | None = None
+
+    @property
+    def tier(self) -> Tier:
+        return self.kind.tier
+
+    @property
+    def command(self) -> str:
+        return self.argv[0] if self.shell else shlex.join(self.argv)
+
+    @property
+    def grants(self) -> frozenset[Grant]:
+        """What must be allowed before it runs."""
+        asked = {Grant(need) for need in self.needs if need in tuple(Grant)}
+        if own := {Kind.TEST: Grant.TESTS, Kind.BUILD: Grant.BUILD}.get(self.kind):
+            asked.add(own)
+        elif not self.understood:
+            asked.add(Grant.COMMANDS)
+        return frozenset(asked)
+
+
+@dataclass(frozen=True)
+class Project:
+    """One ecosystem's view of one folder."""
+
+    dir: str
+    ecosystem: str
+    package_manager: str | None = None
+    name: str | None = None
+    #: Folders of the projects in this repository that it depends on, directly or not.
+    depends_on: tuple[str, ...] = ()
+    #: Git-ignored folders that its build writes and its dependants read, such as `packages/ui/dist`.
+    outputs: tuple[str, ...] = ()
+    #: Commands that are shown and never run: `install`, `lock` and `test one`.
+    commands: Mapping[str, str] = field(default_factory=dict)
+    #: Short phrases for an agent's profile, under `stack` and `conventions`.
+    facts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    #: The version that it asks of each runtime, by the runtime's command: `{"node": ">=22"}`.
+    runtimes: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A file that detection could not read, and that therefore cost its checks."""
+
+    path: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Profile:
+    projects: tuple[Project, ...] = ()
+    checks: tuple[Check, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    #: Short phrases about the whole repository, under `ci`, `services`, `tests` and `generated`.
+    facts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    id: str
+    kind: Kind
+    dir: str
+    command: str
+    status: CheckStatus
+    cached: bool = False
+    seconds: float = 0.0
+    #: For any status but `passed` and `known`: the cause, and what to do about it.
+    reason: str | None = None
+    log: str | None = None
+    #: The command that mends its new findings, to be run from the repository's root.
+    fix: str | None = None
+    #: The grant that a skipped check waits for.
+    awaits: Grant | None = None
+    #: True where the machine is at fault and no edit would help: a missing tool, a timeout, a service.
+    environment: bool = False
+    advisory: bool = False
+
+    @property
+    def tier(self) -> Tier:
+        return self.kind.tier
+
+
+@dataclass(frozen=True)
+class Revision:
+    commit: str | None
+    tree: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    base: Revision | None
+    candidate: Revision | None
+    checks: tuple[CheckResult, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    #: Why the run as a whole could not be judged, each with its remedy.
+    gaps: tuple[str, ...] = ()
+    #: What the user should know, and that decides nothing.
+    notes: tuple[str, ...] = ()
+    #: `I/N`, for one part of a split run.
+    shard: str | None = None
+
+    def findings_in(self, *states: State) -> list[Finding]:
+        return [finding for finding in self.findings if finding.state in states]
+
+    @property
+    def blocking(self) -> list[Finding]:
+        return [finding for finding in self.findings_in(State.NEW) if finding.severity is Severity.ERROR]
+
+    @property
+    def status(self) -> Status:
+        binding = {check.status for check in self.checks if not check.advisory}
+        if self.blocking or CheckStatus.FAILED in binding:
+            return Status.FAIL
+        if self.gaps or binding & {CheckStatus.UNAVAILABLE, CheckStatus.INCOMPLETE}:
+            return Status.INCOMPLETE
+        return Status.PASS

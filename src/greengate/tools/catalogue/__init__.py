@@ -1,0 +1,3 @@
+"""One module for each family of tools, with its entries in `TOOLS`. A family is named for its ecosystem."""
+
+FAMILIES: tuple[str, ...] = ()

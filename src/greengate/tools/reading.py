@@ -1,0 +1,61 @@
+"""What a parser is given, and what it answers. A parser is a module with `parse(Output) -> Reading`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+
+from greengate.model import Files, Finding
+
+
+@dataclass(frozen=True)
+class Output:
+    """One finished run of a tool. Its text has `\\n` line ends and no colours."""
+
+    argv: tuple[str, ...]
+    exit_code: int
+    stdout: str
+    stderr: str
+    #: The absolute folder that holds the tree: the work tree or a mirror.
+    root: str
+    #: Where it ran, from the root.
+    dir: str
+    files: Files
+    #: What it wrote at `{report}`, by file name.
+    reports: Mapping[str, str] = field(default_factory=dict)
+
+    def locate(self, printed: str) -> str:
+        """A printed path, from the repository's root. One outside the root stays absolute."""
+        path = os.path.normpath(os.path.join(self.root, self.dir, printed))
+        return path.removeprefix(self.root + os.sep).replace(os.sep, "/")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A parser leaves each finding's `source` empty, and gives it the severity that the tool did."""
+
+    findings: tuple[Finding, ...] = ()
+    #: Why the run did not cover everything, so that a failure may hide behind those it found.
+    stopped: str | None = None
+    #: Files that it gave up on while it covered the rest, as on a syntax error.
+    unread: tuple[str, ...] = ()
+    #: Why nothing can be concluded, in the tool's own words: a crash, a bad configuration.
+    trouble: str | None = None
+    #: True where the trouble is that the tool, a plugin or a dependency is not installed.
+    missing: bool = False
+    #: For a test runner: how many tests ran, skipped ones apart. None if it does not say.
+    tests_run: int | None = None
+    #: For a test runner: the `Finding.test` names of the tests that it skipped.
+    skipped: tuple[str, ...] = ()
+
+
+def parse(parser: str, output: Output) -> Reading:
+    """Read an output with the named parser. One that the parser chokes on is trouble, never clean."""
+    module = import_module(f"greengate.tools.parsers.{parser}")
+    try:
+        reading: Reading = module.parse(output)
+    except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError):
+        return Reading(trouble="its output is not in the form that was asked for")
+    return reading

@@ -1,0 +1,106 @@
+"""The fields of a catalogue entry: all that the engine may know about a tool."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from greengate.model import Files, Finding, Kind
+
+Argv = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a tool needs in order to pick the tests that a change can affect."""
+
+    argv: Argv
+    dir: str
+    #: The changed files that the check reads. None of them is deleted, and none is configuration.
+    changed: Sequence[str]
+    files: Files
+
+
+@dataclass(frozen=True)
+class Tool:
+    #: The id of its checks.
+    name: str
+    kind: Kind
+    #: The words that name it on a command line: `("ruff", "check")`.
+    command: Argv
+    #: A module of `tools.parsers`.
+    parser: str = "generic"
+    #: What follows `command` in its read-only form where the project gives no arguments.
+    defaults: Argv = ()
+    #: Added when it runs: the output's form, lifted caps, fixing forced off. They go after the project's
+    #: options and before its targets and any `--`. `{report}` stands for a scratch file, or with
+    #: `{report}/` a folder, which the parser is given.
+    flags: Argv = ()
+    #: Set when it runs, to forbid downloads and telemetry. `{report}` as above.
+    env: Mapping[str, str] = field(default_factory=dict)
+    #: The exit codes that mean "I found something". Any other but 0 is a crash, whatever it printed.
+    red: frozenset[int] = frozenset({1})
+    #: A last say on the whole command line, for the tool that `flags` cannot serve.
+    arrange: Callable[[Argv], Argv] | None = None
+
+    # Reading a project's command line.
+    #: Options that take the next word as their value, so that it is no target.
+    valued: frozenset[str] = frozenset()
+    #: Options known to take none. A word after an option in neither set may be either.
+    switches: frozenset[str] = frozenset()
+    #: Options dropped from a script: they write, watch, install, stop early or clash with `flags`.
+    dropped: frozenset[str] = frozenset()
+    #: Words that its read-only form must have, added to a script that lacks them: `--check`.
+    required: Argv = ()
+    #: Other ways to write `command`: `("py.test",)`.
+    aliases: tuple[Argv, ...] = ()
+
+    # What it reads.
+    #: Name patterns of the files that it judges; a change to one starts it. Empty: any file but docs.
+    sources: tuple[str, ...] = ()
+    #: Name patterns of the files that set its rules or coverage, in its folder, below it or above it.
+    configs: tuple[str, ...] = ()
+    #: False if a file outside `sources` and `configs` can change its result, as one that `include_str!` names.
+    closed: bool = True
+    #: Prints its version. Asked only where the program is a shim, unless `shimmed` says that it always is.
+    version: Argv = ("--version",)
+    shimmed: bool = False
+    #: The option that points it at the project's interpreter, when it is installed elsewhere.
+    interpreter_flag: str | None = None
+    #: True if it judges the code against the project's installed dependencies.
+    needs_dependencies: bool = False
+
+    # What it leaves behind.
+    #: Paths that it writes in its folder. If git would not ignore one, the variables beside it are set
+    #: (`{scratch}` is a private folder); where there are none, the check runs in a mirror.
+    litter: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    #: Variables that make it disregard a cache which trusts sizes and whole-second mtimes.
+    cold: Mapping[str, str] = field(default_factory=dict)
+
+    # Narrowing.
+    #: Options that keep its own exclusions when files are named. None: it is never given files.
+    file_flags: Argv | None = None
+    #: True if adding or removing a file can change what it says of another, though it reads one at a time.
+    sees_layout: bool = False
+    #: A narrower command that covers all that the change can affect, or None for the full run.
+    related: Callable[[Scope], Argv | None] | None = None
+    #: A command that runs at least these failing tests, given the check's argv and dir; or None.
+    select: Callable[[Argv, str, Sequence[Finding]], Argv | None] | None = None
+
+    # Matching.
+    #: Rules that are about a whole file, whatever line they point at.
+    whole_file_rules: frozenset[str] = frozenset()
+    #: Rules whose message holds a measure, such as `too complex (15 > 10)`.
+    measured_rules: frozenset[str] = frozenset()
+    #: True if it prints whole types, so that an edit elsewhere rewords an old error.
+    rewords: bool = False
+    #: For a formatter that only names files: reads `{file}`'s text on stdin and prints it formatted.
+    reformat: Argv | None = None
+
+    # For people.
+    #: Mends its findings. The files follow if it has `file_flags`.
+    fix: Argv | None = None
+    #: How to get it, where the project's own install command would not.
+    install: str | None = None
+    #: The version that was run for real; None if the entry only follows the tool's documentation.
+    verified: str | None = None
