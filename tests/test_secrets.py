@@ -1,0 +1,112 @@
+import json
+import random
+import string
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from greengate.secrets import MASK, find, redact, redact_known
+
+ALNUM = string.ascii_letters + string.digits
+
+
+def noise(length, alphabet=ALNUM, seed=1):
+    return "".join(random.Random(seed).choices(alphabet, k=length))
+
+
+def armoured(lines, kind="RSA PRIVATE KEY"):
+    return "\n".join([f"-----BEGIN {kind}-----", *lines, f"-----END {kind}-----"]) + "\n"
+
+
+TOKENS = [
+    ("AWS access key", "AKIA" + noise(16, string.ascii_uppercase + "234567")),
+    ("GitHub token", "ghp_" + noise(36)),
+    ("GitHub token", "github_pat_" + noise(22) + "_" + noise(59)),
+    ("GitLab token", "glpat-" + noise(20)),
+    ("Anthropic key", "sk-ant-api03-" + noise(93) + "AA"),
+    ("OpenAI key", "sk-proj-" + noise(120)),
+    ("OpenAI key", "sk-" + noise(48)),
+    ("Slack token", "xoxb-" + "123456789012-1234567890123-" + noise(24)),
+    ("Slack webhook", "hooks.slack.com/services/" + "T04QZ7K2M/B07HX3R9D/" + noise(24)),
+    ("Stripe key", "sk_live_" + noise(24)),
+    ("Google API key", "AIza" + noise(35)),
+    ("npm token", "npm_" + noise(36)),
+    ("PyPI token", "pypi-AgE" + noise(150)),
+    ("Hugging Face token", "hf_" + noise(34, string.ascii_letters)),
+]
+GITHUB = TOKENS[1][1]
+KEY_LINES = [*(noise(64, ALNUM + "+/", seed) for seed in range(5)), noise(14, seed=9) + "=="]
+KEY = armoured(KEY_LINES)
+
+
+@pytest.mark.parametrize(("vendor", "token"), TOKENS, ids=[vendor for vendor, _ in TOKENS])
+@pytest.mark.parametrize("frame", ["{}", 'key = "{}"', "a\\n{}\\n", "\x1b[31m{}\x1b[0m", "?a=b%20{}&c"])
+def test_a_token_is_found_and_masked(vendor, token, frame):
+    text = frame.format(token)
+    assert [(found.vendor, text[found.start : found.end]) for found in find(text)] == [(vendor, token)]
+    assert redact(text) == frame.format(MASK)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "AKIA" + "IOSFODNN7EXAMPLE",
+        "aws_secret_access_key = " + "wJalrXUtnFEMI/K7MDENG/bPxRfiCY" + "EXAMPLEKEY",
+        "ghp_" + "x" * 36,
+        "ghp_" + string.ascii_lowercase + string.digits,
+        "sk-proj-" + "your-api-key-goes-here-" * 3,
+        "glpat-" + "is-the-prefix-of-such-a-token",
+        "sha512-" + noise(30) + "AIza" + noise(35) + "==",
+        "task-" + noise(48),
+        "commit = " + noise(40, "0123456789abcdef"),
+        "secret_key = " + noise(40),
+        '"key": "ctrl+k"',
+        armoured(["..."]),
+        armoured([KEY_LINES[0] + "..."]),
+        armoured(KEY_LINES, "PUBLIC KEY"),
+    ],
+    ids=range(14),
+)
+def test_what_only_resembles_a_secret_is_none(text):
+    """S28."""
+    assert find(text) == []
+
+
+@pytest.mark.parametrize("name", ["aws_secret_access_key = ", '"SecretAccessKey": "', "AWS_SECRET_KEY="])
+def test_an_aws_secret_key_is_known_by_its_name(name):
+    assert redact(name + noise(40)) == name + MASK
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        KEY,
+        KEY.replace("\n", "\r\n"),
+        json.dumps({"private_key": KEY}),
+        json.dumps(json.dumps(KEY)),
+        json.dumps(KEY).replace("/", "\\/"),
+        "".join(f'    "{line}\\n" +\n' for line in KEY.splitlines()),
+        "".join(f"a.pem:{number}:{line}\n" for number, line in enumerate(KEY.splitlines())),
+    ],
+    ids=["plain", "crlf", "json", "json twice", "escaped slashes", "concatenated", "quoted by a tool"],
+)
+def test_a_private_key_is_masked_line_by_line(text):
+    masked = redact(text)
+    assert [secret.vendor for secret in find(text)] == ["private key"]
+    assert not any(line[at : at + 8] in masked for line in KEY_LINES for at in range(len(line) - 7))
+    assert (masked.count("\n"), masked.count("a.pem:")) == (text.count("\n"), text.count("a.pem:"))
+
+
+def test_a_piece_is_masked_given_its_source():
+    assert redact_known(f"too long: {KEY_LINES[2]}", KEY) == f"too long: {MASK}"
+    assert redact_known(f"'{GITHUB[:12]}...{GITHUB[-13:]}' != ''", GITHUB) == f"'{MASK}...{MASK}' != ''"
+    assert redact_known(f"{GITHUB[:20]}\n  {GITHUB[20:]}", GITHUB) == f"{MASK}\n  {MASK}"
+    assert redact_known("nothing to hide", KEY) == "nothing to hide"
+
+
+@given(st.lists(st.text() | st.sampled_from([GITHUB, KEY, KEY[:100]])))
+def test_redaction_keeps_the_lines_and_leaves_no_secret(parts):
+    text = " ".join(parts)
+    assert redact(text).count("\n") == text.count("\n")
+    assert find(redact(text)) == []
