@@ -1,3 +1,3 @@
 """One module for each family of tools, with its entries in `TOOLS`. A family is named for its ecosystem."""
 
-FAMILIES: tuple[str, ...] = ()
+FAMILIES: tuple[str, ...] = ("python", "node", "go", "rust")

@@ -1,0 +1,304 @@
+"""The type checkers, linters, formatters and test runners of JavaScript and TypeScript."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from greengate.model import Kind
+from greengate.tools.catalogue.entries import argv, words
+from greengate.tools.tool import Tool
+
+_SCRIPTS = argv("*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts")
+_COMPONENTS = ("*.vue", "*.svelte", "*.astro")
+_MANIFESTS = argv("package.json tsconfig*.json jsconfig*.json")
+
+TSC = Tool(
+    name="tsc",
+    kind=Kind.TYPECHECK,
+    command=("tsc",),
+    parser="tsc",
+    defaults=("--noEmit",),
+    flags=("--pretty", "false"),
+    red=frozenset({1, 2}),
+    valued=words(
+        "-p --project -t --target -m --module --moduleResolution --lib --jsx --types --outDir --rootDir \
+        --declarationDir --tsBuildInfoFile"
+    ),
+    switches=words("-b --build --noEmit --strict --skipLibCheck --force"),
+    dropped=words(
+        "-w --watch --preserveWatchOutput --clean --stopBuildOnErrors -v --verbose --emitDeclarationOnly"
+    ),
+    required=("--noEmit",),
+    sources=(*_SCRIPTS, "*.json"),
+    configs=_MANIFESTS,
+    needs_dependencies=True,
+    rewords=True,
+    verified="7.1.2",
+)
+
+VUE_TSC = replace(TSC, name="vue-tsc", command=("vue-tsc",), sources=(*TSC.sources, "*.vue"), verified=None)
+
+SVELTE_CHECK = Tool(
+    name="svelte-check",
+    kind=Kind.TYPECHECK,
+    command=("svelte-check",),
+    parser="svelte_check",
+    flags=("--output", "machine-verbose"),
+    valued=words(
+        "--workspace --output --tsconfig --ignore --compiler-warnings --diagnostic-sources --threshold"
+    ),
+    switches=words("--no-tsconfig --fail-on-warnings"),
+    dropped=words("--watch --preserveWatchOutput --output --incremental"),
+    sources=(*TSC.sources, "*.svelte"),
+    configs=(*_MANIFESTS, "svelte.config.*", "vite.config.*"),
+    needs_dependencies=True,
+    rewords=True,
+)
+
+ESLINT = Tool(
+    name="eslint",
+    kind=Kind.LINT,
+    command=("eslint",),
+    parser="eslint",
+    defaults=(".",),
+    flags=("--format=json", "--output-file={report}"),
+    valued=words(
+        "-c --config --ext -f --format -o --output-file --max-warnings --ignore-pattern --ignore-path --rule \
+        --plugin --parser --parser-options --global --env --rulesdir --cache-location --cache-strategy \
+        --fix-type --concurrency --flag --suppress-rule --suppressions-location \
+        --report-unused-disable-directives-severity --resolve-plugins-relative-to"
+    ),
+    switches=words(
+        "--quiet --no-ignore --no-eslintrc --no-config-lookup --no-inline-config --no-warn-ignored --color \
+        --no-color --report-unused-disable-directives --no-error-on-unmatched-pattern"
+    ),
+    # Its cache is a file in the project, and serves stale results for rules that read other files.
+    dropped=words(
+        "--fix --fix-dry-run --fix-type -f --format -o --output-file --cache --cache-location \
+        --cache-strategy --suppress-all --suppress-rule --prune-suppressions --init --inspect-config"
+    ),
+    sources=(*_SCRIPTS, *_COMPONENTS),
+    configs=(*_MANIFESTS, *argv("eslint.config.* .eslintrc* .eslintignore eslint-suppressions.json")),
+    closed=False,
+    needs_dependencies=True,
+    file_flags=("--no-error-on-unmatched-pattern",),
+    whole_file_rules=words("max-lines max-classes-per-file eol-last unicorn/filename-case"),
+    measured_rules=words(
+        "complexity max-len max-lines max-lines-per-function max-depth max-params max-statements \
+        max-nested-callbacks max-classes-per-file @stylistic/max-len sonarjs/cognitive-complexity"
+    ),
+    fix=("eslint", "--fix"),
+    verified="10.17.0",
+)
+
+BIOME = Tool(
+    name="biome",
+    kind=Kind.LINT,
+    command=("biome", "check"),
+    aliases=(("biome", "ci"),),
+    parser="biome",
+    defaults=(".",),
+    flags=("--reporter=github", "--max-diagnostics=none", "--colors=off"),
+    valued=words(
+        "--config-path --reporter --reporter-file --max-diagnostics --diagnostic-level --colors --since \
+        --only --skip --log-level --log-kind --reason --threads"
+    ),
+    switches=words("--error-on-warnings --no-errors-on-unmatched --verbose --skip-parse-errors"),
+    dropped=words(
+        "--write --fix --unsafe --apply --apply-unsafe --suppress --reason --watch --reporter \
+        --reporter-file --max-diagnostics --colors --staged --changed --since --use-server"
+    ),
+    sources=(*_SCRIPTS, *_COMPONENTS, *argv("*.json *.jsonc *.css *.graphql *.gql *.html *.grit")),
+    configs=(*_MANIFESTS, *argv("biome.json biome.jsonc .biome.json .biome.jsonc .editorconfig .gitignore")),
+    file_flags=("--no-errors-on-unmatched",),
+    whole_file_rules=words("assist/source/organizeImports organizeImports"),
+    measured_rules=words("lint/complexity/noExcessiveCognitiveComplexity"),
+    fix=argv("biome check --write --no-errors-on-unmatched"),
+    verified="2.6.11",
+)
+
+BIOME_LINT = replace(
+    BIOME,
+    name="biome-lint",
+    command=("biome", "lint"),
+    aliases=(),
+    fix=argv("biome lint --write --no-errors-on-unmatched"),
+)
+
+BIOME_FORMAT = replace(
+    BIOME,
+    name="biome-format",
+    kind=Kind.FORMAT,
+    command=("biome", "format"),
+    aliases=(),
+    fix=argv("biome format --write --no-errors-on-unmatched"),
+)
+
+OXLINT = Tool(
+    name="oxlint",
+    kind=Kind.LINT,
+    command=("oxlint",),
+    parser="oxlint",
+    flags=("--format=json",),
+    valued=words(
+        "-c --config --tsconfig -A --allow -W --warn -D --deny -f --format --max-warnings --ignore-path \
+        --ignore-pattern --threads"
+    ),
+    switches=words("--quiet --deny-warnings --no-ignore --type-aware --type-check --import-plugin"),
+    dropped=words("--fix --fix-suggestions --fix-dangerously -f --format --silent --init"),
+    sources=(*_SCRIPTS, *_COMPONENTS),
+    configs=(*_MANIFESTS, *argv(".oxlintrc* oxlint.config.* .eslintignore .gitignore")),
+    fix=("oxlint", "--fix"),
+    verified="1.99.0",
+)
+
+STYLELINT = Tool(
+    name="stylelint",
+    kind=Kind.LINT,
+    command=("stylelint",),
+    parser="stylelint",
+    defaults=("**/*.css",),
+    flags=("--formatter=json", "--output-file={report}"),
+    red=frozenset({2}),
+    valued=words(
+        "-c --config --config-basedir -i --ignore-path --ip --ignore-pattern -f --formatter -o --output-file \
+        --custom-formatter --custom-syntax --mw --max-warnings --cache-location --cache-strategy"
+    ),
+    switches=words("-q --quiet --aei --allow-empty-input --rd --report-needless-disables --color"),
+    dropped=words(
+        "--fix -f --formatter --custom-formatter -o --output-file --cache --cache-location --cache-strategy"
+    ),
+    sources=(*_COMPONENTS, *argv("*.css *.scss *.sass *.less *.pcss")),
+    configs=argv("package.json .stylelintrc* stylelint.config.* .stylelintignore"),
+    closed=False,
+    file_flags=("--allow-empty-input",),
+    fix=argv("stylelint --fix --allow-empty-input"),
+)
+
+PRETTIER = Tool(
+    name="prettier",
+    kind=Kind.FORMAT,
+    command=("prettier",),
+    parser="prettier",
+    defaults=("--check", "."),
+    red=frozenset({1, 2}),
+    valued=words(
+        "--config --ignore-path --plugin --parser --log-level --loglevel --cache-location --cache-strategy \
+        --config-precedence --print-width --tab-width --trailing-comma --end-of-line --prose-wrap"
+    ),
+    switches=words(
+        "--check -u --ignore-unknown --no-config --no-editorconfig --no-error-on-unmatched-pattern \
+        --single-quote --no-semi --use-tabs --experimental-cli"
+    ),
+    dropped=words(
+        "-w --write -c -l --list-different --log-level --loglevel --cache --cache-location --cache-strategy"
+    ),
+    required=("--check",),
+    sources=(
+        *_SCRIPTS,
+        *_COMPONENTS,
+        *argv("*.json *.json5 *.jsonc *.css *.scss *.less *.html *.md *.mdx *.yaml *.yml *.graphql *.hbs"),
+    ),
+    configs=argv("package.json .prettierrc* prettier.config.* .prettierignore .editorconfig .gitignore"),
+    closed=False,
+    file_flags=("--ignore-unknown",),
+    reformat=("prettier", "--stdin-filepath", "{file}"),
+    fix=argv("prettier --write --ignore-unknown"),
+    verified="3.10.3",
+)
+
+VITEST = Tool(
+    name="vitest",
+    kind=Kind.TEST,
+    command=("vitest",),
+    aliases=(("vitest", "run"), ("vitest", "watch"), ("vitest", "dev")),
+    parser="vitest",
+    defaults=("--run",),
+    flags=argv("--reporter=json --outputFile.json={report} --includeTaskLocation --bail=0"),
+    valued=words(
+        "-c --config -r --root --dir --project --reporter --outputFile --environment --pool --mode --bail -t \
+        --testNamePattern --exclude --shard --retry --testTimeout --maxWorkers"
+    ),
+    switches=words("--run --coverage --globals --passWithNoTests --typecheck --no-color --dom"),
+    dropped=words("-w --watch --ui --open -u --update --reporter --outputFile --bail --changed --standalone"),
+    required=("--run",),
+    configs=(*_MANIFESTS, *argv("vitest.config.* vitest.workspace.* vite.config.*")),
+    closed=False,
+    needs_dependencies=True,
+    measured_rules=words("coverage"),
+    verified="5.1.2",
+)
+
+JEST = Tool(
+    name="jest",
+    kind=Kind.TEST,
+    command=("jest",),
+    parser="jest",
+    flags=argv("--json --outputFile={report} --testLocationInResults --ci --bail=0 --watchAll=false"),
+    valued=words(
+        "-c --config --rootDir --env -t --testNamePattern -w --maxWorkers --outputFile --reporters --shard \
+        --testTimeout --coverageDirectory --changedSince"
+    ),
+    switches=words(
+        "-i --runInBand --coverage --no-coverage --passWithNoTests --verbose --silent --forceExit \
+        --detectOpenHandles --no-cache --colors"
+    ),
+    dropped=words(
+        "--watch --watchAll -u --updateSnapshot -b --bail --json --outputFile --reporters --ci -o \
+        --onlyChanged -f --onlyFailures --changedSince --lastCommit --notify"
+    ),
+    configs=(*_MANIFESTS, *argv("jest.config.* babel.config.* .babelrc*")),
+    closed=False,
+    needs_dependencies=True,
+    measured_rules=words("coverage"),
+    verified="30.5.2",
+)
+
+MOCHA = Tool(
+    name="mocha",
+    kind=Kind.TEST,
+    command=("mocha",),
+    aliases=(("_mocha",),),
+    parser="mocha",
+    flags=argv("--reporter=json --reporter-option=output={report} --no-bail --no-watch"),
+    # It exits with the number of failures.
+    red=frozenset(range(1, 256)),
+    valued=words(
+        "-r --require -R --reporter -O --reporter-option --reporter-options -t --timeout -u --ui -g --grep \
+        -f --fgrep --config --extension --file --ignore --exclude --spec -s --slow -j --jobs --retries \
+        --loader --import -n --node-option --watch-files"
+    ),
+    switches=words("--recursive --exit --check-leaks -p --parallel --forbid-only -c --colors --full-trace"),
+    dropped=words("-w --watch --watch-files -b --bail -R --reporter -O --reporter-option --reporter-options"),
+    configs=(*_MANIFESTS, ".mocharc*"),
+    closed=False,
+    needs_dependencies=True,
+)
+
+NODE_TEST = Tool(
+    name="node-test",
+    kind=Kind.TEST,
+    command=("node", "--test"),
+    parser="node_test",
+    flags=("--test-reporter=tap",),
+    valued=words(
+        "-r --require --import --loader --test-reporter --test-reporter-destination --test-name-pattern \
+        --test-skip-pattern --test-concurrency --test-timeout --env-file -C --conditions"
+    ),
+    switches=words(
+        "--experimental-strip-types --experimental-test-coverage --enable-source-maps --no-warnings \
+        --test-force-exit --experimental-test-module-mocks"
+    ),
+    dropped=words("--watch --test-reporter --test-reporter-destination --test-update-snapshots"),
+    configs=_MANIFESTS,
+    closed=False,
+    needs_dependencies=True,
+    measured_rules=words("coverage"),
+    verified="26.10.0",
+)
+
+TOOLS = (
+    *(TSC, VUE_TSC, SVELTE_CHECK),
+    *(ESLINT, BIOME, BIOME_LINT, BIOME_FORMAT, OXLINT, STYLELINT, PRETTIER),
+    *(VITEST, JEST, MOCHA, NODE_TEST),
+)
