@@ -9,7 +9,17 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 #: Variables that would configure the gate, or make it think that it runs in CI or in a hook.
-AMBIENT = ("GREENGATE_", "CI", "GITHUB_", "GIT_DIR", "GIT_INDEX", "GIT_WORK", "VIRTUAL_ENV", "PYTHON", "PRE_COMMIT")
+AMBIENT = (
+    "GREENGATE_",
+    "CI",
+    "GITHUB_",
+    "GIT_DIR",
+    "GIT_INDEX",
+    "GIT_WORK",
+    "VIRTUAL_ENV",
+    "PYTHON",
+    "PRE_COMMIT",
+)
 
 
 @pytest.fixture(autouse=True)

@@ -105,7 +105,9 @@ class Repo:
     def gate(self, *argv, **options):
         done = self.sh("greengate", *argv, check=False, **options)
         assert "Traceback" not in done.stderr, done.stderr
-        assert done.returncode != 4, done.stderr + "".join(p.read_text() for p in self.scratch.rglob("crash-*"))
+        assert done.returncode != 4, done.stderr + "".join(
+            p.read_text() for p in self.scratch.rglob("crash-*")
+        )
         return done
 
     def run(self, *argv, **env):

@@ -201,6 +201,8 @@ class Check:
     needs: tuple[str, ...] = ()
     advisory: bool = False
     timeout: float | None = None
+    #: True where the user says that its result depends on the tree alone, so that it may be reused.
+    cache: bool = False
 
     @property
     def tier(self) -> Tier:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from greengate.model import Check, Project
+from greengate.model import Check, Files, Project
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey
@@ -33,6 +33,21 @@ class Environment:
     marker: str = ""
     #: True where the project declares dependencies and plainly has none installed.
     uninstalled: bool = False
+    #: True where a dependency is linked in from outside the repository, and can change unseen.
+    volatile: bool = False
+    #: Goes before a program that is not in `bins`, where only the package manager can start it.
+    runner: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Placement:
+    """A check as it is about to run, in the work tree or in a mirror."""
+
+    root: Path
+    dir: str
+    program: Path
+    variables: Mapping[str, str]
+    files: Files
 
 
 @dataclass(frozen=True)
@@ -62,6 +77,11 @@ class Ecosystem:
     stamps: tuple[str, ...] = ()
     #: Set in a mirror, to part it from the work tree. `{cache}` is a folder of that mirror's own.
     mirror_env: Mapping[str, str] = field(default_factory=dict)
-    #: How a mirror can still reach the work tree's code, or None if it cannot; given the work tree's root,
-    #: the mirror's root, the project's folder and the variables. With no audit, a base excuses nothing.
-    audit: Callable[[Path, Path, str, Mapping[str, str]], str | None] | None = None
+    #: Folders outside the work tree that lead into it, such as a shared virtual environment. A mirror
+    #: gets its own clone of each.
+    outside: Callable[[Placement], tuple[Path, ...]] = lambda _placement: ()
+    #: How a check in a mirror can still reach the code under this work tree, or None if it cannot.
+    #: With no audit, a base excuses nothing.
+    audit: Callable[[Placement, Path], str | None] | None = None
+    #: True where each tree gets the dependencies that its own manifest names, from a shared store.
+    resolves_per_tree: bool = False

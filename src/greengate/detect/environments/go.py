@@ -1,0 +1,26 @@
+"""Go resolves modules from each tree's own `go.mod`, and keys its build cache by content."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from greengate import system
+from greengate.detect.ecosystem import Environment
+from greengate.detect.environments import leaks
+
+INSTALLED = ("vendor",)
+CACHES = ("*.test", "coverage.out", "coverage.txt")
+STAMPS = ("go.work", "go.work.sum")
+MIRROR_ENV: Mapping[str, str] = {"GOLANGCI_LINT_CACHE": "{cache}/golangci-lint"}  # It keeps absolute paths.
+_SETTINGS = ("GOFLAGS", "GOOS", "GOARCH", "GOEXPERIMENT", "GOWORK", "GOTOOLCHAIN", "GODEBUG", "CGO_")
+
+audit = leaks.manifest_audit("go.mod", "go.work")
+
+
+def environment(root: Path, _dir: str, variables: Mapping[str, str]) -> Environment:
+    # gofmt and golangci-lint follow the toolchain, which their own identity does not show.
+    go = system.which("go", variables.get("PATH", ""))
+    return Environment(
+        marker=f"{go and go.stat().st_size}\n{leaks.variables_marker(variables, _SETTINGS, root)}"
+    )

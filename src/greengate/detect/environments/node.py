@@ -1,0 +1,91 @@
+"""A Node project's `node_modules`, or Yarn's Plug'n'Play."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from greengate import globs, system
+from greengate.detect.ecosystem import Environment, Placement
+from greengate.detect.environments import leaks
+from greengate.text import decode, load_jsonc
+
+INSTALLED = ("node_modules", ".yarn")
+CACHES = (
+    ".turbo",
+    ".nx",
+    ".eslintcache",
+    ".stylelintcache",
+    "*.tsbuildinfo",
+    "coverage",
+    ".nyc_output",
+    ".parcel-cache",
+)
+STAMPS = (".pnp.cjs", ".pnp.loader.mjs", ".pnp.data.json", "next-env.d.ts", "package-lock.json")
+MIRROR_ENV: Mapping[str, str] = {}
+#: What npm, pnpm, Yarn 1 and later Yarns write about an install.
+_RECEIPTS = (".package-lock.json", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml")
+
+
+def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environment:
+    folders = [root / folder for folder in globs.ancestors(dir)]
+    installs = [folder / "node_modules" for folder in folders if (folder / "node_modules").is_dir()]
+    plugs = [folder / ".pnp.cjs" for folder in folders if (folder / ".pnp.cjs").is_file()]
+    packages = {install: list(_packages(install)) for install in installs}
+    node = system.which("node", variables.get("PATH", ""))
+    marker = hashlib.sha256(f"{node and node.stat().st_size}".encode())
+    marker.update(
+        os.fsencode(leaks.variables_marker(variables, ("NODE_OPTIONS", "NODE_PATH", "NODE_ENV"), root))
+    )
+    receipts = [install / name for install in installs for name in _RECEIPTS if (install / name).is_file()]
+    manifests = [Path(entry.path, "package.json") for entries in packages.values() for entry in entries]
+    for path in [*plugs, *receipts] or manifests:
+        with suppress(OSError):
+            marker.update(path.read_bytes())
+    marker.update(os.fsencode(" ".join(manifest.parent.name for manifest in manifests)))
+    linked = (entry for entries in packages.values() for entry in entries if system.is_link(entry))
+    return Environment(
+        bins=tuple(install / ".bin" for install in installs),
+        marker=marker.hexdigest(),
+        uninstalled=not (manifests or plugs) and any(map(_declares_dependencies, folders)),
+        volatile=any(_is_foreign(Path(entry.path).resolve(), root) for entry in linked),
+        runner=("yarn", "exec") if plugs else (),
+    )
+
+
+def audit(placement: Placement, work_root: Path) -> str | None:
+    """Node looks in every `node_modules` above a file, and follows links out of them."""
+    start = placement.root / placement.dir
+    for folder in (start, *start.parents):
+        for entry in _packages(folder / "node_modules"):
+            if Path(entry.path).resolve().is_relative_to(work_root):
+                return f"the package {entry.name} is linked to the work tree"
+    return None
+
+
+def _packages(install: Path) -> Iterator[os.DirEntry[str]]:
+    try:
+        entries = sorted(os.scandir(install), key=lambda entry: entry.name)
+    except OSError:
+        return
+    for entry in entries:
+        if entry.name.startswith("@"):
+            yield from _packages(Path(entry.path))
+        elif not entry.name.startswith("."):
+            yield entry
+
+
+def _is_foreign(target: Path, root: Path) -> bool:
+    """A checkout that `npm link` brought in; a store's copy lies in a `node_modules` of its own."""
+    return not target.is_relative_to(root) and "node_modules" not in target.parts
+
+
+def _declares_dependencies(folder: Path) -> bool:
+    try:
+        manifest = load_jsonc(decode((folder / "package.json").read_bytes()))
+        return bool(manifest.get("dependencies") or manifest.get("devDependencies"))
+    except (OSError, ValueError, AttributeError):
+        return False

@@ -1,0 +1,78 @@
+"""The edits between two trees."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from greengate.errors import CannotJudgeError
+from greengate.model import Edit, Hunk
+from greengate.repo.git import Git, GitError
+
+#: The most that the changed lines of modified files may hold.
+DIFF_LIMIT = 1024 * 1024 * 1024
+# Renames are paired by similarity among this many files, which takes quadratic time; exact ones always.
+_OPTIONS = ("-r", "-M", "-l3000", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
+_HUNK = rb"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@"
+
+
+def edits_between(git: Git, old_tree: str, new_tree: str) -> tuple[Edit, ...]:
+    if old_tree == new_tree:
+        return ()
+    listed = list(_raw(git.records("diff-tree", *_OPTIONS, "-z", "--raw", "--no-abbrev", old_tree, new_tree)))
+    modified = any(edit.old and edit.new and blobs[0] != blobs[1] for edit, blobs in listed)
+    hunks = _hunks(git, old_tree, new_tree) if modified else {}
+    return tuple(Edit(edit.old, edit.new, hunks.get(blobs, ()), edit.regular) for edit, blobs in listed)
+
+
+def _raw(records: list[str]) -> Iterator[tuple[Edit, tuple[str, str]]]:
+    fields = iter(records)
+    for header in fields:
+        old_mode, new_mode, old_blob, new_blob, status = header[1:].split()
+        old = next(fields)
+        new = next(fields) if status.startswith("R") else old
+        regular = (old_mode if status == "D" else new_mode).startswith("100")
+        if status == "T":  # A link that became a file has no line in common with it.
+            yield Edit(old, None, regular=old_mode.startswith("100")), (old_blob, "")
+        edit = Edit(None if status in ("A", "T") else old, None if status == "D" else new, regular=regular)
+        yield edit, (old_blob, new_blob)
+
+
+def _hunks(git: Git, old_tree: str, new_tree: str) -> dict[tuple[str, str], tuple[Hunk, ...]]:
+    """Each pair of blobs' hunks. Keyed so, no quoted file name needs reading."""
+    # --text: an attribute that calls a file binary must not hide its lines.
+    shape = (
+        "-p",
+        "-U0",
+        "--inter-hunk-context=0",
+        "--histogram",
+        "--text",
+        "--full-index",
+        "--diff-filter=MR",
+    )
+    found: dict[tuple[str, str], list[Hunk]] = {}
+    current: list[Hunk] = []
+    size = 0
+    with git.start("diff-tree", *_OPTIONS, *shape, old_tree, new_tree) as process:
+        assert process.stdout
+        assert process.stderr
+        for line in process.stdout:
+            size += len(line)
+            if size > DIFF_LIMIT:
+                process.kill()
+                raise CannotJudgeError("The change's diff is over 1 GiB.", "Split it into smaller commits.")
+            if line.startswith(b"index "):
+                old, new = line.split()[1].decode().split("..")
+                current = found[old, new] = []
+            elif line.startswith(b"@@") and (match := re.match(_HUNK, line)):
+                current.append(Hunk(_lines(match[1], match[2]), _lines(match[3], match[4])))
+        said = process.stderr.read().decode(errors="replace").strip()
+    if process.returncode:
+        raise GitError("diff-tree", said)
+    return {blobs: tuple(hunks) for blobs, hunks in found.items()}
+
+
+def _lines(start: bytes, count: bytes | None) -> range:
+    length = 1 if count is None else int(count)
+    first = int(start) + (length == 0)
+    return range(first, first + length)

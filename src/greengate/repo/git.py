@@ -1,0 +1,111 @@
+"""Running git, so that it writes nothing in the user's repository and their settings bend no output."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from greengate.errors import CannotJudgeError, GreengateError
+
+#: `git rev-parse --local-env-vars`. A hook inherits them, and they would aim any git at its repository.
+LOCAL_VARIABLES = frozenset(
+    """GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_CONFIG GIT_CONFIG_PARAMETERS GIT_CONFIG_COUNT GIT_OBJECT_DIRECTORY
+    GIT_DIR GIT_WORK_TREE GIT_IMPLICIT_WORK_TREE GIT_GRAFT_FILE GIT_INDEX_FILE GIT_NO_REPLACE_OBJECTS
+    GIT_REPLACE_REF_BASE GIT_PREFIX GIT_INTERNAL_SUPER_PREFIX GIT_SHALLOW_FILE GIT_COMMON_DIR""".split()  # noqa: SIM905
+)
+# Settings given in the environment, such as `safe.directory`, are ours to keep.
+_DROPPED = (LOCAL_VARIABLES - {"GIT_CONFIG_PARAMETERS", "GIT_CONFIG_COUNT"}) | {
+    "GIT_DIFF_OPTS",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+    "GIT_LITERAL_PATHSPECS",
+}
+_VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+_SETTINGS = (
+    "core.splitIndex=false",
+    f"core.hooksPath={os.devnull}",
+    "core.fsmonitor=false",
+    "core.safecrlf=false",
+    "core.ignoreStat=false",
+    "gc.auto=0",
+    "log.showSignature=false",
+)
+#: Makes a commit that depends on its tree alone.
+ANONYMOUS = {
+    f"GIT_{role}_{key}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for key, value in (("NAME", "greengate"), ("EMAIL", "greengate@localhost"), ("DATE", "1000000000 +0000"))
+}
+
+
+class GitError(CannotJudgeError):
+    def __init__(self, command: str, said: str) -> None:
+        remedy = "Mend what git reports, and run again."
+        if any(sign in said for sign in ("lazy fetching", "promisor")):
+            remedy = (
+                "This partial clone lacks files of the base. `git fetch --refetch --no-filter` brings them."
+            )
+        super().__init__(f"`git {command}` failed: {said or 'it gave no reason'}", remedy)
+        self.said = said
+
+
+@dataclass(frozen=True)
+class Git:
+    cwd: Path
+    variables: Mapping[str, str] = field(default_factory=dict)
+    settings: tuple[str, ...] = ()
+
+    def using(self, **variables: str) -> Git:
+        return Git(self.cwd, {**self.variables, **variables}, self.settings)
+
+    def start(self, *arguments: str, stderr: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
+        env = {key: value for key, value in os.environ.items() if key not in _DROPPED}
+        settings = [word for setting in (*_SETTINGS, *self.settings) for word in ("-c", setting)]
+        try:
+            return subprocess.Popen(
+                ["git", *settings, *arguments],
+                cwd=self.cwd,
+                env={**env, **_VARIABLES, **self.variables},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+            )
+        except FileNotFoundError:
+            if not self.cwd.is_dir():
+                raise GreengateError(f"There is no folder {self.cwd}.", "Name one that exists.") from None
+            raise GreengateError("git is not on PATH.", "Install git 2.31 or newer, and run again.") from None
+
+    def attempt(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        with self.start(*arguments) as process:
+            try:
+                stdout, stderr = process.communicate(stdin)
+            except BaseException:
+                process.kill()
+                raise
+        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        done = self.attempt(*arguments, stdin=stdin)
+        if done.returncode:
+            raise GitError(arguments[0], done.stderr.decode(errors="replace").strip())
+        return done.stdout
+
+    def line(self, *arguments: str) -> str:
+        return os.fsdecode(self.run(*arguments)).removesuffix("\n")
+
+    def maybe(self, *arguments: str) -> str | None:
+        """The answer, or None where git says that there is none."""
+        done = self.attempt(*arguments)
+        return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
+
+    def records(self, *arguments: str, stdin: bytes = b"") -> list[str]:
+        """The output of a command that was given `-z`."""
+        return os.fsdecode(self.run(*arguments, stdin=stdin)).split("\0")[:-1]
+
+
+def terminated(records: Iterable[str]) -> bytes:
+    """Input for a command that was given `-z --stdin`."""
+    return os.fsencode("".join(f"{record}\0" for record in records))

@@ -1,0 +1,192 @@
+"""A work tree and its history."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from greengate.errors import CannotJudgeError, GreengateError
+from greengate.model import Change, Revision
+from greengate.repo.diff import edits_between
+from greengate.repo.git import Git, terminated
+from greengate.repo.tree import Objects, Tree
+from greengate.store import places
+
+#: What a folder with no git, and so perhaps no `.gitignore`, is taken to ignore.
+_UNVERSIONED_IGNORES = "node_modules/ .venv/ venv/ __pycache__/ .*_cache/ .tox/ .nox/ target/ *.egg-info/"
+_QUESTIONS = (
+    *("--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"),
+    *("--git-path", "index", "--git-path", "objects", "--show-object-format", "HEAD", "HEAD^{tree}"),
+)
+
+
+@dataclass
+class Repository:
+    root: Path
+    git_dir: Path
+    #: Shared by linked worktrees: the repository's identity for its settings, grants and notes.
+    common_dir: Path
+    #: In a hook, the index that is being committed.
+    index: Path
+    objects_dir: Path
+    object_format: str
+    #: None before the first commit.
+    head: Revision | None
+    #: False for a plain folder, which is given a git folder in our cache.
+    versioned: bool = True
+    #: What a sparse checkout leaves out; known after a snapshot.
+    absent: Collection[str] = ()
+    #: Where our own objects go, if not in this work tree's cache: a submodule's go with its parent's.
+    shared_objects: Path | None = None
+    _trees: dict[str, Tree] = field(default_factory=dict)
+
+    @classmethod
+    def open(cls, folder: Path) -> Repository:
+        """The repository that holds this folder. A folder with no git is one with no commit."""
+        folder = Path(os.path.realpath(folder))
+        # Alone, a hook's GIT_DIR would make the current folder the root.
+        wanted = ("GIT_INDEX_FILE", *(("GIT_DIR", "GIT_WORK_TREE") if "GIT_WORK_TREE" in os.environ else ()))
+        return cls.discover(Git(folder, {name: os.environ[name] for name in wanted if name in os.environ}))
+
+    @classmethod
+    def discover(cls, git: Git) -> Repository:
+        done = git.attempt("rev-parse", *_QUESTIONS)
+        answers = os.fsdecode(done.stdout).split("\n")
+        said = done.stderr.decode(errors="replace").strip()
+        if said.startswith("fatal: not a git repository (or any"):
+            return cls._unversioned(git.cwd)
+        if len(answers) < 7:
+            raise GreengateError(f"git cannot work in {git.cwd}: {said}", "Run greengate in a work tree.")
+        if answers[5] not in ("sha1", "sha256"):
+            raise GreengateError(
+                f"git's description of {git.cwd} cannot be read.",
+                "greengate needs git 2.31 or newer, and a root folder with no line break in its path.",
+            )
+        root, git_dir, common_dir, index, objects = map(Path, answers[:5])
+        head = None if done.returncode else Revision(answers[6], answers[7])
+        return cls(root, git_dir, common_dir, index, objects, answers[5], head)
+
+    @classmethod
+    def _unversioned(cls, root: Path) -> Repository:
+        git_dir = places.cache("repos", places.folder_name(root), "git")
+        if not (git_dir / "info/exclude").exists():
+            Git(git_dir).run("init", "-q", "--bare", "--template=", "--object-format=sha1")
+            (git_dir / "info").mkdir(exist_ok=True)
+            (git_dir / "info/exclude").write_text(_UNVERSIONED_IGNORES.replace(" ", "\n"), encoding="utf-8")
+        return cls(root, git_dir, root, git_dir / "index", git_dir / "objects", "sha1", None, versioned=False)
+
+    @cached_property
+    def cache_dir(self) -> Path:
+        """What we keep for this work tree alone."""
+        folder = places.cache("repos", places.folder_name(self.root))
+        # Pruning reads where the work tree is, and when it was last used.
+        try:
+            (folder / "root").write_bytes(os.fsencode(self.root))
+        except OSError as error:
+            raise places.unwritable(folder, error) from None
+        return folder
+
+    @cached_property
+    def own_objects(self) -> Path:
+        return self.shared_objects or places.made(self.cache_dir, "objects")
+
+    @cached_property
+    def plain_git(self) -> Git:
+        """git on the user's own objects: for questions, and for the fetch that `ci` may make."""
+        return Git(self.root, {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.root)})
+
+    @cached_property
+    def git(self) -> Git:
+        """git that reads the user's objects, and writes its own in our cache."""
+        quoted = str(self.objects_dir).replace("\\", "\\\\").replace('"', '\\"')
+        variables = {
+            **self.plain_git.variables,
+            "GIT_OBJECT_DIRECTORY": str(self.own_objects),
+            "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{quoted}"',
+        }
+        return Git(self.root, variables, (f"lfs.storage={self.own_objects.parent / 'lfs'}",))
+
+    @cached_property
+    def _objects(self) -> Objects:
+        return Objects(self.git)
+
+    @property
+    def empty_tree(self) -> str:
+        return hashlib.new(self.object_format, b"tree 0\0").hexdigest()
+
+    def submodule(self, path: str) -> Repository | None:
+        """The repository checked out at this path, if there is one."""
+        if not (self.root / path / ".git").exists():
+            return None
+        found = Repository.discover(Git(self.root / path))
+        found.shared_objects = self.own_objects
+        return found
+
+    def tree(self, tree_id: str) -> Tree:
+        return self._trees.setdefault(tree_id, Tree(self._objects, tree_id, self.absent))
+
+    def change(self, base: str, candidate: str) -> Change:
+        return Change(self.tree(base), self.tree(candidate), edits_between(self.git, base, candidate))
+
+    def find(self, ref: str) -> Revision | None:
+        """The commit that a ref, tag or id names."""
+        commit = self.git.maybe("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+        return Revision(commit, self.git.line("rev-parse", f"{commit}^{{tree}}")) if commit else None
+
+    def resolve(self, ref: str) -> Revision:
+        if revision := self.find(ref):
+            return revision
+        raise GreengateError(
+            f"`{ref}` names no commit in this repository.",
+            "Check its spelling, or fetch it: a shallow clone lacks older commits and other branches.",
+        )
+
+    def merge_base(self, ref: str, other: str) -> Revision:
+        common = self.git.maybe("merge-base", str(self.resolve(ref).commit), other)
+        if not common:
+            raise CannotJudgeError(
+                f"`{ref}` has no commit in common with the change.",
+                "If this clone is shallow, `git fetch --unshallow` brings the rest of its history.",
+            )
+        return self.resolve(common)
+
+    def merging(self) -> list[str]:
+        """The commits that an unfinished merge brings in."""
+        try:
+            return (self.git_dir / "MERGE_HEAD").read_text(encoding="ascii").split()
+        except FileNotFoundError:
+            return []
+
+    def trailers(self, key: str, base: str, head: str) -> list[str]:
+        """The values of a trailer in the commits after `base`."""
+        form = f"--format=%(trailers:key={key},valueonly,unfold)"
+        lines = self.git.line("rev-list", form, f"{base}..{head}", "--").split("\n")
+        return [
+            word
+            for line in lines
+            if not line.startswith("commit ")
+            for word in line.replace(",", " ").split()
+        ]
+
+    def commit_time(self, commit: str) -> int:
+        return int(self.git.line("rev-list", "-1", "--format=%at", commit, "--").rpartition("\n")[2])
+
+    def ignored_among(self, paths: Sequence[str]) -> set[str]:
+        """Those of the paths that git would ignore. A folder's ends in `/`."""
+        done = self.git.attempt(
+            "check-ignore", "-z", "--stdin", stdin=terminated(f"./{path}" for path in paths)
+        )
+        return {path.removeprefix("./") for path in os.fsdecode(done.stdout).split("\0")[:-1]}
+
+    def relative(self, given: Path) -> str:
+        """A path on this machine, from the root."""
+        real = Path(os.path.realpath(given.parent), given.name) if given.is_symlink() else given.resolve()
+        if not real.is_relative_to(self.root):
+            raise GreengateError(
+                f"{given} is outside the repository at {self.root}.", "Name a path inside it."
+            )
+        return real.relative_to(self.root).as_posix()

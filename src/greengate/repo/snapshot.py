@@ -1,0 +1,178 @@
+"""The work tree and the index as git trees, made with a copy of the index and our own object folder."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from greengate.errors import GreengateError
+from greengate.repo.git import ANONYMOUS, Git, terminated
+from greengate.repo.repository import Repository
+from greengate.store import places
+
+#: An untracked file past this size is left out of the snapshot, and the report says so.
+UNTRACKED_SIZE_LIMIT = 64 * 1024 * 1024
+UNTRACKED_COUNT_LIMIT = 200_000
+# File times come from a coarser clock than ours.
+_CLOCK_SLACK_NS = 20_000_000
+
+Stamp = tuple[int, int, int] | None
+
+
+def stamp(path: Path | str) -> Stamp:
+    """What changes whenever a file is written."""
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ino
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    #: The work tree, with the untracked files that git does not ignore.
+    tree: str
+    #: The index; None while it holds a conflict, or if it was not asked for.
+    staged: str | None
+    #: Git-ignored files, and folders with a closing `/`.
+    ignored: tuple[str, ...]
+    #: Untracked files that are too large, and nested repositories with a closing `/`.
+    left_out: tuple[str, ...]
+    taken_ns: int
+    #: The files that differed from the index, untracked ones included.
+    loose: Mapping[str, Stamp]
+    index: Stamp
+
+
+@dataclass
+class _Status:
+    staged: bool = False
+    unmerged: bool = False
+    modified: list[str] = field(default_factory=list)
+    submodules: list[str] = field(default_factory=list)
+    untracked: list[str] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+
+
+def take(repository: Repository, *, staged: bool = False) -> Snapshot:
+    taken_ns = time.time_ns() - _CLOCK_SLACK_NS
+    index_stamp = stamp(repository.index)
+    with _index_copy(repository) as git:
+        _reveal_hidden_edits(repository, git)
+        status = _status(git)
+        _refuse_too_many(repository, status.untracked)
+        loose = {path: stamp(repository.root / path) for path in (*status.modified, *status.untracked)}
+        left_out = {
+            path
+            for path in status.untracked
+            if path.endswith("/") or (loose[path] or (0,))[0] > UNTRACKED_SIZE_LIMIT
+        }
+        added = [path for path in loose if path not in left_out]
+        index_tree = None
+        if not status.unmerged and (staged or not added):
+            as_head = repository.head and not status.staged
+            index_tree = repository.head.tree if repository.head and as_head else _write_tree(git)
+        if index_tree and not added:
+            tree = index_tree
+        else:
+            _add(repository, git, added, status.submodules)
+            tree = _write_tree(git)
+    return Snapshot(
+        tree, index_tree, tuple(status.ignored), tuple(sorted(left_out)), taken_ns, loose, index_stamp
+    )
+
+
+def touched_since(repository: Repository, snapshot: Snapshot) -> list[str]:
+    """The files written since the snapshot, even if they were then put back."""
+    git = repository.git.using(GIT_INDEX_FILE=str(repository.index))
+    # Unlike `status`, `diff-files` lists a file whose times alone differ from the index's.
+    suspects = git.records("diff-files", "-z", "--name-only")
+    suspects += git.records("ls-files", "-z", "--others", "--exclude-standard")
+    touched = set()
+    for path in {*suspects, *snapshot.loose}:
+        now = stamp(repository.root / path)
+        if path.endswith("/"):
+            continue
+        if now != snapshot.loose[path] if path in snapshot.loose else not now or now[1] >= snapshot.taken_ns:
+            touched.add(path)
+    if stamp(repository.index) != snapshot.index:  # What was edited and then staged looks untouched above.
+        touched.update(repository.change(snapshot.tree, take(Repository.open(repository.root)).tree).paths)
+    return sorted(touched)
+
+
+@contextmanager
+def _index_copy(repository: Repository) -> Iterator[Git]:
+    copy = places.scratch_name(repository.own_objects.parent)
+    try:
+        try:
+            with open(repository.index, "rb") as index:
+                copy.write_bytes(index.read())
+                status = os.fstat(index.fileno())
+            # git rereads the files that are as new as the index, so the copy must be no newer.
+            os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise places.unwritable(copy.parent, error) from None
+        yield repository.git.using(GIT_INDEX_FILE=str(copy))
+    finally:
+        with suppress(OSError):
+            copy.unlink()
+
+
+def _reveal_hidden_edits(repository: Repository, git: Git) -> None:
+    """Clear assume-unchanged and skip-worktree for the files that exist: the tools will read those."""
+    flagged = re.findall(rb"\0[a-zS] ([^\0]*)", b"\0" + git.run("ls-files", "-z", "-v"))
+    paths = set(map(os.fsdecode, flagged))
+    present = {path for path in paths if os.path.lexists(repository.root / path)}
+    repository.absent = paths - present
+    if present:
+        for option in ("--no-assume-unchanged", "--no-skip-worktree"):
+            git.run("update-index", option, "-z", "--stdin", stdin=terminated(present))
+
+
+def _status(git: Git) -> _Status:
+    options = ("--untracked-files=all", "--ignored=matching", "--ignore-submodules=none", "--no-renames")
+    status = _Status()
+    for record in git.records("status", "--porcelain=v2", "-z", *options):
+        if record[0] == "?":
+            status.untracked.append(record[2:])
+        elif record[0] == "!":
+            status.ignored.append(record[2:])
+        elif record[0] in "1u":
+            _, _, submodule, *_, path = record.split(" ", 8 if record[0] == "1" else 10)
+            status.unmerged |= record[0] == "u"
+            status.staged |= record[2] != "."
+            if record[3] != ".":
+                status.modified.append(path)
+            if submodule.startswith("S") and submodule[2:] != "..":
+                status.submodules.append(path)
+    return status
+
+
+def _refuse_too_many(repository: Repository, untracked: list[str]) -> None:
+    if len(untracked) > UNTRACKED_COUNT_LIMIT:
+        raise GreengateError(
+            f"{repository.root} holds {len(untracked):,} untracked files; the limit is {UNTRACKED_COUNT_LIMIT:,}.",
+            "Run greengate in the project's own folder, and list what is not source in .gitignore.",
+        )
+
+
+def _add(repository: Repository, git: Git, paths: list[str], dirty_submodules: list[str]) -> None:
+    git.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=terminated(paths))
+    for path in dirty_submodules:
+        if inner := repository.submodule(path):
+            # Its edits become a commit of our own, so that they change the tree like any others.
+            commit = inner.git.using(**ANONYMOUS).line(
+                "commit-tree", "--no-gpg-sign", "-m", "-", take(inner).tree
+            )
+            git.run("update-index", "--cacheinfo", "160000", commit, path)
+
+
+def _write_tree(git: Git) -> str:
+    return git.line("write-tree", "--missing-ok")  # A partial clone lacks what its checkout leaves out.

@@ -1,0 +1,87 @@
+"""Values kept by key. An entry that is damaged, or that other code wrote, is a miss."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from enum import Enum
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from greengate.store import places
+
+T = TypeVar("T")
+_CHECKSUM_SIZE = 32
+#: The parts of the package that no cached value depends on.
+_BYSTANDERS = frozenset({"surfaces", "agent", "report", "review", "__pycache__"})
+
+
+def digest(*parts: object) -> str:
+    """A key made from values whose `repr` is the same on every machine."""
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+
+
+@cache
+def _code_digest() -> str:
+    """Stands in for a version, which an install from git does not change."""
+    total = hashlib.sha256()
+    for parent, folders, files in os.walk(Path(__file__).parent.parent):
+        folders[:] = sorted(set(folders) - _BYSTANDERS)
+        for name in sorted(files):
+            if name.endswith(".py"):
+                with open(os.path.join(parent, name), "rb", buffering=0) as file:
+                    total.update(file.read())
+    return total.hexdigest()
+
+
+class _Values(pickle.Unpickler):
+    """Builds our own frozen values and nothing else: a CI cache may come from another machine."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = getattr(sys.modules.get(module), name, None) if module.startswith("greengate.") else None
+        if isinstance(found, type) and (issubclass(found, Enum) or hasattr(found, "__dataclass_fields__")):
+            return found
+        raise pickle.UnpicklingError(f"{module}.{name} is no value of ours")
+
+
+def _path(shelf: str, key: str) -> Path:
+    return places.cache(shelf) / digest(key, _code_digest())
+
+
+def load(shelf: str, key: str, kind: type[T]) -> T | None:
+    path = _path(shelf, key)
+    try:
+        data = path.read_bytes()
+        checksum, body = data[:_CHECKSUM_SIZE], data[_CHECKSUM_SIZE:]
+        value = _Values(io.BytesIO(body)).load() if hashlib.sha256(body).digest() == checksum else None
+    except (OSError, pickle.UnpicklingError):
+        return None
+    with suppress(OSError):
+        os.utime(path)  # Pruning drops what was used longest ago.
+    return value if isinstance(value, kind) else None
+
+
+def save(shelf: str, key: str, value: object) -> None:
+    """Keep the value if there is room; a verdict never depends on it."""
+    body = pickle.dumps(value, protocol=5)
+    with suppress(OSError):
+        places.write_atomically(_path(shelf, key), hashlib.sha256(body).digest() + body)
+
+
+def forget(shelf: str, key: str) -> None:
+    with suppress(OSError):
+        _path(shelf, key).unlink()
+
+
+def remembered(shelf: str, key: str, kind: type[T], compute: Callable[[], T]) -> T:
+    value = load(shelf, key, kind)
+    if value is None:
+        value = compute()
+        save(shelf, key, value)
+    return value
