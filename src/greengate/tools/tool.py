@@ -36,6 +36,8 @@ class Tool:
     #: options and before its targets and any `--`. `{report}` stands for a scratch file, or with
     #: `{report}/` a folder, which the parser is given.
     flags: Argv = ()
+    #: More flags, where the tree holds a file of this name in its folder or above: a lock file to respect.
+    flags_with: Mapping[str, Argv] = field(default_factory=dict)
     #: Set when it runs, to forbid downloads and telemetry. `{report}` as above.
     env: Mapping[str, str] = field(default_factory=dict)
     #: The exit codes that mean "I found something". Any other but 0 is a crash, whatever it printed.
@@ -60,7 +62,7 @@ class Tool:
     sources: tuple[str, ...] = ()
     #: Name patterns of the files that set its rules or coverage, in its folder, below it or above it.
     configs: tuple[str, ...] = ()
-    #: False if a file outside `sources` and `configs` can change its result, as one that `include_str!` names.
+    #: False if a file outside `sources` and `configs` can change its result, as with `include_str!`.
     closed: bool = True
     #: Prints its version. Asked only where the program is a shim, unless `shimmed` says that it always is.
     version: Argv = ("--version",)

@@ -6,7 +6,7 @@ import os
 from dataclasses import replace
 
 from greengate.model import Kind
-from greengate.tools.catalogue.entries import argv, words
+from greengate.tools.catalogue.entries import argv, narrowing, words
 from greengate.tools.tool import Tool
 
 _BUILD_VALUED = "-tags -mod -modfile -p -ldflags -gcflags -asmflags -o -overlay -buildmode -C"
@@ -34,9 +34,15 @@ GO_BUILD = Tool(
     verified="1.26.3",
 )
 
-GO_VET = replace(GO_BUILD, name="go-vet", kind=Kind.LINT, command=("go", "vet"), parser="go_vet", flags=())
 GO_VET = replace(
-    GO_VET, valued=words(f"{_BUILD_VALUED} -vettool"), dropped=words("-v -x -n -json -fix -diff")
+    GO_BUILD,
+    name="go-vet",
+    kind=Kind.LINT,
+    command=("go", "vet"),
+    parser="go_vet",
+    flags=(),
+    valued=words(f"{_BUILD_VALUED} -vettool"),
+    dropped=words("-v -x -n -json -fix -diff"),
 )
 
 GOFMT = Tool(
@@ -85,7 +91,7 @@ GOLANGCI_LINT = Tool(
     measured_rules=words("cyclop funlen gocognit gocyclo goconst lll maintidx nestif dupl"),
     fix=argv("golangci-lint run --fix"),
     install="see https://golangci-lint.run/docs/welcome/install/",
-    verified="2.12",
+    verified="2.12.2",
 )
 
 GO_TEST = replace(
@@ -103,6 +109,8 @@ GO_TEST = replace(
     switches=words(f"{_BUILD_SWITCHES} -short -cover -benchmem"),
     dropped=words("-json -failfast -vet -coverprofile -cpuprofile -memprofile -o -c -fuzz -fuzztime -update"),
     sources=(),
+    related=narrowing("go", "related"),
+    select=narrowing("go", "select"),
 )
 
 TOOLS = (GO_BUILD, GO_VET, GOFMT, GOLANGCI_LINT, GO_TEST)

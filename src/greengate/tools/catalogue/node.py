@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import replace
 
 from greengate.model import Kind
-from greengate.tools.catalogue.entries import argv, words
-from greengate.tools.tool import Tool
+from greengate.tools.catalogue.entries import argv, narrowing, words
+from greengate.tools.tool import Argv, Tool
 
 _SCRIPTS = argv("*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts")
 _COMPONENTS = ("*.vue", "*.svelte", "*.astro")
 _MANIFESTS = argv("package.json tsconfig*.json jsconfig*.json")
+_VITEST_REPORTER = os.path.join(os.path.dirname(os.path.dirname(__file__)), "vitest_reporter.mjs")
+
+
+def _dotted_coverage(words: Argv) -> Argv:
+    """Some releases of vitest refuse a plain `--coverage` beside a dotted one."""
+    return tuple("--coverage.enabled" if word == "--coverage" else word for word in words)
+
 
 TSC = Tool(
     name="tsc",
@@ -18,13 +26,14 @@ TSC = Tool(
     command=("tsc",),
     parser="tsc",
     defaults=("--noEmit",),
-    flags=("--pretty", "false"),
+    # An incremental or composite project writes its build information even with `--noEmit`.
+    flags=argv("--pretty false --incremental --tsBuildInfoFile {report}"),
     red=frozenset({1, 2}),
     valued=words(
         "-p --project -t --target -m --module --moduleResolution --lib --jsx --types --outDir --rootDir \
         --declarationDir --tsBuildInfoFile"
     ),
-    switches=words("-b --build --noEmit --strict --skipLibCheck --force"),
+    switches=words("--noEmit --strict --skipLibCheck --force"),
     dropped=words(
         "-w --watch --preserveWatchOutput --clean --stopBuildOnErrors -v --verbose --emitDeclarationOnly"
     ),
@@ -36,7 +45,31 @@ TSC = Tool(
     verified="7.1.2",
 )
 
-VUE_TSC = replace(TSC, name="vue-tsc", command=("vue-tsc",), sources=(*TSC.sources, "*.vue"), verified=None)
+# A project is checked against the declarations that its references emit, so `--noEmit` cannot be forced.
+TSC_BUILD = replace(
+    TSC,
+    name="tsc-build",
+    command=("tsc", "-b"),
+    aliases=(("tsc", "--build"),),
+    defaults=(),
+    flags=("--pretty", "false"),
+    required=(),
+    # They stand for whatever it emits: unless git ignores every one, it runs in a mirror.
+    litter={"tsconfig.tsbuildinfo": {}, "index.js": {}, "index.d.ts": {}},
+)
+
+VUE_TSC = replace(
+    TSC, name="vue-tsc", command=("vue-tsc",), sources=(*TSC.sources, "*.vue"), verified="3.4.4"
+)
+
+VUE_TSC_BUILD = replace(
+    TSC_BUILD,
+    name="vue-tsc-build",
+    command=("vue-tsc", "-b"),
+    aliases=(("vue-tsc", "--build"),),
+    sources=VUE_TSC.sources,
+    verified=VUE_TSC.verified,
+)
 
 SVELTE_CHECK = Tool(
     name="svelte-check",
@@ -53,6 +86,7 @@ SVELTE_CHECK = Tool(
     configs=(*_MANIFESTS, "svelte.config.*", "vite.config.*"),
     needs_dependencies=True,
     rewords=True,
+    verified="4.8.2",
 )
 
 ESLINT = Tool(
@@ -81,7 +115,7 @@ ESLINT = Tool(
     configs=(*_MANIFESTS, *argv("eslint.config.* .eslintrc* .eslintignore eslint-suppressions.json")),
     closed=False,
     needs_dependencies=True,
-    file_flags=("--no-error-on-unmatched-pattern",),
+    file_flags=("--no-warn-ignored",),
     whole_file_rules=words("max-lines max-classes-per-file eol-last unicorn/filename-case"),
     measured_rules=words(
         "complexity max-len max-lines max-lines-per-function max-depth max-params max-statements \
@@ -113,6 +147,7 @@ BIOME = Tool(
     file_flags=("--no-errors-on-unmatched",),
     whole_file_rules=words("assist/source/organizeImports organizeImports"),
     measured_rules=words("lint/complexity/noExcessiveCognitiveComplexity"),
+    reformat=argv("biome format --stdin-file-path {file}"),
     fix=argv("biome check --write --no-errors-on-unmatched"),
     verified="2.6.11",
 )
@@ -122,6 +157,7 @@ BIOME_LINT = replace(
     name="biome-lint",
     command=("biome", "lint"),
     aliases=(),
+    reformat=None,
     fix=argv("biome lint --write --no-errors-on-unmatched"),
 )
 
@@ -173,6 +209,7 @@ STYLELINT = Tool(
     closed=False,
     file_flags=("--allow-empty-input",),
     fix=argv("stylelint --fix --allow-empty-input"),
+    verified="18.2.0",
 )
 
 PRETTIER = Tool(
@@ -214,7 +251,11 @@ VITEST = Tool(
     aliases=(("vitest", "run"), ("vitest", "watch"), ("vitest", "dev")),
     parser="vitest",
     defaults=("--run",),
-    flags=argv("--reporter=json --outputFile.json={report} --includeTaskLocation --bail=0"),
+    flags=(
+        *("--reporter=default", "--reporter=json", f"--reporter={_VITEST_REPORTER}", "--bail=0"),
+        *("--outputFile.json={report}/results.json", "--coverage.reportsDirectory={report}/coverage"),
+    ),
+    arrange=_dotted_coverage,
     valued=words(
         "-c --config -r --root --dir --project --reporter --outputFile --environment --pool --mode --bail -t \
         --testNamePattern --exclude --shard --retry --testTimeout --maxWorkers"
@@ -225,6 +266,8 @@ VITEST = Tool(
     configs=(*_MANIFESTS, *argv("vitest.config.* vitest.workspace.* vite.config.*")),
     closed=False,
     needs_dependencies=True,
+    related=narrowing("node", "vitest_related"),
+    select=narrowing("node", "vitest_select"),
     measured_rules=words("coverage"),
     verified="5.1.2",
 )
@@ -234,7 +277,10 @@ JEST = Tool(
     kind=Kind.TEST,
     command=("jest",),
     parser="jest",
-    flags=argv("--json --outputFile={report} --testLocationInResults --ci --bail=0 --watchAll=false"),
+    flags=argv(
+        "--json --outputFile={report}/results.json --coverageDirectory={report}/coverage \
+        --testLocationInResults --ci --bail=0 --watchAll=false"
+    ),
     valued=words(
         "-c --config --rootDir --env -t --testNamePattern -w --maxWorkers --outputFile --reporters --shard \
         --testTimeout --coverageDirectory --changedSince"
@@ -245,11 +291,13 @@ JEST = Tool(
     ),
     dropped=words(
         "--watch --watchAll -u --updateSnapshot -b --bail --json --outputFile --reporters --ci -o \
-        --onlyChanged -f --onlyFailures --changedSince --lastCommit --notify"
+        --onlyChanged -f --onlyFailures --changedSince --coverageDirectory --lastCommit --notify"
     ),
     configs=(*_MANIFESTS, *argv("jest.config.* babel.config.* .babelrc*")),
     closed=False,
     needs_dependencies=True,
+    related=narrowing("node", "jest_related"),
+    select=narrowing("node", "jest_select"),
     measured_rules=words("coverage"),
     verified="30.5.2",
 )
@@ -273,6 +321,7 @@ MOCHA = Tool(
     configs=(*_MANIFESTS, ".mocharc*"),
     closed=False,
     needs_dependencies=True,
+    verified="12.0.3",
 )
 
 NODE_TEST = Tool(
@@ -298,7 +347,7 @@ NODE_TEST = Tool(
 )
 
 TOOLS = (
-    *(TSC, VUE_TSC, SVELTE_CHECK),
+    *(TSC, TSC_BUILD, VUE_TSC, VUE_TSC_BUILD, SVELTE_CHECK),
     *(ESLINT, BIOME, BIOME_LINT, BIOME_FORMAT, OXLINT, STYLELINT, PRETTIER),
     *(VITEST, JEST, MOCHA, NODE_TEST),
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from greengate.model import Kind
-from greengate.tools.catalogue.entries import argv, words
+from greengate.tools.catalogue.entries import argv, narrowing, words
 from greengate.tools.tool import Tool
 
 _SOURCES = ("*.py", "*.pyi")
@@ -126,16 +126,20 @@ PYRIGHT = Tool(
     needs_dependencies=True,
     rewords=True,
     install="pip install pyright",
+    verified="1.1.414",
 )
 
 BASEDPYRIGHT = replace(
     PYRIGHT,
     name="basedpyright",
     command=("basedpyright",),
+    # Unasked, it rewrites its baseline file when an error is mended.
+    flags_with={".basedpyright/baseline.json": ("--baselinemode=discard",)},
     env={},
     sources=(*PYRIGHT.sources, "*.ipynb"),
     configs=(*PYRIGHT.configs, "baseline.json"),
     install="pip install basedpyright",
+    verified="1.40.2",
 )
 
 TY = Tool(
@@ -149,13 +153,14 @@ TY = Tool(
         --config --config-file --output-format --error --warn --ignore --exclude --color"
     ),
     switches=words("--error-on-warning --respect-ignore-files --force-exclude --no-progress"),
-    dropped=words("-W --watch --fix --add-ignore --output-format --exit-zero -q --quiet"),
+    dropped=words("-W --watch --fix --add-ignore --update-baseline --output-format --exit-zero -q --quiet"),
     sources=(*_SOURCES, "*.ipynb", "py.typed"),
     configs=("pyproject.toml", "ty.toml"),
     interpreter_flag="--python",
     needs_dependencies=True,
     rewords=True,
     install="pip install ty",
+    verified="1.5.0",
 )
 
 FLAKE8 = Tool(
@@ -239,7 +244,7 @@ ISORT = Tool(
     name="isort",
     kind=Kind.FORMAT,
     command=("isort",),
-    parser="isort",
+    parser="diff",
     defaults=("--check-only", "."),
     flags=("--diff",),
     valued=words(
@@ -288,8 +293,10 @@ PYTEST = Tool(
     ),
     closed=False,
     needs_dependencies=True,
-    litter=_BYTECODE,
+    litter={**_BYTECODE, ".coverage": {"COVERAGE_FILE": "{scratch}/coverage"}},
     cold=_BYTECODE["__pycache__/"],
+    related=narrowing("pytest", "related"),
+    select=narrowing("pytest", "select"),
     measured_rules=words("coverage"),
     install="pip install pytest",
     verified="9.2.0",

@@ -2,13 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from greengate.model import Kind
-from greengate.tools.catalogue.entries import argv, words
-from greengate.tools.tool import Tool
+from greengate.tools.catalogue.entries import argv, narrowing, words
+from greengate.tools.tool import Argv, Tool
 
-_DROPPED = "--message-format --offline --keep-going --timings"
+_DROPPED = "--message-format --offline --keep-going --timings --locked --frozen"
+
+
+def denies_warnings(words: Argv) -> bool:
+    return re.search(r"(?:-D ?|--deny[ =])warnings\b", " ".join(words)) is not None
+
+
+def _past_denied_lints(words: Argv) -> Argv:
+    """A denied lint would stop at the first crate. The parser makes the warnings errors again."""
+    return (*words, "--cap-lints=warn") if denies_warnings(words) else words
+
+
+def _captured(words: Argv) -> Argv:
+    """Only captured output, in the default format, can be put down to its test."""
+    return tuple(word for word in words if word not in ("--nocapture", "--no-capture", "-q", "--quiet"))
+
 
 CARGO_CHECK = Tool(
     name="cargo-check",
@@ -17,6 +33,7 @@ CARGO_CHECK = Tool(
     parser="cargo",
     defaults=("--workspace", "--all-targets"),
     flags=argv("--message-format=json --offline --keep-going"),
+    flags_with={"Cargo.lock": ("--locked",)},
     env={"RUSTUP_AUTO_INSTALL": "0"},
     red=frozenset({101}),
     valued=words(
@@ -34,6 +51,7 @@ CARGO_CHECK = Tool(
     shimmed=True,
     needs_dependencies=True,
     litter={"target/": {"CARGO_TARGET_DIR": "{scratch}/target"}, "Cargo.lock": {}},
+    related=narrowing("cargo", "check_related"),
     install="see https://rustup.rs",
     verified="1.95.0",
 )
@@ -43,6 +61,8 @@ CLIPPY = replace(
     name="clippy",
     kind=Kind.LINT,
     command=("cargo", "clippy"),
+    arrange=_past_denied_lints,
+    related=None,
     dropped=words(f"{_DROPPED} --fix --allow-dirty --allow-staged --allow-no-vcs --broken-code"),
     configs=(*CARGO_CHECK.configs, "clippy.toml", ".clippy.toml"),
     version=("clippy", "--version"),
@@ -80,7 +100,10 @@ CARGO_TEST = replace(
     defaults=("--workspace",),
     flags=argv("--message-format=json --offline --no-fail-fast"),
     dropped=words(f"{_DROPPED} --no-fail-fast -q --quiet"),
+    arrange=_captured,
     sources=(),
+    related=narrowing("cargo", "test_related"),
+    select=narrowing("cargo", "select"),
 )
 
 TOOLS = (CARGO_CHECK, CLIPPY, CARGO_FMT, CARGO_TEST)

@@ -1,0 +1,57 @@
+"""Jest's JSON results, whose form vitest shares."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+
+from greengate.model import Finding
+from greengate.text import strip_colours
+from greengate.tools.parsers.diagnostics import report
+from greengate.tools.parsers.failures import before_stack, coverage_floors, failure, line_in
+from greengate.tools.parsers.trouble import explained, trouble
+from greengate.tools.reading import Output, Reading
+
+_SUITE_FAILED = "● Test suite failed to run"
+
+
+def parse(output: Output) -> Reading:
+    if not report(output, "results.json") and "No tests found" in output.stdout + output.stderr:
+        return Reading(tests_run=0)
+    return read(output)
+
+
+def read(output: Output, others: Sequence[Finding] = ()) -> Reading:
+    """`others` are failures outside any test, which the results leave out or tell less well."""
+    text = report(output, "results.json")
+    if not text:
+        return trouble(output)
+    results = json.loads(text)
+    findings, skipped, unread = list(others), [], []
+    told = {finding.path for finding in others}
+    ran = 0
+    for file in results["testResults"]:
+        path = output.locate(file["name"])
+        before = len(findings)
+        for test in file["assertionResults"]:
+            name = " > ".join([*filter(None, test["ancestorTitles"]), test["title"]])
+            if test["status"] in ("passed", "failed"):
+                ran += 1
+            else:
+                skipped.append(name)
+            if test["status"] == "failed":
+                traces = [strip_colours(trace) for trace in test["failureMessages"] or [""]]
+                line = (test.get("location") or {}).get("line") or line_in(path, traces[0])
+                findings.append(failure(path, line, name, " ".join(dict.fromkeys(map(before_stack, traces)))))
+        message = strip_colours(file.get("message") or "")
+        if file["status"] == "failed" and (len(findings) == before or _SUITE_FAILED in message):
+            trace = message.rpartition(_SUITE_FAILED)[2]
+            if path not in told:
+                findings.append(failure(path, line_in(path, trace), None, before_stack(trace)))
+            if not file["assertionResults"]:
+                unread.append(path)
+    if output.exit_code:
+        findings += coverage_floors(f"{output.stdout}\n{output.stderr}")
+    stopped = "the run was interrupted" if results.get("wasInterrupted") else None
+    reading = Reading(tuple(findings), stopped, tuple(unread), tests_run=ran, skipped=tuple(skipped))
+    return explained(output, reading) if results["testResults"] else reading

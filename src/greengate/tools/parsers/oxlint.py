@@ -1,0 +1,28 @@
+"""`oxlint --format=json`."""
+
+from __future__ import annotations
+
+import json
+
+from greengate.model import Finding
+from greengate.tools.parsers.diagnostics import capped, json_object, option, paths_with, severity
+from greengate.tools.parsers.trouble import explained, trouble
+from greengate.tools.reading import Output, Reading
+
+
+def parse(output: Output) -> Reading:
+    text = json_object(output.stdout)
+    if not text:
+        return trouble(output)
+    findings = []
+    for item in json.loads(text)["diagnostics"]:
+        span = item["labels"][0]["span"] if item.get("labels") else {}
+        rule, path = item.get("code", "syntax"), output.locate(item["filename"])
+        level = severity(item["severity"])
+        findings.append(
+            Finding("", rule, item["message"], path, span.get("line"), span.get("column"), severity=level)
+        )
+    cap = "0" if "--deny-warnings" in output.argv else option(output, "--max-warnings")
+    # Its threads finish in any order.
+    findings.sort(key=lambda finding: (finding.path, finding.line or 0))
+    return explained(output, Reading(capped(findings, cap), unread=paths_with(findings, "syntax")))

@@ -1,0 +1,41 @@
+"""`pylint --output-format=json`. Any message but a note lowers its score, and so counts as an error."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from greengate.model import Finding
+from greengate.tools.parsers.diagnostics import paths_with
+from greengate.tools.parsers.trouble import explained, trouble
+from greengate.tools.reading import Output, Reading
+
+_SETUP = ("bad-plugin-value", "bad-configuration-section", "config-parse-error", "fatal")
+
+
+def parse(output: Output) -> Reading:
+    start = re.search(r"(?m)^\[", output.stdout)
+    if not start:
+        return trouble(output)
+    items, _ = json.JSONDecoder().raw_decode(output.stdout, start.start())
+    if broken := [item["message"] for item in items if item["symbol"] in _SETUP]:
+        return trouble(output, broken[0])
+    findings = tuple(
+        Finding(
+            "",
+            item["symbol"],
+            _message(item["message"]),
+            output.locate(item["path"]),
+            item["line"] or None,
+            (item["column"] or 0) + 1,
+        )
+        for item in items
+        # Above the project's `fail-under` score, nothing blocks.
+        if output.exit_code and item["type"] != "info"
+    )
+    return explained(output, Reading(findings, unread=paths_with(findings, "syntax-error", "astroid-error")))
+
+
+def _message(text: str) -> str:
+    """The first line and, for duplicate code, the modules that share it."""
+    return " ".join([text.partition("\n")[0], *re.findall(r"(?m)^==([\w.]+):", text)])

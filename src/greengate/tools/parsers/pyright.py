@@ -1,0 +1,45 @@
+"""`pyright --outputjson`, and basedpyright's."""
+
+from __future__ import annotations
+
+import json
+import re
+
+from greengate.globs import join
+from greengate.model import Finding
+from greengate.text import decode
+from greengate.tools.parsers.diagnostics import graded, json_object, ranged, severity
+from greengate.tools.parsers.trouble import explained, trouble
+from greengate.tools.reading import Output, Reading
+
+
+def parse(output: Output) -> Reading:
+    text = json_object(output.stdout)
+    if output.exit_code > 1 or not text:
+        return trouble(output, output.stderr)
+    findings = (
+        ranged(
+            Finding(
+                "",
+                item.get("rule", "error"),
+                item["message"].partition("\n")[0],
+                output.locate(item["file"]),
+                severity=severity(item["severity"]),
+            ),
+            item.get("range", {}),
+        )
+        for item in json.loads(text)["generalDiagnostics"]
+    )
+    return explained(output, Reading(graded(findings, warnings_block=_warnings_block(output))))
+
+
+def _warnings_block(output: Output) -> bool:
+    if "--warnings" in output.argv:
+        return True
+    if output.exit_code == 0 or not any("basedpyright" in word for word in output.argv):
+        return False
+    names = ("pyrightconfig.json", "pyproject.toml")
+    settings = "".join(decode(output.files.read(join(output.dir, name)) or b"") for name in names)
+    if explicit := re.search(r"failOnWarnings\W+(true|false)", settings):
+        return explicit[1] == "true"
+    return not re.search(r"typeCheckingMode\W+(?:off|basic|standard|strict)", settings)

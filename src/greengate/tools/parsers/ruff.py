@@ -1,0 +1,33 @@
+"""`ruff check --output-format=json`."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from greengate.model import Finding
+from greengate.tools.parsers.diagnostics import paths_with
+from greengate.tools.parsers.trouble import explained, trouble
+from greengate.tools.reading import Output, Reading
+
+
+def parse(output: Output) -> Reading:
+    if not output.stdout.strip():
+        return trouble(output)
+    findings = tuple(_finding(output, item) for item in json.loads(output.stdout)) if output.exit_code else ()
+    return explained(output, Reading(findings, unread=paths_with(findings, "invalid-syntax", "E999", "E902")))
+
+
+def _finding(output: Output, item: dict[str, Any]) -> Finding:
+    # A notebook's rows are counted within a cell.
+    start, end = ({} if item.get("cell") else item[key] or {} for key in ("location", "end_location"))
+    return Finding(
+        "",
+        item["code"] or item.get("name") or "invalid-syntax",
+        item["message"],
+        output.locate(item["filename"]),
+        start.get("row"),
+        start.get("column"),
+        end.get("row"),
+        end.get("column"),
+    )

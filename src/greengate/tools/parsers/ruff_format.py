@@ -1,0 +1,12 @@
+"""`ruff format --diff`."""
+
+from __future__ import annotations
+
+from greengate.tools.parsers import diff
+from greengate.tools.reading import Output, Reading
+
+_UNPARSED = r"^error: Failed to parse (?P<path>.+?):(?:cell \d+:)?(?P<line>\d+):\d+: (?P<message>.*)"
+
+
+def parse(output: Output) -> Reading:
+    return diff.with_syntax_errors(output, _UNPARSED, fatal=2)

@@ -1,0 +1,34 @@
+"""SARIF 2.1, from a report or from stdout."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+from urllib.parse import unquote
+
+from greengate.model import Finding
+from greengate.tools.parsers.diagnostics import graded, json_object, report, severity, squash
+from greengate.tools.parsers.trouble import explained, trouble
+from greengate.tools.reading import Output, Reading
+
+
+def parse(output: Output) -> Reading:
+    text = json_object(report(output) or output.stdout)
+    if not text:
+        return trouble(output)
+    results = (result for run in json.loads(text)["runs"] for result in run.get("results") or ())
+    findings = (_finding(output, result) for result in results if not result.get("suppressions"))
+    return explained(output, Reading(graded(findings, warnings_block=False)))
+
+
+def _finding(output: Output, result: dict[str, Any]) -> Finding:
+    place = (result.get("locations") or [{}])[0].get("physicalLocation", {})
+    uri, region = place.get("artifactLocation", {}).get("uri"), place.get("region", {})
+    return Finding(
+        "",
+        result.get("ruleId") or "error",
+        squash(result["message"].get("text", "")),
+        uri and output.locate(unquote(uri.removeprefix("file://"))),
+        *(region.get(key) for key in ("startLine", "startColumn", "endLine", "endColumn")),
+        severity=severity(result.get("level", "warning")),
+    )

@@ -1,0 +1,23 @@
+"""Python's tracebacks, as the interpreter and pytest print them."""
+
+from __future__ import annotations
+
+import re
+
+from greengate.tools.reading import Output
+
+
+def last_exception(trace: str) -> str:
+    """The first line of the exception that ended a traceback."""
+    if marked := re.findall(r"(?m)^E   ([\w.]+(?:: .*)?)$", trace):
+        return str(marked[-1])
+    _, _, last = trace.rpartition("Traceback (most recent call last):\n")
+    return next((line for line in last.split("\n") if line[:1].strip()), "")
+
+
+def lacks_package(output: Output, exception: str) -> bool:
+    """Whether an import failed for want of a package that is not the repository's own."""
+    found = re.search(r"No module named '(\w+)'", exception)
+    if not found:
+        return False
+    return not any(found[1] in path.removesuffix(".py").split("/") for path in output.files.paths)

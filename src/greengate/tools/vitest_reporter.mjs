@@ -1,0 +1,40 @@
+// Keeps vitest from writing snapshots and thresholds, and prints the errors that its JSON report leaves out.
+// `--update=none` will not do: a release that does not know that value takes it to mean "update all".
+
+function print(error, file, suite = []) {
+  const text = `${error?.name ?? "Error"}: ${error?.message ?? error}`;
+  const entry = { file, suite: suite.join(" > "), text, stack: String(error?.stack ?? "") };
+  process.stdout.write(`\ngreengate-error ${JSON.stringify(entry)}\n`);
+}
+
+function printSuite(suite, file, names) {
+  for (const error of suite.result?.errors ?? []) print(error, file, names);
+  for (const task of suite.tasks ?? []) {
+    if (task.type === "suite") printSuite(task, file, [...names, task.name]);
+  }
+}
+
+export default class {
+  onInit(vitest) {
+    this.vitest = vitest;
+    for (const { config } of [vitest, ...(vitest.projects ?? [])]) {
+      config.snapshotOptions.updateSnapshot = "none";
+      config.includeTaskLocation = true;
+    }
+    for (const coverage of [vitest.config.coverage, vitest.coverageProvider?.options]) {
+      if (coverage?.thresholds?.autoUpdate) coverage.thresholds.autoUpdate = false;
+    }
+  }
+
+  // Releases before 3 call this one.
+  onFinished(_files, errors) {
+    this.onTestRunEnd([], errors);
+  }
+
+  onTestRunEnd(_modules, errors = []) {
+    if (this.done) return;
+    this.done = true;
+    for (const file of this.vitest.state.getFiles()) printSuite(file, file.filepath, []);
+    for (const error of errors) print(error, error?.VITEST_TEST_PATH);
+  }
+}
