@@ -57,6 +57,10 @@ class Ecosystem:
     manifests: tuple[str, ...]
     #: The project in such a folder, or None if it is none. It only reads files.
     detect: Callable[[Survey, str], Found | None]
+    #: Name patterns of files that need no manifest: with one anywhere, `detect` is asked about the root.
+    loose: tuple[str, ...] = ()
+    #: Whether a check makes needless the same tool's check in a folder below it.
+    replaces: Callable[[Survey, Check, Check], bool] = lambda _survey, _outer, _inner: False
 
     #: Names of its lockfiles.
     lockfiles: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""From a repository's files to its profile. Nothing here executes anything."""

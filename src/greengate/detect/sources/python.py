@@ -1,0 +1,162 @@
+"""The commands of tox, nox, hatch, PDM, Pipenv and Poe. They are evidence only: running them may install."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from greengate import globs
+from greengate.detect.manifest import Table
+from greengate.detect.script import Origin, Script, inline
+from greengate.detect.shell import UNKNOWN, Command
+from greengate.detect.sources.options import read_options
+from greengate.detect.survey import Survey, remembered
+
+if TYPE_CHECKING:
+    import ast
+
+_TOX_VALUES = {
+    **dict.fromkeys(("toxinidir", "tox_root"), "."),
+    **dict.fromkeys(("envpython", "env_python"), "python"),
+    "/": "/",
+}
+
+
+@remembered
+def scripts(survey: Survey, folder: str) -> list[Script]:
+    return [script for read in (_tasks, _hatch, _tox, _nox) for script in read(survey, folder)]
+
+
+def follow(survey: Survey, command: Command) -> list[Script] | None:
+    """`hatch run`, `pdm run` and their like take a script's name, or else a command."""
+    words = command.words
+    if words[0] == "poe":
+        said = words[1:]
+    elif words[:2] in (("hatch", "run"), ("pdm", "run"), ("pipenv", "run")):
+        said = words[2:]
+    else:
+        return None
+    options = read_options([word for word in said if not word.startswith("+")], most_names=1)
+    if not options.names:
+        return None
+    name = options.names[0].removeprefix("default:")
+    named = [script.given(options.rest) for script in scripts(survey, command.dir) if script.name == name]
+    return named[:1] or [inline([name.rpartition(":")[2], *options.rest], command.dir)]
+
+
+def _filled(line: str) -> str:
+    """A line of tox's or hatch's, with the defaults of its `{placeholders}`."""
+
+    def value(use: re.Match[str]) -> str:
+        name, _, default = use[1].partition(":")
+        if name in ("posargs", "args"):
+            return default
+        return "." if name == "root" else _TOX_VALUES.get(name, UNKNOWN)
+
+    for _ in range(3):
+        line = re.sub(r"(?<!\$)\{([^{}]*+)\}", value, line)
+    line = line.strip()
+    return f"{line[1:]} || true" if line.startswith("-") else line
+
+
+def _tasks(survey: Survey, folder: str) -> Iterator[Script]:
+    pyproject, pipfile = globs.join(folder, "pyproject.toml"), globs.join(folder, "Pipfile")
+    settings = survey.load(pyproject).lenient().table("tool")
+    for path, runner, table in (
+        (pyproject, "pdm run", settings.table("pdm", "scripts")),
+        (pyproject, "poe", settings.table("poe", "tasks")),
+        (pipfile, "pipenv run", survey.load(pipfile, "toml").lenient().table("scripts")),
+    ):
+        for name in table:
+            task = table.table(name)
+            steps = task.texts("composite") + task.texts("sequence")
+            steps += table.texts(name) if isinstance(table.get(name), list) else []
+            own = task.get("cmd") or task.get("shell") or table.text(name)
+            own = shlex.join(task.texts("cmd")) if isinstance(own, list) else str(own)
+            lines = [*(f"{runner} {step}" for step in steps), own]
+            yield Script(name, folder, path, Origin.MATRIX, tuple(_filled(line) for line in lines if line))
+
+
+def _hatch(survey: Survey, folder: str) -> Iterator[Script]:
+    for file, keys in (("hatch.toml", ("envs",)), ("pyproject.toml", ("tool", "hatch", "envs"))):
+        path = globs.join(folder, file)
+        environments = survey.load(path).lenient().table(*keys)
+        for environment in environments:
+            table = environments.table(environment, "scripts")
+            prefix = "" if environment == "default" else f"{environment}:"
+            for name in table:
+                lines = [_filled(line) for line in table.texts(name)]
+                # A line that starts with the name of another script runs that script.
+                lines = [
+                    f"hatch run {prefix}{line}" if name != line.partition(" ")[0] in table else line
+                    for line in lines
+                ]
+                yield Script(prefix + name, folder, path, Origin.MATRIX, tuple(lines))
+
+
+def _tox(survey: Survey, folder: str) -> Iterator[Script]:
+    path = globs.join(folder, "tox.ini")
+    sections = survey.load(path)
+    for section in (name for name in sections if name.partition(":")[0] == "testenv"):
+        settings = sections.table(section)
+        lines = re.sub(r"\\\n", " ", settings.text("commands")).split("\n")
+        # A line may be for some environments only: `lint: flake8`.
+        lines = [re.sub(r"^[\w!,{}-]++: ", "", line) for line in lines if line]
+        moved = settings.text("changedir") or settings.text("change_dir") or "."
+        steps = tuple(f"cd {_filled(moved)}\n{_filled(line)}" for line in lines)
+        yield Script(section.partition(":")[2] or "test", folder, path, Origin.MATRIX, steps)
+    for file, keys in (("tox.toml", ()), ("pyproject.toml", ("tool", "tox"))):
+        path = globs.join(folder, file)
+        tox = survey.load(path).lenient().table(*keys)
+        named = {
+            "test": tox.table("env_run_base"),
+            **{name: tox.table("env", name) for name in tox.table("env")},
+        }
+        for name, settings in named.items():
+            if isinstance(listed := settings.get("commands"), list):
+                steps = tuple(_tox_line(words) for words in listed if isinstance(words, list))
+                yield Script(name, folder, path, Origin.MATRIX, steps)
+
+
+def _tox_line(items: list[object]) -> str:
+    words: list[str] = []
+    for item in items:
+        if isinstance(item, str):
+            words.append(item)
+        else:
+            words += Table(item).texts("default") if Table(item).get("replace") == "posargs" else [UNKNOWN]
+    return shlex.join(filter(None, (_filled(f"x{word}")[1:] for word in words)))
+
+
+def _nox(survey: Survey, folder: str) -> Iterator[Script]:
+    path = globs.join(folder, "noxfile.py")
+    if not survey.has(path):
+        return
+    import ast
+    import warnings
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = ast.parse(survey.text(path))
+    # It may be written for a newer Python, and is only evidence.
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return
+    for session in (node for node in module.body if isinstance(node, ast.FunctionDef)):
+        runs = [
+            node.args
+            for node in ast.walk(session)
+            if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr == "run"
+        ]
+        lines = tuple(shlex.join(filter(None, map(_nox_word, arguments))) for arguments in runs)
+        yield Script(session.name, folder, path, Origin.MATRIX, lines)
+
+
+def _nox_word(node: ast.expr) -> str:
+    import ast
+
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        return node.value
+    passed = isinstance(node, ast.Starred) and getattr(node.value, "attr", "") == "posargs"
+    return "" if passed else UNKNOWN

@@ -1,0 +1,66 @@
+"""Checks for the scripts that could not be read through. They wait for permission."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from greengate.detect import usage
+from greengate.detect.calls import Call, calls_of
+from greengate.detect.effects import Effect
+from greengate.detect.script import Origin, Script, is_fixing, is_special, is_usual, kind_of, parts
+from greengate.detect.survey import Survey
+from greengate.model import Check, Kind
+
+
+def checks(survey: Survey, folder: str, file: str) -> list[Check]:
+    """For each of this file's scripts that is named like a check and runs something that we do not know."""
+    entries = [
+        (script, calls)
+        for script, calls in usage.entries(survey, folder)
+        if script.file == file and script.origin is Origin.TASK and kind_of(script.name)
+    ]
+    found: dict[str, Check] = {}
+    for kind in Kind:
+        of_kind = [entry for entry in entries if kind_of(entry[0].name) is kind]
+        of_kind = [(script, calls) for script, calls in of_kind if calls and not is_fixing(script.name)]
+        # `test:ci` and `test:coverage` are mostly `test` again.
+        usual = [entry for entry in of_kind if is_usual(entry[0].name)]
+        for script, calls in usual or (of_kind[:1] if kind is Kind.TEST else of_kind):
+            for check in _build(script, calls) if kind is Kind.BUILD else _unknown(survey, script, calls):
+                found.setdefault(check.command, check)
+    return list(found.values())
+
+
+def _build(script: Script, calls: Sequence[Call]) -> Iterator[Check]:
+    # One that only starts the packages' builds is left to them.
+    if _is_safe(calls) and any(call.script.dir == script.dir for call in calls):
+        yield _launched(script, Kind.BUILD)
+
+
+def _unknown(survey: Survey, entry: Script, calls: Sequence[Call]) -> Iterator[Check]:
+    unknown = [call for call in calls if not call.tool and call.effect is Effect.UNKNOWN]
+    if all(not call.tool and call.effect is Effect.PREPARES for call in calls):
+        unknown = list(calls)
+    for call in unknown:
+        holder = call.script
+        if holder.dir != entry.dir or is_special(holder.name) or kind_of(holder.name) is Kind.BUILD:
+            continue
+        script = holder if holder.launch and kind_of(holder.name) else entry
+        kind, beside = kind_of(script.name) or Kind.LINT, calls_of(survey, script)
+        shared = any(each.tool or each.effect is Effect.HARMFUL for each in beside)
+        if shared and call.exact and "/" not in call.argv[0] and call.dir == script.dir:
+            # Apart from its script, which would run the known tools a second time, or write.
+            name = "-".join(parts(" ".join(word for word in call.argv[:2] if not word.startswith("-"))))
+            env = usage.variables(call)
+            yield Check(name, kind, call.argv, call.dir, script.evidence, env=env, understood=False)
+        elif _is_safe(beside) and not is_fixing(script.name):
+            yield _launched(script, kind)
+
+
+def _is_safe(calls: Sequence[Call]) -> bool:
+    return all(call.effect is not Effect.HARMFUL for call in calls)
+
+
+def _launched(script: Script, kind: Kind) -> Check:
+    name = "-".join([script.launch[0], *parts(script.name)])
+    return Check(name, kind, script.launch, script.dir, script.evidence, understood=False)

@@ -1,0 +1,196 @@
+"""How a project itself runs a tool, from the best of its scripts, CI and hooks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from greengate import globs, tools
+from greengate.detect import coverage, effects, sources
+from greengate.detect.calls import Call, calls_of
+from greengate.detect.effects import Effect
+from greengate.detect.script import Origin, Script, is_fixing, is_special, is_usual, kind_of, parts
+from greengate.detect.shell import FILES, UNKNOWN
+from greengate.detect.survey import Survey, remembered
+from greengate.model import Check, Kind
+from greengate.tools import commandline
+from greengate.tools.tool import Argv, Tool
+
+#: Options with which a test run is about a few tests, or about none.
+_PARTIAL = "-k --testNamePattern -g --grep -run -bench -fuzz --shard --splits --benchmark-only bench"
+#: Variables that belong to the machine, not to the check.
+_AMBIENT = ("PATH", "HOME", "CI", "PREFIX", "VIRTUAL_ENV", "FORCE_COLOR", "NO_COLOR")
+
+
+@dataclass(frozen=True)
+class Use:
+    call: Call
+    #: Of the script that led to it; the lowest is the best evidence.
+    rank: int
+    entry: Script
+
+
+@remembered
+def entries(survey: Survey, folder: str) -> list[tuple[Script, tuple[Call, ...]]]:
+    """The folder's scripts that may be checks, each with what it runs."""
+    return [
+        (script, _mind_builds(survey, script, calls_of(survey, script)))
+        for script in sources.scripts(survey, folder)
+        if script.origin in (Origin.CI, Origin.HOOK)
+        or kind_of(script.name)
+        or script.name in ("ci", "all", "fix", "qa", "precommit", "pre-commit", "cov", "coverage")
+    ]
+
+
+def _mind_builds(survey: Survey, script: Script, calls: tuple[Call, ...]) -> tuple[Call, ...]:
+    """Tests that a package's script runs on its fresh build cannot be run apart from it."""
+    if not script.file.endswith("package.json") or kind_of(script.name) is not Kind.TEST:
+        return calls
+    kept, built, compiled = [], set(), set()
+    for call in calls:
+        tool = tools.find(call.tool) if call.tool else None
+        if tool and tool.kind is Kind.TEST:
+            targets = commandline.split(tool, (*tool.command, *call.words)).targets
+            absent = any(not survey.exists(coverage.stem(call.dir, target)) for target in targets)
+            if call.dir in built or (call.dir in compiled and absent):
+                call = replace(call, tool=None, effect=max(call.effect, Effect.UNKNOWN), exact=False)
+        elif kind_of(call.script.name) is Kind.BUILD:
+            built.add(call.dir)
+        else:
+            compiled.add(call.dir)
+        kept.append(call)
+    return tuple(kept)
+
+
+def _rank(script: Script, call: Call) -> int:
+    if script.origin is Origin.CI:
+        return 1
+    if script.origin is Origin.HOOK:
+        return 4
+    if call.effect is Effect.HARMFUL or not set(parts(script.name)).isdisjoint(("fix", "write")):
+        return 5 if is_usual(script.name) or not is_fixing(script.name) else 6
+    if is_usual(script.name):
+        return 0 if script.origin is Origin.TASK else 2
+    return 3
+
+
+@remembered
+def _uses_from(survey: Survey, source: str) -> Mapping[tuple[str, str], list[Use]]:
+    """The tools that a folder's scripts run, by the folder that they run in and their name."""
+    found: dict[tuple[str, str], list[Use]] = {}
+    for script, calls in entries(survey, source):
+        for call in calls:
+            special = is_special(call.script.name) and call.script.origin is Origin.TASK
+            if not call.tool or call.tolerated or (special and script.origin is Origin.CI):
+                continue
+            use = Use(call, _rank(script, call), script)
+            kind = tools.find(call.tool).kind
+            if (
+                "build" in parts(call.script.name)
+                and call.script.origin is Origin.TASK
+                and kind is not Kind.BUILD
+            ):
+                # A build shows that a compiler is used, but not how to check with it.
+                if kind is not Kind.TYPECHECK:
+                    continue
+                use = replace(use, call=replace(call, exact=False))
+            found.setdefault((call.dir, call.tool), []).append(use)
+    return found
+
+
+def uses(survey: Survey, folder: str, name: str) -> list[Use]:
+    """Each time that the project runs a tool in this folder, the best evidence first."""
+    found = (
+        use for above in globs.ancestors(folder) for use in _uses_from(survey, above).get((folder, name), ())
+    )
+    return sorted(found, key=lambda use: use.rank)
+
+
+def scripted_tools(survey: Survey, folder: str) -> list[str]:
+    """The tools that the folder's own tasks run in it."""
+    return [
+        name
+        for (place, name), found in _uses_from(survey, folder).items()
+        if place == folder and any(use.entry.origin is Origin.TASK for use in found)
+    ]
+
+
+def reaching(survey: Survey, folder: str, name: str) -> Iterator[Use]:
+    """The uses of a tool in the folders above, which take in this one."""
+    tool = tools.find(name)
+    for above in globs.ancestors(folder)[1:]:
+        for use in uses(survey, above, name):
+            targets = coverage.targets(survey, tool, above, _read_only(tool, use.call.words))
+            places = [coverage.stem(above, target) for target in targets] or [above]
+            named = any(globs.is_under(folder, place) or globs.is_under(place, folder) for place in places)
+            if use.call.exact and named and coverage.hook_files(survey, use.entry, tool, folder) != []:
+                yield use
+
+
+def own_checks(
+    survey: Survey, folder: str, tool: Tool, targets: Argv | None, revise: Callable[[Argv], Argv | None]
+) -> list[Check]:
+    """One check for each different run in the best source that has one whose arguments are known."""
+    runs: list[tuple[Use, Argv]] = []
+    for use in uses(survey, folder, tool.name):
+        if runs and use.rank > runs[0][0].rank:
+            break
+        if (argv := _argv(survey, use, tool, targets)) and (argv := revise(argv)):
+            runs.append((use, argv))
+    kept = coverage.distinct(survey, tool, folder, [argv for _, argv in runs])
+    checks = []
+    for index in kept:
+        use, argv = runs[index]
+        label = coverage.label(survey, tool, folder, argv) if len(kept) > 1 else ""
+        identity = f"{tool.name}-{label}" if label else tool.name
+        evidence = use.call.script.evidence
+        checks.append(Check(identity, tool.kind, argv, folder, evidence, tool.name, env=variables(use.call)))
+    return checks
+
+
+def variables(call: Call) -> dict[str, str]:
+    """Those that the script sets for a command, and that mean the same when we run it."""
+    return {
+        name: value
+        for name, value in call.env.items()
+        if UNKNOWN not in value
+        and FILES not in value
+        and name not in _AMBIENT
+        and not effects.asks_to_write(name)
+        and set(parts(name)).isdisjoint(("token", "secret", "password", "key"))
+    }
+
+
+def _read_only(tool: Tool, words: Argv) -> Argv:
+    named = [word for word in words if word != FILES]
+    # Only a bare command takes the default arguments; with files to come, it is not bare.
+    argv = commandline.read_only(tool, (*tool.command, *named, *([FILES] if FILES in words else [])))
+    return tuple(word for word in argv if word != FILES)
+
+
+def _argv(survey: Survey, use: Use, tool: Tool, targets: Argv | None) -> Argv | None:
+    """A use as a read-only command that needs no shell; None if only its tool can be taken from it."""
+    call = use.call
+    if not call.exact or (tool.kind is Kind.TEST and _is_partial(call.words)):
+        return None
+    words = coverage.expanded(survey, tool, call.dir, call.words, call.wildcards)
+    argv = _read_only(tool, words)
+    named = coverage.targets(survey, tool, call.dir, argv)
+    if call.script.origin is not Origin.TASK and coverage.names_absent_path(survey, tool, call.dir, argv):
+        return None
+    usual = commandline.split(tool, (*tool.command, *tool.defaults)).targets
+    if FILES in words:
+        chosen = coverage.hook_targets(survey, use.entry, tool, call.dir) if targets != () else None
+        return None if chosen == () else _with(argv, chosen or (usual if targets is None else targets))
+    # `eslint --fix` has lost its only argument, and an older eslint would then read nothing.
+    return _with(argv, usual) if not named and argv == (*tool.command, *tool.required) else argv
+
+
+def _with(argv: Argv, targets: Argv) -> Argv:
+    return (*argv, *map(commandline.as_target, targets))
+
+
+def _is_partial(words: Argv) -> bool:
+    marked = any(word == "-m" and "not " not in after for word, after in pairwise(words))
+    return marked or any(word.partition("=")[0] in _PARTIAL.split() for word in words)
