@@ -1,0 +1,30 @@
+"""GitLab's Code Quality report. It holds the known findings too, because GitLab compares by itself."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from greengate.model import Severity, State, Verdict
+from greengate.report.entries import entries, fingerprint, message, text, title
+from greengate.report.json_text import dumps
+
+_SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor", Severity.NOTICE: "info"}
+
+
+def render(verdict: Verdict) -> str:
+    issues = []
+    seen: Counter[str] = Counter()
+    for finding in [*entries(verdict), *verdict.findings_in(State.KNOWN)]:
+        # GitLab shows only one of the issues that share a fingerprint.
+        own = fingerprint(finding)
+        issues.append(
+            {
+                "description": message(finding),
+                "check_name": title(finding),
+                "fingerprint": f"{own}-{seen[own]}" if seen[own] else own,
+                "severity": _SEVERITIES[finding.severity],
+                "location": {"path": text(finding.path or "."), "lines": {"begin": finding.line or 1}},
+            }
+        )
+        seen[own] += 1
+    return dumps(issues, indent=2)

@@ -1,0 +1,71 @@
+"""`secret` and `env-file`: what must stay out of a repository."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from greengate import secrets
+from greengate.model import Finding
+from greengate.review.diff import Diff, finding
+from greengate.review.languages import is_test, name_of
+
+_TEMPLATE = (
+    r"(?i)example|sample|template|tmpl|tpl|dist|default|schema|vault|enc|gpg|\.(?:[cm]?[jt]s|py|sh|md|j2)$"
+)
+#: Frameworks have teams commit the files of the other environments, such as `.env.test`.
+_PRIVATE = r"\.env(?:\.(?:.*local|prod|production|staging|secrets?))?"
+_SETTING = r"(?m)^[ \t]*+(?:export )?(\w++) ?= ?[\"']?([^\s\"']*+)"
+_PUBLIC = ("VITE_", "NEXT_PUBLIC_", "REACT_APP_", "EXPO_PUBLIC_", "PUBLIC_", "DOTENV_PUBLIC_KEY")
+#: Firebase's settings for an app hold a Google API key that is meant to be shipped.
+_SHIPPED_KEYS = ("google-services.json", "GoogleService-Info.plist", "firebase_options.dart")
+
+
+def added_secrets(diff: Diff) -> Iterator[Finding]:
+    """Compared by value and not by line, so that a secret which the base had is never new."""
+    found = [(file, secret) for file in diff.files for secret in secrets.find(file.new.text)]
+    if not found:
+        return
+    had = {_value(secret, file.old.text) for file in diff.files for secret in secrets.find(file.old.text)}
+    for file, secret in found:
+        text = file.new.text
+        shipped = secret.vendor == "Google API key" and name_of(file.path) in _SHIPPED_KEYS
+        if not shipped and _value(secret, text) not in had:
+            message = f"A secret was added: {secret.vendor}. Remove it, and revoke it if it was ever pushed."
+            line, column = (
+                text.count("\n", 0, secret.start) + 1,
+                secret.start - text.rfind("\n", 0, secret.start),
+            )
+            yield finding("secret", message, file.path, line, column)
+
+
+def _value(secret: secrets.Secret, text: str) -> str:
+    return "".join(text[start:end] for start, end in secret.parts)
+
+
+def env_files(diff: Diff) -> Iterator[Finding]:
+    for file in diff.own:
+        name = name_of(file.path)
+        arrived = file.edit.new and name_of(file.edit.old or "") != name
+        is_env = name == ".env" or (name.startswith(".env.") and not re.search(_TEMPLATE, name))
+        in_a_test = is_test(file.path.removesuffix(name))
+        if arrived and is_env and not in_a_test and _is_private(name, file.new.text):
+            message = (
+                f"git does not ignore `{name}`, and such a file holds secrets. Add it to .gitignore and "
+                "unstage it; commit a `.env.example` instead."
+            )
+            yield finding("env-file", message, file.path, 1)
+
+
+def _is_private(name: str, text: str) -> bool:
+    settings = re.findall(_SETTING, text)
+    plain = [
+        (key, value)
+        for key, value in settings
+        if not key.startswith(_PUBLIC) and not value.startswith("encrypted:")
+    ]
+    if re.fullmatch(_PRIVATE, name):
+        return bool(plain) or not settings or name.endswith("local")
+    return not name.endswith((".test", ".testing", ".ci")) and any(
+        re.search(r"SECRET|PASSW|TOKEN|_KEY$", key) and value for key, value in plain
+    )

@@ -1,0 +1,222 @@
+"""Settings of type checkers, linters and test runners that a change made more lenient."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from greengate.globs import named
+from greengate.model import Finding, Kind
+from greengate.review.configuration import Setting, plain, settings_in
+from greengate.review.diff import Diff, FileDiff, finding
+from greengate.review.hiding import LINT, TESTS, TYPES, WARNINGS, effect
+
+#: Files that configure one checker.
+_FILES = {
+    TYPES: (
+        *("tsconfig*.json", "jsconfig*.json", "mypy.ini", ".mypy.ini", "pyrightconfig.json", "ty.toml"),
+        *("phpstan*.neon", "phpstan*.neon.dist"),
+    ),
+    LINT: (
+        *(
+            ".eslintrc*",
+            "eslint.config.*",
+            "biome.json*",
+            ".oxlintrc.json",
+            ".stylelintrc*",
+            "stylelint.config.*",
+        ),
+        *("ruff.toml", ".ruff.toml", ".flake8", ".pylintrc", "pylintrc", ".golangci.*", ".rubocop.yml"),
+        *(".swiftlint.yml", "detekt.yml", ".shellcheckrc"),
+    ),
+    TYPES | LINT: ("analysis_options.yaml",),
+    TESTS: (
+        "jest.config.*",
+        "vitest.config.*",
+        ".nycrc*",
+        ".c8rc*",
+        ".coveragerc",
+        "pytest.ini",
+        "*codecov.y*ml",
+    ),
+}
+#: Files that configure several, and the keys that open each one's section.
+_SHARED_FILES = ("pyproject.toml", "setup.cfg", "tox.ini", "package.json", "Cargo.toml", "deno.json*")
+_SECTIONS = {
+    TYPES: r"mypy(?:-.*)?|(?:based)?pyright|ty|compilerOptions",
+    LINT: r"ruff|flake8|pylint(?:\..*)?|eslintConfig|lint",
+    WARNINGS: r"lints",
+    TESTS: r"coverage(?::.*)?|(?:tool:)?pytest|jest|nyc|c8",
+}
+_STRICT = (
+    r"strict.*|alwaysstrict|checkjs|no(?:implicit|unused|unchecked|fallthrough|emitonerror).*|report[a-z]+"
+    r"|exactoptionalpropertytypes|useunknownincatchvariables|disallow.*|warn.*|checkuntypeddefs|xfailstrict"
+)
+_LENIENT = (
+    r"ignore(?:errors|missingimports)|allow(?:untyped|any|incomplete|unreachable|unused).*|nocheck|exitzero"
+    r"|suppress.*errors|passwithnotests|dangerouslyignoreunhandlederrors|informational"
+)
+_EXCUSES = (
+    r"(?:extend)?(?:ignore|exclude|perfileignores)|disabled?(?:rules|errorcode)?|ignore(?:s|patterns|errors)"
+    r"|excludepaths|testpathignorepatterns"
+)
+_DEMANDS = r"(?:extend)?select|enable(?:errorcode)?|optinrules"
+_FLOORS = r"failunder|lines|branches|functions|statements|target|level"
+_CEILINGS = r"max(?:warnings|complexity)?"
+_LEVELS = {
+    **dict.fromkeys(("off", "0", "none", "allow", "ignore", "false"), 0),
+    **dict.fromkeys(("warn", "warning", "1", "info", "information", "basic"), 1),
+    **dict.fromkeys(("error", "2", "deny", "forbid", "true", "standard"), 2),
+    "strict": 3,
+}
+#: Leaving out what is built or installed excuses none of the project's code.
+_NOT_CODE = r"\W*(?:dist|build|out|coverage|node_modules|vendor|venv|target|tox|git|next|cache|tmp)\W*"
+
+
+@dataclass(frozen=True)
+class _Section:
+    """One kind of checker's settings in one file."""
+
+    file: FileDiff
+    kinds: frozenset[Kind]
+    old: list[Setting]
+    new: list[Setting]
+
+    @property
+    def gained(self) -> list[Setting]:
+        return list((Counter(self.new) - Counter(self.old)).elements())
+
+    @property
+    def lost(self) -> list[Setting]:
+        return list((Counter(self.old) - Counter(self.new)).elements())
+
+    @property
+    def is_adoption(self) -> bool:
+        """A checker's first configuration, which demands more than it excuses."""
+        return not self.old and any(
+            re.fullmatch(f"{_DEMANDS}|extends|plugins", each.key) or _LEVELS.get(each.value, 0) > 1
+            for each in self.new
+        )
+
+
+def loosened_settings(diff: Diff) -> Iterator[Finding]:
+    sections = [section for file in diff.written for section in _sections(file)]
+    # A setting that left one place and came to another has only moved.
+    lost = {(each.key, each.value) for section in sections for each in section.lost}
+    gained = {(each.key, each.value) for section in sections for each in section.gained}
+    for section in sections:
+        if not section.file.edit.new:
+            continue
+        changes: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        for setting in section.gained:
+            if (setting.key, setting.value) not in lost and (how := _loosened_by(setting, section)):
+                changes[_name(setting), how].append(setting.value)
+        for setting in section.lost:
+            if (setting.key, setting.value) not in gained and (how := _loosened_without(setting, section)):
+                changes[_name(setting), how].append(setting.value)
+        for (name, how), values in changes.items():
+            listed = ", ".join(f"`{value}`" for value in list(dict.fromkeys(values))[:5])
+            message = f"`{name}` {how.replace('{}', listed)}, which {effect(section.kinds)}."
+            line = section.file.line_with(*([values[0], name] if how.startswith("now") else [name]))
+            yield finding("loosened-check", message, section.file.path, line)
+
+
+def _sections(file: FileDiff) -> Iterator[_Section]:
+    whole = next((kinds for kinds, names in _FILES.items() if named(names)(file.path)), None)
+    shared = named(_SHARED_FILES)(file.path)
+    if not file.hunks or not (whole or shared):
+        return
+    old, new = settings_in(file.old), settings_in(file.new)
+    if old is None or new is None:
+        return
+    if whole:
+        yield _Section(file, whole, old, new)
+    for kinds, opener in _SECTIONS.items() if shared else ():
+        yield _Section(file, kinds, _inside(old, opener), _inside(new, opener))
+
+
+def _inside(settings: list[Setting], opener: str) -> list[Setting]:
+    return [
+        each
+        for each in settings
+        if len(keys := [key for key in each.keys if key not in ("tool", "workspace")]) > 1
+        and re.fullmatch(opener, keys[0])
+    ]
+
+
+def _name(setting: Setting) -> str:
+    """`Enabled: false` and `level = "allow"` are named by their rule."""
+    keys = setting.keys or ("",)
+    return keys[-2] if len(keys) > 1 and setting.key in ("enabled", "active", "level") else keys[-1]
+
+
+def _loosened_by(setting: Setting, section: _Section) -> str | None:
+    """How a value that is new loosens the checker, with `{}` for the value."""
+    key, value = setting.key, setting.value.lower()
+    before = [old.value.lower() for old in section.lost if old.keys == setting.keys]
+    if _is_level(setting, section) and value in _LEVELS:
+        was = max((_LEVELS.get(old, 0) for old in before), default=0 if section.is_adoption else 1)
+        return "was lowered to {}" if _LEVELS[value] < was else None
+    if re.fullmatch(_STRICT, key) and value == "false" and section.kinds != LINT:
+        return "was turned off" if key == "strict" or not section.is_adoption else None
+    if re.fullmatch(_LENIENT, key) and value == "true":
+        return None if section.is_adoption else "was turned on"
+    if re.fullmatch(f"{_FLOORS}|{_CEILINGS}", key) and (now := _number(value)) is not None:
+        direction = 1 if re.fullmatch(_FLOORS, key) else -1
+        earlier = [number for old in before if (number := _number(old)) is not None]
+        return f"went from {before[0]} to {{}}" if earlier and direction * (earlier[0] - now) > 0 else None
+    excuses = re.fullmatch(_EXCUSES, key) or setting.is_under("perfileignores", "extendperfileignores")
+    if (
+        (excuses
+        and not setting.is_under("coverage", "rules")
+        and section.file.edit.old)
+        or _is_rule_list(setting)
+    ):
+        replaced = any(re.search(r"[/.]", old) for old in before)
+        if not (section.is_adoption or replaced or re.fullmatch(_NOT_CODE, value) or value == "false"):
+            return "now excuses {}"
+    return None
+
+
+def _loosened_without(setting: Setting, section: _Section) -> str | None:
+    """How the loss of a value loosens the checker. Not where it may now come from a preset."""
+    presets = r"extends?|strict|default|enableall|typecheckingmode"
+    if (not section.new and section.kinds == LINT) or any(re.fullmatch(presets, s.key) for s in section.gained):
+        return None
+    if re.fullmatch(_DEMANDS, setting.key):
+        wider = (each.value for each in section.new if re.fullmatch(_DEMANDS, each.key))
+        covered = any(other == "ALL" or setting.value.startswith(other) for other in wider)
+        return None if covered else "no longer has {}"
+    if any(each.keys == setting.keys for each in section.new):
+        return None
+    inherits = any(
+        each.key == "extends" or (each.key, each.value) == ("strict", "true") for each in section.new
+    )
+    strictness = re.fullmatch(_STRICT, setting.key) and setting.value.lower() == "true" and not inherits
+    if (strictness and section.kinds == TYPES) or setting.key == "failunder":
+        return "was removed"
+    return None
+
+
+def _is_rule_list(setting: Setting) -> bool:
+    return (
+        setting.key in ("ignore", "extendignore", "disable", "disableerrorcode") and "/" not in setting.value
+    )
+
+
+def _is_level(setting: Setting, section: _Section) -> bool:
+    """Whether it is a rule's severity, and not one of a rule's options."""
+    parents = [plain(key) for key in setting.keys[:-1]]
+    if setting.key in ("enabled", "active"):
+        return section.kinds == LINT and "organizeimports" not in parents and "vcs" not in parents
+    if section.kinds == TYPES and (setting.key.startswith("report") or setting.key == "typecheckingmode"):
+        return True
+    if "linter" in parents and "rules" in parents:
+        return "options" not in parents
+    return parents[-1:] in (["rules"], ["errors"]) or ("lints" in parents and setting.key != "priority")
+
+
+def _number(value: str) -> float | None:
+    return float(value.rstrip("%")) if re.fullmatch(r"\d+(?:\.\d+)?%?", value) else None

@@ -1,0 +1,61 @@
+"""The diff review: what a change added or removed that no check would object to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+from greengate.model import Change, Finding, Severity
+from greengate.review.allowances import with_allowances
+from greengate.review.conflicts import conflict_markers
+from greengate.review.deleted_tests import deleted_tests
+from greengate.review.diff import LEXING_LIMIT, Diff, finding
+from greengate.review.generated import generated_edits
+from greengate.review.leaks import added_secrets, env_files
+from greengate.review.lockfiles import stale_lockfiles
+from greengate.review.loosened import loosened_checks
+from greengate.review.skips import focused_tests, skipped_tests
+from greengate.review.stubs import stubs
+from greengate.review.suppressions import suppressions
+from greengate.secrets import redact
+
+RULES: Mapping[str, Callable[[Diff], Iterable[Finding]]] = {
+    "secret": added_secrets,
+    "env-file": env_files,
+    "focused-test": focused_tests,
+    "stale-lockfile": stale_lockfiles,
+    "conflict-marker": conflict_markers,
+    "suppression": suppressions,
+    "skipped-test": skipped_tests,
+    "deleted-test": deleted_tests,
+    "stub": stubs,
+    "loosened-check": loosened_checks,
+    "generated-edit": generated_edits,
+}
+_NEED_LEXING = ("suppression", "focused-test", "skipped-test", "deleted-test", "stub", "loosened-check")
+
+
+def review(change: Change, severities: Mapping[str, Severity]) -> list[Finding]:
+    """The findings of the rules in `severities`, by path and line. The other rules are off."""
+    diff = Diff(change)
+    found = [
+        replace(each, severity=severities[rule], message=redact(each.message))
+        for rule, find in RULES.items()
+        if rule in severities
+        for each in find(diff)
+    ]
+    found.sort(key=lambda each: (each.path, each.line or 0, each.column or 0))
+    return [*with_allowances(found, diff), *_unreviewed(diff, severities)]
+
+
+def _unreviewed(diff: Diff, severities: Mapping[str, Severity]) -> list[Finding]:
+    missed = [rule for rule in _NEED_LEXING if rule in severities]
+    message = (
+        f"This file is over {LEXING_LIMIT // 10**6} MB, so it was not reviewed for {', '.join(missed)}. "
+        "Add it to `ignore` if nobody writes it by hand."
+    )
+    return [
+        replace(finding(missed[0], message, file.path), severity=Severity.WARNING)
+        for file in (diff.own if missed else ())
+        if file.oversized and file.edit.new
+    ]

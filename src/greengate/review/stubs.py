@@ -1,0 +1,78 @@
+"""`stub`: a function that only says that it is not written yet."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from greengate.model import Finding
+from greengate.review.diff import Diff
+from greengate.review.languages import is_test
+from greengate.review.markers import Hit, Marker, added_markers
+
+_UNWRITTEN = r"(?i:not[ _](?:yet[ _])?implemented|unimplemented|implement me|\btodo\b)"
+_FAILS = (
+    r"(?:\bthrow(?: new)? [\w.:\\]{1,60}|\braise(?: \w{1,60})?|@panic|\bpanic!?|\bfatalError|\bfailwith"
+    r"|\berror|\bdie|\bcroak)"
+)
+_ABSTRACT = (
+    r"(?i)abstract|overload\b|singledispatch|overrid(?:e|den) (?:this|in|by|me)|sub-?class"
+    r"|child class|derived|(?:must|should)(?: be)? (?:implement|overrid)|(?:not |un)support|(?:cannot|can't) be"
+)
+_ABSTRACT_TYPE = (
+    r"\bABC|Protocol\b|\b(?:class|module) (?:_?Base|Abstract|\w*(?:Base|Mixin|Interface)\b)|\btrait "
+)
+
+
+def _is_the_whole_path(hit: Hit) -> bool:
+    """On a branch it rejects a case; in a test it fills in a fake; in a base class it is abstract."""
+    in_an_arm = hit.source.language in ("rust", "scala", "csharp") and re.search(r"(?<!\)) => $", hit.before)
+    return not (hit.is_conditional or in_an_arm or is_test(hit.file.path) or _is_abstract(hit))
+
+
+def _is_abstract(hit: Hit) -> bool:
+    source = hit.source
+    function, *outer = [*source.enclosing(hit.line)] or [hit.line]
+    if re.search(r"\bdef \w", hit.before):
+        function, outer = hit.line, [function, *outer]
+    start = function
+    while source.line(start - 1).lstrip().startswith(("@", "#", "//", "*", "/*")):
+        start -= 1
+    end = hit.line + 3 * hit.after.endswith("(")
+    if re.search(_ABSTRACT, "\n".join(map(source.line, range(start, end + 1)))):
+        return True
+    if not outer:
+        return False
+    owner = source.line(outer[0])
+    if re.search(_ABSTRACT_TYPE, owner):
+        return True
+    name = re.search(r"\bclass (\w+)", owner)
+    return bool(name and re.search(rf"\bclass \w+[^\n]{{0,200}}\b{name[1]}\b", source.text))
+
+
+MARKERS = (
+    Marker("python ruby", r"\braise NotImplementedError\b", counts=_is_the_whole_path),
+    Marker("rust", r"\btodo!(?=[(\[{])"),
+    Marker("rust", r"\bunimplemented!(?=[(\[{])", counts=_is_the_whole_path),
+    Marker("kotlin", r"(?<![\w.])TODO\("),
+    Marker("scala", r"(?<!\S)\?\?\?(?!\S)", counts=_is_the_whole_path),
+    Marker("gleam", r"(?<![\w.])todo(?=$| as\b| ?\})"),
+    Marker("haskell", r"(?<== )undefined$", counts=_is_the_whole_path),
+    Marker(
+        "typescript csharp java kotlin dart php",
+        r"\bthrow (?:new )?(?:System\.)?(?:NotImplemented|Unimplemented)(?:Exception|Error)\b",
+        counts=_is_the_whole_path,
+    ),
+    Marker(
+        "python typescript go rust ruby java kotlin groovy scala csharp fsharp swift php elixir erlang dart "
+        "cpp zig haskell ocaml lua perl",
+        rf"{_FAILS}(?:[ (]|, )[\"'`]?[\w' ]{{0,40}}?{_UNWRITTEN}(?:[^\"'`\n]{{0,40}}[\"'`]\)?)?",
+        counts=lambda hit: not hit.before.endswith(".") and _is_the_whole_path(hit),
+    ),
+)
+
+
+def stubs(diff: Diff) -> Iterator[Finding]:
+    by_line = {(hit.file, hit.line): hit for hit in reversed(added_markers(diff, MARKERS, loosely=True))}
+    for hit in by_line.values():
+        yield hit.report("stub", f"This code is not written yet: `{hit.name}`.")
