@@ -73,7 +73,8 @@ GOLANGCI_LINT = Tool(
         "--output.json.path={report} --path-mode=abs --fix=false --max-issues-per-linter=0 \
         --max-same-issues=0 --uniq-by-line=false --issues-exit-code=1 --allow-parallel-runners"
     ),
-    env=GO_BUILD.env,
+    # Its cache goes by content but holds absolute paths, so two copies of a tree would get each other's.
+    env={**GO_BUILD.env, "GOLANGCI_LINT_CACHE": "{scratch}/golangci-lint"},
     valued=words(
         "-c --config -E --enable -D --disable --enable-only --default --timeout --build-tags -j --color \
         --concurrency --out-format --new-from-rev --new-from-merge-base --new-from-patch --path-prefix \

@@ -33,7 +33,7 @@ TSC = Tool(
         "-p --project -t --target -m --module --moduleResolution --lib --jsx --types --outDir --rootDir \
         --declarationDir --tsBuildInfoFile"
     ),
-    switches=words("--noEmit --strict --skipLibCheck --force"),
+    switches=words("-b --build --noEmit --strict --skipLibCheck --force"),
     dropped=words(
         "-w --watch --preserveWatchOutput --clean --stopBuildOnErrors -v --verbose --emitDeclarationOnly"
     ),
@@ -45,30 +45,14 @@ TSC = Tool(
     verified="7.1.2",
 )
 
-# A project is checked against the declarations that its references emit, so `--noEmit` cannot be forced.
-TSC_BUILD = replace(
-    TSC,
-    name="tsc-build",
-    command=("tsc", "-b"),
-    aliases=(("tsc", "--build"),),
-    defaults=(),
-    flags=("--pretty", "false"),
-    required=(),
-    # They stand for whatever it emits: unless git ignores every one, it runs in a mirror.
-    litter={"tsconfig.tsbuildinfo": {}, "index.js": {}, "index.d.ts": {}},
-)
-
 VUE_TSC = replace(
-    TSC, name="vue-tsc", command=("vue-tsc",), sources=(*TSC.sources, "*.vue"), verified="3.4.4"
-)
-
-VUE_TSC_BUILD = replace(
-    TSC_BUILD,
-    name="vue-tsc-build",
-    command=("vue-tsc", "-b"),
-    aliases=(("vue-tsc", "--build"),),
-    sources=VUE_TSC.sources,
-    verified=VUE_TSC.verified,
+    TSC,
+    name="vue-tsc",
+    command=("vue-tsc",),
+    # `--incremental` can crash it. TypeScript takes the file without that from 5.6 on.
+    flags=argv("--pretty false --tsBuildInfoFile {report}"),
+    sources=(*TSC.sources, "*.vue"),
+    verified="3.4.4",
 )
 
 SVELTE_CHECK = Tool(
@@ -266,6 +250,8 @@ VITEST = Tool(
     configs=(*_MANIFESTS, *argv("vitest.config.* vitest.workspace.* vite.config.*")),
     closed=False,
     needs_dependencies=True,
+    # Its cache.
+    litter={"node_modules/": {}},
     related=narrowing("node", "vitest_related"),
     select=narrowing("node", "vitest_select"),
     measured_rules=words("coverage"),
@@ -347,7 +333,7 @@ NODE_TEST = Tool(
 )
 
 TOOLS = (
-    *(TSC, TSC_BUILD, VUE_TSC, VUE_TSC_BUILD, SVELTE_CHECK),
+    *(TSC, VUE_TSC, SVELTE_CHECK),
     *(ESLINT, BIOME, BIOME_LINT, BIOME_FORMAT, OXLINT, STYLELINT, PRETTIER),
     *(VITEST, JEST, MOCHA, NODE_TEST),
 )

@@ -9,7 +9,8 @@ from greengate.tools.catalogue.entries import argv, narrowing, words
 from greengate.tools.tool import Tool
 
 _SOURCES = ("*.py", "*.pyi")
-_BYTECODE = {"__pycache__/": {"PYTHONPYCACHEPREFIX": "{scratch}/pycache"}}
+_BYTECODE = {"__pycache__/": {"PYTHONDONTWRITEBYTECODE": "1"}}
+_FRESH_BYTECODE = {"PYTHONPYCACHEPREFIX": "{scratch}/pycache"}
 _RUFF_CONFIGS = argv("pyproject.toml ruff.toml .ruff.toml .gitignore .ignore")
 _RUFF_VALUED = "--config --target-version --line-length --exclude --extend-exclude --cache-dir --extension \
     --output-format --stdin-filename --color"
@@ -294,7 +295,7 @@ PYTEST = Tool(
     closed=False,
     needs_dependencies=True,
     litter={**_BYTECODE, ".coverage": {"COVERAGE_FILE": "{scratch}/coverage"}},
-    cold=_BYTECODE["__pycache__/"],
+    cold=_FRESH_BYTECODE,
     related=narrowing("pytest", "related"),
     select=narrowing("pytest", "select"),
     measured_rules=words("coverage"),
@@ -315,7 +316,7 @@ UNITTEST = Tool(
     closed=False,
     needs_dependencies=True,
     litter=_BYTECODE,
-    cold=_BYTECODE["__pycache__/"],
+    cold=_FRESH_BYTECODE,
     verified="3.11.7",
 )
 

@@ -41,7 +41,7 @@ def diagnostics(output: Output, events: list[dict[str, Any]], *, warnings_block:
         level = message.get("level", "").partition(":")[0]
         if level not in ("error", "warning") or re.match(_SUMMARY, message["message"]):
             continue
-        primary = next((span for span in message["spans"] if span["is_primary"]), {})
+        primary: dict[str, Any] = next((span for span in message["spans"] if span["is_primary"]), {})
         path, span = _own_span(output, event, primary)
         rule = (message["code"] or {}).get("code")
         # `-D warnings` denies lints, and only in the workspace's own crates.
@@ -53,7 +53,10 @@ def diagnostics(output: Output, events: list[dict[str, Any]], *, warnings_block:
                 rule or level,
                 squash(re.sub(r"(?<=\.rs):\d+:\d+(?:: \d+:\d+)?", "", text)),
                 path,
-                *(span.get(key) for key in ("line_start", "column_start", "line_end", "column_end")),
+                span.get("line_start"),
+                span.get("column_start"),
+                span.get("line_end"),
+                span.get("column_end"),
                 severity=Severity.ERROR if blocks else Severity.WARNING,
             )
         )

@@ -32,9 +32,9 @@ def before_stack(text: str) -> str:
     return re.split(r"\n[ \t]*+(?:at |(?:> *+)?\d+ \|)", text, maxsplit=1)[0]
 
 
-def line_in(path: str, trace: str) -> int | None:
+def line_in(path: str | None, trace: str) -> int | None:
     """The line of the first frame in a trace that lies in a file of this name."""
-    found = re.search(rf"(?<![\w.-]){re.escape(path.rpartition('/')[2])}(?::|\", line )(\d+)", trace)
+    found = path and re.search(rf"(?<![\w.-]){re.escape(path.rpartition('/')[2])}(?::|\", line )(\d+)", trace)
     return int(found[1]) if found else None
 
 

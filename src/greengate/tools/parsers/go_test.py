@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from greengate.globs import parent
+from greengate.globs import join, parent
 from greengate.model import Finding
 from greengate.text import decode
 from greengate.tools import go_packages
@@ -86,7 +86,7 @@ def _failures(output: Output, name: str, package: _Package) -> list[Finding]:
         if test not in parents:
             # A subtest's panic is printed under the test at the top.
             top = "".join(package.printed[test.partition("/")[0]])
-            text, rule = _cause("".join(package.printed[test]), top)
+            text, rule = _cause(_without_logs(package.printed[test], folder, sources), top)
             findings.append(failure(*_definition(test, sources), test, text, rule))
     if not findings:
         text, rule = _cause("".join(package.printed[""]), "")
@@ -94,8 +94,21 @@ def _failures(output: Output, name: str, package: _Package) -> list[Finding]:
     return findings
 
 
+def _without_logs(printed: list[str], folder: str | None, sources: dict[str, str]) -> str:
+    """Go prints `t.Log` as it prints `t.Error`, and a log line may differ in each run. The source tells."""
+    kept = []
+    logging = False
+    for line in printed:
+        if place := re.match(r" {4}(\S+\.go):(\d+):", line):
+            at = int(place[2])
+            call = sources.get(join(folder or ".", place[1]), "").split("\n", at)[at - 1 : at]
+            logging = bool(re.match(r"\s*\w+\.Logf?\(", "".join(call)))
+        if not (logging and line.startswith(" ")):
+            kept.append(line)
+    return "".join(kept)
+
+
 def _cause(printed: str, above: str) -> tuple[str, str]:
-    """Go does not mark which logged lines are errors, so all of them make the message."""
     if fatal := re.search(_FATAL, printed + above):
         return fatal[0], "panic"
     lines = re.findall(_LOGGED, printed) or re.findall(r"(?ms)^got:\n.*", printed)

@@ -20,9 +20,8 @@ def parse(output: Output) -> Reading:
     for test in results["failures"]:
         path = output.locate(test["file"]) if test.get("file") else None
         trace = test["err"].get("stack") or test["err"].get("message", "")
-        findings.append(
-            failure(path, (path and line_in(path, trace)) or None, test["fullTitle"], before_stack(trace))
-        )
+        line = line_in(path, trace)
+        findings.append(failure(path, line, test["fullTitle"], before_stack(trace)))
     skipped = tuple(test["fullTitle"] for test in results["pending"])
     ran = results["stats"]["tests"] - len(skipped)
     return explained(output, Reading(tuple(findings), tests_run=ran, skipped=skipped))
@@ -35,6 +34,6 @@ def _not_started(output: Output) -> Reading:
     trace = output.stderr.partition("Exception during run: ")[2]
     for printed, line in re.findall(r"(?m)(?:\(|at |^)(?:file://)?([^\s():]+):(\d+)", trace):
         if (path := output.locate(printed)) in output.files.paths and not reading.missing:
-            finding = failure(path, int(line), None, reading.trouble or "")
+            finding = failure(path, int(line), None, before_stack(trace))
             return Reading((finding,), stopped=f"{path} did not load, so no test ran", tests_run=0)
     return reading

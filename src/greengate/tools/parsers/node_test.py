@@ -46,7 +46,7 @@ def _finding(output: Output, point: _Point) -> Finding:
     path, line = (output.locate(_path(place[1])), int(place[2])) if place else (None, None)
     if "exitCode" in fields:
         thrown = re.findall(r"(?m)^\w*Error\b.*", point.printed) or [f"exited with {fields['exitCode']}"]
-        return failure(path, line_in(path or "", point.printed), None, thrown[-1])
+        return failure(path, line_in(path, point.printed), None, thrown[-1])
     return failure(path, line, point.name, fields.get("error", ""), fields.get("name", "failed"))
 
 

@@ -15,7 +15,7 @@ from greengate.tools.reading import Output, Reading
 
 def parse(output: Output) -> Reading:
     text = json_object(output.stdout)
-    if output.exit_code > 1 or not text:
+    if output.exit_code > 1 or not text or "could not be parsed" in output.stderr:
         return trouble(output, output.stderr)
     findings = (
         ranged(

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from greengate.globs import ancestors, join
 from greengate.model import Finding
 from greengate.tools.parsers import junit
-from greengate.tools.parsers.diagnostics import report
+from greengate.tools.parsers.diagnostics import report, squash
 from greengate.tools.parsers.failures import coverage_floors, failure, line_in
 from greengate.tools.parsers.tracebacks import lacks_package, last_exception
 from greengate.tools.parsers.trouble import explained, trouble
@@ -74,10 +74,12 @@ def _describe(where: junit.Place, problem: Element) -> Finding:
     trace = problem.text or ""
     message = problem.get("message", "")
     if not test:
-        return failure(path, line_in(path or "", trace), None, last_exception(trace) or message)
-    if phase := re.fullmatch(r'(?s)failed on \w+ with "(.*)"', message):
+        return failure(path, line_in(path, trace), None, last_exception(trace) or message)
+    if phase := re.fullmatch(r'(?s)failed on \w+ with "(.*?)"?', message):
         # A missing fixture is told by quoting the test, with the cause on a marked line.
-        marked = re.findall(r"(?m)^E +(fixture .*)", phase[1])
+        marked = re.findall(r"(?m)^E +(fixture .*)", trace)
         message = marked[0] if marked else phase[1]
+    if doctest := re.search(r"(?ms)^(?:Expected|UNEXPECTED EXCEPTION).*?(?=\n\n|^Traceback)", message):
+        message = squash(doctest[0]) if re.match(r"\d{3} |EXAMPLE LOCATION", message) else message
     first = message.strip().partition("\n")[0]
     return failure(path, line, test, first, "AssertionError" if first.startswith("assert ") else "")

@@ -29,6 +29,9 @@ def _finding(output: Output, result: dict[str, Any]) -> Finding:
         result.get("ruleId") or "error",
         squash(result["message"].get("text", "")),
         uri and output.locate(unquote(uri.removeprefix("file://"))),
-        *(region.get(key) for key in ("startLine", "startColumn", "endLine", "endColumn")),
+        region.get("startLine"),
+        region.get("startColumn"),
+        region.get("endLine"),
+        region.get("endColumn"),
         severity=severity(result.get("level", "warning")),
     )

@@ -13,8 +13,11 @@ _MISSING = (
     r"|no matching package named|--offline was specified|is not installed|no such command"
     r"|unrecognized arguments: --|Missing required plugins"
 )
-_CAUSE = r"^\s*(?:E\s+)?[\w.]*(?:Error|Exception)\b[^:\n]{0,40}: .+"
-_NOISE = r"\s*(?:$|at |Oops!|ESLint: \d|Usage:|Try '|Checking |Compiling |Node\.js v|\d* *[|│^])"
+_CAUSE = r"^\s*(?:E\s+)?[\w.]*(?:Error|Exception|\.exceptions\.\w+)\b[^:\n]{0,40}: .+"
+_NOISE = (
+    r"\s*(?:$|at |Oops!|ESLint: \d|Usage:|This utility|Arguments:|Try '|Checking |Compiling |Node\.js v"
+    r"|\d* ?[|│^])"
+)
 
 
 def lacking(text: str) -> str | None:

@@ -26,11 +26,11 @@ def parse(output: Output) -> Reading:
         Finding("", rule, message, output.locate(path) if path else None, number(line), number(column))
         for path, line, column, rule, message in dict.fromkeys(re.findall(_ERROR, output.stdout))
     )
-    if usage := [f for f in findings if not f.path and re.fullmatch(r"TS(?:5\d{3}|18003)", f.rule)]:
+    if usage := [f for f in findings if not f.path and re.fullmatch(r"TS(?:5\d{3}|6053|18003)", f.rule)]:
         return Reading(trouble=usage[0].message)
     early = [finding for finding in findings if not _is_type_error(finding)]
-    # One type error proves that a project got as far as checking types, but a build has several projects.
-    halted = early and (len(early) == len(findings) or {"-b", "--build"} & set(output.argv))
+    # One type error proves that it got as far as checking types.
+    halted = early and len(early) == len(findings)
     stopped = f"types are not checked while {early[0].rule} stands" if halted else None
     return explained(output, Reading(findings, stopped))
 

@@ -16,5 +16,5 @@ def parse(output: Output) -> Reading:
     for error in map(json.loads, re.findall(r"(?m)^greengate-error (\{.*)", output.stdout)):
         path = output.locate(error["file"]) if error.get("file") else None
         text = before_stack(strip_colours(error["text"]))
-        others.append(failure(path, line_in(path or "", error["stack"]), error["suite"] or None, text))
+        others.append(failure(path, line_in(path, error["stack"]), error["suite"] or None, text))
     return jest.read(output, others)

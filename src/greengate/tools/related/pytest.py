@@ -7,6 +7,7 @@ import shlex
 import tomllib
 from collections.abc import Sequence
 from fnmatch import fnmatch
+from itertools import pairwise
 from typing import Any
 
 from greengate.globs import ancestors, is_under, join, named, parent, relative
@@ -139,7 +140,7 @@ def _section(name: str, text: str) -> dict[str, Any] | None:
     found: dict[str, Any] | None
     if name == "pyproject.toml":
         found = tomllib.loads(text).get("tool", {}).get("pytest")
-        return found and found.get("ini_options", found)
+        return None if found is None else dict(found.get("ini_options", found))
     if name.endswith(".toml"):
         found = tomllib.loads(text).get("pytest")
     else:
@@ -155,5 +156,5 @@ def _words(value: str | Sequence[str]) -> list[str]:
 
 
 def _values(options: list[str], name: str) -> list[str]:
-    apart = [value for option, value in zip(options, options[1:], strict=False) if option == name]
+    apart = [value for option, value in pairwise(options) if option == name]
     return apart + [option.partition("=")[2] for option in options if option.startswith(f"{name}=")]
