@@ -100,7 +100,8 @@ def test_the_real_runner_runs_the_related_tests_and_then_the_selected(
     ("more", "changed", "tests"),
     [
         ({}, "src/shop/__init__.py", [CART, OTHER]),
-        ({}, PLAIN, [PLAIN]),
+        ({"src/shop/other.py": "import subprocess\n"}, PLAIN, [PLAIN]),
+        ({"src/shop/other.py": "import platform\nplatform.system()\n"}, PRICES, [CART]),
         ({"tests/deep/conftest.py": "import shop.prices\n"}, PRICES, [PLAIN, CART]),
         ({PLAIN: "pytest_plugins = ['help']\n", "tests/help.py": "import shop.cart"}, PRICES, [PLAIN, CART]),
         ({PLAIN: "import subprocess\n"}, PRICES, [PLAIN, CART]),

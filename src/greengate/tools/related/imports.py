@@ -76,6 +76,8 @@ class ImportGraph:
 
 def _identifiers(node: ast.AST) -> list[str]:
     match node:
+        case ast.Attribute(value=ast.Name(id="platform")):
+            return []
         case ast.Name(id=name) | ast.Attribute(attr=name) | ast.arg(arg=name) | ast.alias(name=name):
             return [name]
         case ast.ImportFrom(module=str(name)):

@@ -65,7 +65,10 @@ def related(scope: Scope) -> Argv | None:
     # A file that nothing imports may be loaded in some other way.
     if not graph.reached.issuperset(scope.changed):
         return None
-    affected = graph.dependants([*scope.changed, *graph.dynamic])
+    # What the project's own code loads or starts by name is not a test file.
+    only_tests = set(scope.changed) <= set(tests)
+    dynamic = graph.dynamic & {*tests, *conftests} if only_tests else graph.dynamic
+    affected = graph.dependants([*scope.changed, *dynamic])
     folders = [parent(path) for path in conftests if path in affected]
     chosen = [path for path in tests if path in affected or any(is_under(path, each) for each in folders)]
     if not chosen or len(chosen) == len(tests):
