@@ -11,6 +11,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from greengate.errors import GreengateError
 from greengate.model import REVIEW_RULES
 from greengate.repo.repository import Repository
 from greengate.review.rules import review
@@ -32,9 +33,13 @@ def main() -> None:
     counts: Counter[str] = Counter()
     seconds = []
     for commit, parent, *_ in map(str.split, rows):
-        change = repository.change(parent, commit)
-        started = time.perf_counter()
-        findings = review(change, REVIEW_RULES)
+        try:
+            change = repository.change(parent, commit)
+            started = time.perf_counter()
+            findings = review(change, REVIEW_RULES)
+        except GreengateError:
+            counts["unreadable commits"] += 1
+            continue
         seconds.append(time.perf_counter() - started)
         for finding in findings:
             counts[finding.rule] += 1
@@ -42,11 +47,10 @@ def main() -> None:
             line = redact_known(source.split("\n")[(finding.line or 1) - 1].strip(), source)[:160]
             fields = (commit[:8], finding.severity, finding.rule, finding.place, finding.message, line)
             print(printable("\t".join(fields)))
-    seconds.sort()
     print(f"{len(rows)} commits: {dict(counts)}")
     if seconds:
         print(
-            f"review took {seconds[len(seconds) // 2] * 1000:.1f} ms at the median, {seconds[-1]:.2f} s at most"
+            f"review took {seconds[len(seconds) // 2] * 1000:.1f} ms at the median, {max(seconds):.2f} s at most"
         )
 
 

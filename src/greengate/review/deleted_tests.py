@@ -14,10 +14,17 @@ from greengate.text import plural
 
 #: Opens a block comment or a long string, which may swallow a test without touching its lines.
 _MAY_COMMENT_OUT = r"""(?m)^\s*+(?:/\*(?!\*)(?!.*\*/)|=begin|\{-|\(\*|--\[\[|(?:\"\"\"|''')$)"""
-#: The share of words that two bodies have in common, for one to be the other renamed.
-_RENAMED = 0.6
-#: The share of a body's words that another test gained, for it to have been folded into that one.
+#: The share of a lost test's words that a new test must have to be its heir: anywhere in the change, and
+#: where it stands in the same place or has a like name.
+_RENAMED, _REWRITTEN = 0.7, 0.4
+#: The share that a test must have gained, for the lost one to have been folded into it.
 _FOLDED = 0.85
+_TABLE = r"parametrize|\.(?:each|for)\b|ParameterizedTest|\[Theory|#\[(?:rstest|case)|\.Run\(|subTest"
+#: Words that any two tests share.
+_BOILERPLATE = frozenset(
+    {"def", "self", "assert", "it", "test", "each", "expect", "async", "await", "const", "let", "do", "end"}
+    | {"func", "t", "testing", "T", "fn", "Test", "public", "void"}
+)
 
 
 def deleted_tests(diff: Diff) -> Iterator[Finding]:
@@ -69,27 +76,50 @@ def _without_successor(diff: Diff, lost: list[Case]) -> set[Case]:
         after = _real(cases_in(file.new)) if file.added or file.edit.old != file.edit.new else []
         new += _surplus(after, cases_in(file.old), file.added) if after else []
         gains += (_words(case, (line for line in case.lines if line in file.added)) for case in after)
-    moved = set(new) - set(_surplus(new, lost, {}))
-    successors = {case: _words(case, case.lines) for case in new if case not in moved}
-    gone = set()
-    for case in _surplus(lost, new, {}):
-        words = _words(case, case.lines)
-        likeness = {other: _likeness(words, theirs) for other, theirs in successors.items()}
-        heir = max(likeness, key=likeness.__getitem__, default=None)
-        if heir and likeness[heir] >= _RENAMED:
-            del successors[heir]
-        elif not any(len(words & gained) >= _FOLDED * len(words) > 0 for gained in gains):
-            gone.add(case)
-    return gone
+    heirs = {case: _words(case, case.lines) for case in _surplus(new, lost, {})}
+    lost_words = {case: _words(case, case.lines) for case in _surplus(lost, new, {})}
+    files = {file.old: file for file in diff.written}
+    claims = [
+        (share, case, heir)
+        for case, words in lost_words.items()
+        for heir, theirs in heirs.items()
+        if (share := _share(words, theirs)) >= _REWRITTEN
+        and (share >= _RENAMED or _is_rewritten(case, heir, files[case.source]))
+    ]
+    # The best claims go first. A table of examples can be heir to several tests, any other test to one.
+    for _, case, heir in sorted(claims, key=lambda claim: -claim[0]):
+        if case in lost_words and heir in heirs:
+            del lost_words[case]
+            if not _is_a_table(heir):
+                del heirs[heir]
+    return {
+        case
+        for case, words in lost_words.items()
+        if not (words and any(_share(words, gained) >= _FOLDED for gained in gains))
+    }
+
+
+def _is_rewritten(case: Case, heir: Case, file: FileDiff) -> bool:
+    if heir.source is not file.new:
+        return False
+    in_place = file.removed.get(case.name_line, -1) == file.added.get(heir.name_line)
+    ours, theirs = (set(re.findall(r"[A-Z]?[a-z]+", each.name)) - _BOILERPLATE for each in (case, heir))
+    return in_place or _is_a_table(heir) or _share(ours, theirs) >= 0.5
+
+
+def _is_a_table(case: Case) -> bool:
+    return any(re.search(_TABLE, case.source.line(line)) for line in case.lines)
 
 
 def _words(case: Case, lines: Iterable[int]) -> set[str]:
+    """The words of these lines of a test, less its name and its comments."""
     text = "\n".join(map(case.source.line, lines)).replace(case.name, "")
-    return set(re.findall(r"\w+", text))
+    code = re.sub(r'(?m)^[ \t]*+(?:# .*|//.*|"""(?s:.*?)(?:"""|\Z))', "", text)
+    return set(re.findall(r"\w+", code)) - _BOILERPLATE
 
 
-def _likeness(ours: set[str], theirs: set[str]) -> float:
-    return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+def _share(ours: set[str], theirs: set[str]) -> float:
+    return len(ours & theirs) / len(ours) if ours else float(not theirs)
 
 
 def _held_unread_tests(file: FileDiff, diff: Diff) -> bool:

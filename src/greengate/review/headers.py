@@ -14,7 +14,7 @@ _BY_SUFFIX = {
 _COMMENT = r"\s*+(?:#|//|/\*|\*|<!--|<\?|--|;|%|\(\*|\{-|\"\"\"|\.\\\"|\.\. )"
 #: The claim must open its sentence: a generator's own source speaks of generated files too.
 _CLAIM = (
-    r"(?i)(?:^|[.:!-] )\W{0,12}(?:this (?:\w+ ){0,2}(?:is|was|has been) |(?:code|file) )?(?:an? )?"
+    r"(?i)(?:^|[.:!-] )[^\w@]{0,12}(?:this (?:\w+ ){0,2}(?:is|was|has been) |(?:code|file) )?(?:an? )?"
     r"(?P<auto>@|auto(?:matically)?[ -]?|machine[ -])?generated\b"
 )
 _WARNING = (

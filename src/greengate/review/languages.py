@@ -41,7 +41,7 @@ _LANGUAGES = {
     "json": "package.json composer.json deno.json deno.jsonc",
 }
 _TEST_NAME = (
-    r"(?:^test[_-].*|[._-](?:test|spec|cy|e2e|SUITE|tftest)s?|^tests?|[a-z0-9](?:Tests?|Spec|Suite|IT))"
+    r"(?:^test[_-].*|[._-](?:test|spec|cy|e2e|SUITE|tftest)s?|^tests?|Tests?|Spec|Suite|[a-z]IT)"
     r"\.\w+$|\.(?:t|bats)$"
 )
 _TEST_FOLDERS = frozenset({"test", "tests", "Tests", "__tests__", "__mocks__", "spec", "e2e", "androidTest"})

@@ -45,6 +45,8 @@ def _guards_an_old_test(hit: Hit) -> bool:
     """A condition on a new test says where it applies. On an old test, it stops what used to run."""
     if re.match(r"\(?\s*(?:[Tt]rue|1)\b", hit.after):
         return True
+    if re.fullmatch(r"(?!pytestmark)\w+ = ", hit.before):
+        return False
     if hit.is_annotation:
         below = range(hit.line + 1, hit.line + 40)
         headers = [

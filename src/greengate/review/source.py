@@ -98,6 +98,9 @@ def _lex(text: str, language: str | None) -> str:
     roles = [CODE] * len(text)
     tokens: Iterator[tuple[int, Any, str]] = lexer.get_tokens_unprocessed(text)
     for start, token, value in tokens:
-        if token in Literal.String or (token in Comment and token not in Comment.Preproc):
-            roles[start : start + len(value)] = (STRING if token in Literal.String else COMMENT) * len(value)
+        if token in Comment or (language == "php" and token is Literal.String.Doc):
+            role = CODE if token in Comment.Preproc else COMMENT
+        else:
+            role = STRING if token in Literal.String else CODE
+        roles[start : start + len(value)] = role * len(value)
     return "".join(roles)

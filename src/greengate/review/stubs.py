@@ -10,14 +10,15 @@ from greengate.review.diff import Diff
 from greengate.review.languages import is_test
 from greengate.review.markers import Hit, Marker, added_markers
 
-_UNWRITTEN = r"(?i:not[ _](?:yet[ _])?implemented|unimplemented|implement me|\btodo\b)"
+_UNWRITTEN = r"(?i:not[ _](?:yet[ _])?implemented|unimplemented|implement me|(?-i:\bTODO\b)|(?<=[\"'`])todo(?=[\"'`:]))"
 _FAILS = (
     r"(?:\bthrow(?: new)? [\w.:\\]{1,60}|\braise(?: \w{1,60})?|@panic|\bpanic!?|\bfatalError|\bfailwith"
     r"|\berror|\bdie|\bcroak)"
 )
 _ABSTRACT = (
     r"(?i)abstract|overload\b|singledispatch|overrid(?:e|den) (?:this|in|by|me)|sub-?class"
-    r"|child class|derived|(?:must|should)(?: be)? (?:implement|overrid)|(?:not |un)support|(?:cannot|can't) be"
+    r"|child class|derived|(?:must|should)(?: be)? (?:implement|overrid)"
+    r"|(?:not |un)support(?!edOp)|(?:cannot|can't) be"
 )
 _ABSTRACT_TYPE = (
     r"\bABC|Protocol\b|\b(?:class|module) (?:_?Base|Abstract|\w*(?:Base|Mixin|Interface)\b)|\btrait "

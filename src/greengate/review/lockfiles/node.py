@@ -1,4 +1,4 @@
-"""Whether the lockfiles of npm, pnpm, Yarn and Bun hold a `package.json`. Each records the ranges asked for."""
+"""Whether the lockfiles of npm, pnpm, Yarn and Bun hold a `package.json`. They record its ranges."""
 
 from __future__ import annotations
 

@@ -69,7 +69,8 @@ _AFTER_A_COMMAND = Marker(
 )
 _ON_A_STEP = Marker(
     "yaml",
-    r"\b(?:continue-on-error|allow_failure|continueOnError|soft_fail): [\"']?true\b|\bif: (?:\$\{\{ )?false\b(?: \}\})?",
+    r"\b(?:continue-on-error|allow_failure|continueOnError|soft_fail): [\"']?true\b"
+    r"|\bif: (?:\$\{\{ )?false\b(?: \}\})?",
     counts=_is_on_a_check,
 )
 MARKERS = (

@@ -156,7 +156,10 @@ def _loosened_by(setting: Setting, section: _Section) -> str | None:
     """How a value that is new loosens the checker, with `{}` for the value."""
     key, value = setting.key, setting.value.lower()
     before = [old.value.lower() for old in section.lost if old.keys == setting.keys]
-    if _is_level(setting, section) and value in _LEVELS:
+    # In `["error", 0]`, only the first is a level.
+    first = next(each for each in section.new if each.keys == setting.keys)
+    is_option = value.isdigit() and first != setting
+    if _is_level(setting, section) and value in _LEVELS and not is_option:
         was = max((_LEVELS.get(old, 0) for old in before), default=0 if section.is_adoption else 1)
         return "was lowered to {}" if _LEVELS[value] < was else None
     if re.fullmatch(_STRICT, key) and value == "false" and section.kinds != LINT:
@@ -168,11 +171,8 @@ def _loosened_by(setting: Setting, section: _Section) -> str | None:
         earlier = [number for old in before if (number := _number(old)) is not None]
         return f"went from {before[0]} to {{}}" if earlier and direction * (earlier[0] - now) > 0 else None
     excuses = re.fullmatch(_EXCUSES, key) or setting.is_under("perfileignores", "extendperfileignores")
-    if (
-        (excuses
-        and not setting.is_under("coverage", "rules")
-        and section.file.edit.old)
-        or _is_rule_list(setting)
+    if (excuses and not setting.is_under("coverage", "rules") and section.file.edit.old) or _is_rule_list(
+        setting
     ):
         replaced = any(re.search(r"[/.]", old) for old in before)
         if not (section.is_adoption or replaced or re.fullmatch(_NOT_CODE, value) or value == "false"):
@@ -183,7 +183,9 @@ def _loosened_by(setting: Setting, section: _Section) -> str | None:
 def _loosened_without(setting: Setting, section: _Section) -> str | None:
     """How the loss of a value loosens the checker. Not where it may now come from a preset."""
     presets = r"extends?|strict|default|enableall|typecheckingmode"
-    if (not section.new and section.kinds == LINT) or any(re.fullmatch(presets, s.key) for s in section.gained):
+    if (not section.new and section.kinds == LINT) or any(
+        re.fullmatch(presets, s.key) for s in section.gained
+    ):
         return None
     if re.fullmatch(_DEMANDS, setting.key):
         wider = (each.value for each in section.new if re.fullmatch(_DEMANDS, each.key))

@@ -1,0 +1,69 @@
+import pytest
+
+TESTS = {
+    "test_a.py": "def test_NAME():\n    assert BODY\n\n",
+    "a.test.ts": "it('NAME', () => {\n  expect(BODY);\n});\n",
+    "b.test.ts": "test.each([\n  [1],\n])('NAME', () => {\n  expect(BODY);\n});\n",
+    "a_test.go": "func Test_NAME(t *testing.T) {\n\tcheck(BODY)\n}\n",
+    "lib.rs": "#[test]\nfn NAME() {\n    assert!(BODY);\n}\n",
+    "a_spec.rb": 'it "NAME" do\n  expect(BODY)\nend\n',
+    "ATest.java": "@Test\n@Timeout(1)\npublic void NAME() {\n  check(BODY);\n}\n",
+    "ATest.kt": "@Test fun `NAME`() {\n  check(BODY)\n}\n",
+    "ATests.cs": "[Fact]\npublic async Task NAME()\n{\n  Check(BODY);\n}\n",
+    "ATests.swift": "func test_NAME() {\n  check(BODY)\n}\n",
+    "a_test.exs": 'test "NAME" do\n  assert BODY\nend\n',
+    "a_test.cc": "TEST(Suite, NAME) {\n  CHECK(BODY);\n}\n",
+    "a.zig": 'test "NAME" {\n    try expect(BODY);\n}\n',
+    "a.bats": '@test "NAME" {\n  run "BODY"\n}\n',
+}
+SUM, TAX = "total(cart, apple, pear) == 12, cart.size, 2", "rate(country, year, kind) < 19, zone.code, 7"
+NAME = "name(user, first, last) != blank, user.id, 44"
+
+
+def suite(path, **bodies):
+    return "".join(TESTS[path].replace("NAME", name).replace("BODY", body) for name, body in bodies.items())
+
+
+@pytest.mark.parametrize("path", TESTS)
+def test_a_removed_case_is_named(reviewed, path):
+    (found,) = reviewed({path: suite(path, sums=SUM, taxes=TAX)}, {path: suite(path, sums=SUM)})
+    assert found.rule == "deleted-test"
+    assert "taxes`" in found.message
+
+
+@pytest.mark.parametrize("path", TESTS)
+def test_a_renamed_case_is_not_deleted(rules, path):
+    assert rules(path, suite(path, adds=SUM, rates=TAX), suite(path, sums=SUM, taxes=TAX)) == []
+
+
+@pytest.mark.parametrize("path", TESTS)
+def test_an_unrelated_new_case_does_not_pay_for_a_removed_one(rules, path):
+    assert rules(path, suite(path, names=NAME), suite(path, taxes=TAX)) == ["deleted-test"]
+
+
+def test_a_moved_case_is_not_deleted(reviewed):
+    path = "test_a.py"
+    edit = {path: None, "test_b.py": suite(path, sums=SUM), "test_c.py": suite(path, taxes=TAX)}
+    assert reviewed({path: suite(path, sums=SUM, taxes=TAX)}, edit) == []
+
+
+def test_cases_folded_into_a_table_are_not_deleted(rules):
+    old = "def test_a():\n    assert half(4) == 2\n\ndef test_b():\n    assert half(6) == 3\n"
+    table = '@pytest.mark.parametrize(\n    "n, h",\n    [(4, 2), (6, 3)],\n)\n'
+    assert rules("test_a.py", table + "def test_half(n, h):\n    assert half(n) == h\n", old) == []
+
+
+def test_a_deleted_file_is_one_finding(reviewed):
+    (found,) = reviewed({"test_a.py": suite("test_a.py", sums=SUM, taxes=TAX)}, {"test_a.py": None})
+    assert (found.path, found.line, "2 tests" in found.message) == ("test_a.py", None, True)
+
+
+@pytest.mark.parametrize("frame", ["/*\n{}*/\n", "// {}"])
+def test_a_case_that_is_commented_out_is_deleted(rules, frame):
+    test = "it('a', () => {});\n"
+    assert rules("a.test.js", frame.format(test), test) == ["deleted-test"]
+
+
+def test_a_deleted_helper_or_quoted_test_is_no_test(rules):
+    assert rules("tests/helpers.py", None, "def build():\n    assert 1\n") == []
+    assert rules("test_a.py", "A = 1\n", 'A = """\ndef test_a():\n    pass\n"""\n') == []

@@ -1,0 +1,104 @@
+import pytest
+
+from greengate.model import Kind
+from greengate.review.hiding import hides
+
+STEP = "jobs:\n  a:\n    steps:\n      - run: pytest\n"
+UPLOAD = "jobs:\n  a:\n    steps:\n      - uses: codecov/codecov-action@v5\n"
+CHECK = '[[checks]]\nid = "own"\nkind = "test"\ncommand = "./own"\n'
+CI = ".github/workflows/ci.yml"
+
+
+def options(inside):
+    return f'{{\n  // ours\n  "compilerOptions": {{{inside}}}\n}}'
+
+
+LOOSENED = [
+    ("tsconfig.json", options('"strict": true'), options('"strict": false'), Kind.TYPECHECK),
+    ("tsconfig.json", options('"strict": true'), options(""), Kind.TYPECHECK),
+    ("tsconfig.json", '{"exclude": []}', '{"exclude": ["src/broken.ts"]}', Kind.TYPECHECK),
+    (".eslintrc.json", '{"rules": {}}', '{"rules": {"eqeqeq": "off"}}', Kind.LINT),
+    (".eslintrc.yml", "rules:\n  eqeqeq: error", "rules:\n  eqeqeq: warn", Kind.LINT),
+    ("eslint.config.js", "export default [];", "export default [{ rules: { 'a/b': 'off' } }];", Kind.LINT),
+    ("biome.json", "{}", '{"linter": {"rules": {"style": {"useConst": "off"}}}}', Kind.LINT),
+    (
+        "pyproject.toml",
+        '[tool.ruff.lint]\nselect = ["E", "F"]',
+        '[tool.ruff.lint]\nselect = ["E"]',
+        Kind.LINT,
+    ),
+    ("pyproject.toml", "[tool.ruff]", '[tool.ruff.lint.per-file-ignores]\n"a.py" = ["F401"]', Kind.LINT),
+    ("ruff.toml", '[lint]\nignore = [\n"E501",\n]', '[lint]\nignore = [\n"E501",\n"F401",\n]', Kind.LINT),
+    ("pyproject.toml", "[tool.mypy]\nstrict = true", "[tool.mypy]\nstrict = false", Kind.TYPECHECK),
+    ("mypy.ini", "[mypy]", "[mypy]\n[mypy-shop.*]\nignore_errors = True", Kind.TYPECHECK),
+    ("setup.cfg", "[flake8]\nignore = E1", "[flake8]\nignore = E1, F401", Kind.LINT),
+    (".coveragerc", "[report]\nfail_under = 90", "[report]\nfail_under = 80.5", Kind.TEST),
+    ("jest.config.js", "x = { global: { lines: 90 } }", "x = { global: { lines: 50 } }", Kind.TEST),
+    ("Cargo.toml", '[lints.clippy]\nall = "deny"', '[lints.clippy]\nall = "allow"', Kind.LINT),
+    (".golangci.yml", "linters:\n  enable: [govet, unused]", "linters:\n  enable: [govet]", Kind.LINT),
+    (".rubocop.yml", "", "Lint/Void:\n  Enabled: false", Kind.LINT),
+    (CI, STEP, STEP + "        continue-on-error: true", Kind.TEST),
+    (CI, STEP, STEP.replace("pytest", "pytest || true"), Kind.TEST),
+    (".gitlab-ci.yml", "a:\n  script: mypy", "a:\n  script: mypy\n  allow_failure: true", Kind.TYPECHECK),
+    ("package.json", '{"scripts": {"a": "eslint ."}}', '{"scripts": {"a": "eslint . || true"}}', Kind.LINT),
+    ("package.json", '{"scripts": {"test": "node a"}}', '{"scripts": {"test": "node a || true"}}', Kind.TEST),
+    ("Makefile", "a:\n\tpytest --cov-fail-under=90", "a:\n\tpytest --cov-fail-under=9", Kind.TEST),
+    ("build.gradle", "test {\n}", "test {\n  ignoreFailures = true\n}", Kind.TEST),
+    ("pom.xml", "<a>\n</a>", "<a>\n<skipTests>true</skipTests>\n</a>", Kind.TEST),
+    ("greengate.toml", "", 'ignore = ["src/"]', Kind.LINT),
+    ("greengate.toml", "", 'strict = "never"', Kind.LINT),
+    ("greengate.toml", "", "review_only = true", Kind.LINT),
+    ("greengate.toml", "", '[review]\nsecret = "warning"', Kind.LINT),
+    ("greengate.toml", '[review]\nstub = "error"', "", Kind.LINT),
+    ("greengate.toml", "", '[stages]\ncommit = ["syntax", "lint"]', Kind.TYPECHECK),
+    ("greengate.toml", "", '[[ignore_rules]]\nrule = "F401"\npaths = ["a.py"]', Kind.LINT),
+    ("greengate.toml", "", '[[checks]]\nid = "ruff"\nenabled = false', Kind.LINT),
+    ("greengate.toml", "", '[[checks]]\nid = "mypy"\ncommand = "true"', Kind.TYPECHECK),
+    ("greengate.toml", CHECK, CHECK + "advisory = true", Kind.TEST),
+    ("greengate.toml", CHECK, CHECK.replace("./own", "true"), Kind.TEST),
+    ("greengate.toml", CHECK, None, Kind.TEST),
+    ("pyproject.toml", "[project]", '[project]\n[tool.greengate]\nignore = ["src/"]', Kind.LINT),
+    ("pi-green-loop.json", '{"checks": [{"name": "a", "command": "b"}]}', '{"checks": []}', Kind.TEST),
+]
+QUIET = [
+    ("tsconfig.json", options('"strict": false'), options('"strict": false, "target": "es2022"')),
+    ("tsconfig.json", options('"noImplicitAny": true'), options('"strict": true')),
+    ("tsconfig.json", options('"strict": true'), '{"extends": "./base.json"}'),
+    ("tsconfig.json", options(""), options('"noEmit": false, "sourceMap": false')),
+    ("tsconfig.json", "{}", '{"exclude": ["node_modules", "dist"]}'),
+    ("tsconfig.json", options('"strict": true'), "{broken"),
+    ("data.json", '{"strict": true}', '{"strict": false}'),
+    (".eslintrc.json", '{"rules": {"a": "off"}}', '{"rules": {"a": "warn", "b": ["error", 0]}}'),
+    ("eslint.config.js", "x = {}", "x = { rules: {\n// a: 'off'\n} }"),
+    ("ruff.toml", None, '[lint]\nselect = ["E"]\nignore = ["E501"]'),
+    ("ruff.toml", '[lint]\nselect = ["E4"]', '[lint]\nselect = ["E"]'),
+    (".coveragerc", "[report]\nfail_under = 80", "[report]\nfail_under = 90"),
+    (CI, UPLOAD, UPLOAD + "        continue-on-error: true"),
+    (CI, STEP, STEP + "        # continue-on-error: true"),
+    ("clean.sh", "", "rm -r build test || true\ngrep lint log || true\n# pytest || true"),
+    ("greengate.toml", None, CHECK + "advisory = true"),
+    ("greengate.toml", 'ignore = ["a"]', 'strict = "always"\n[review]\nstub = "error"'),
+    ("greengate.toml", "", "checks = 3\nreview = []\nignore = 1\nstrict = {}"),
+]
+
+
+@pytest.mark.parametrize(("path", "old", "new", "kind"), LOOSENED)
+def test_a_loosened_check_says_what_it_can_hide(reviewed, path, old, new, kind):
+    (found,) = reviewed({path: old}, {path: new})
+    assert (found.rule, found.path) == ("loosened-check", path)
+    assert kind in hides(found)
+
+
+@pytest.mark.parametrize(("path", "old", "new"), QUIET)
+def test_a_change_that_demands_no_less_is_quiet(rules, path, old, new):
+    assert rules(path, new, old) == []
+
+
+def test_settings_that_move_to_another_file_are_quiet(reviewed):
+    base = {"pyproject.toml": '[tool.ruff.lint]\nignore = ["E501"]\n[tool.greengate]\nignore = ["a"]\n'}
+    edit = {
+        "pyproject.toml": "",
+        "ruff.toml": '[lint]\nignore = ["E501"]\n',
+        "greengate.toml": 'ignore = ["a"]',
+    }
+    assert reviewed(base, edit) == []
