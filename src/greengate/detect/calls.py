@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import pairwise
 
 from greengate import globs, tools
 from greengate.detect import effects, sources
@@ -39,10 +40,8 @@ class Call:
     exact: bool = True
     #: True if the project goes on whatever it finds.
     tolerated: bool = False
-
-    @property
-    def takes_files(self) -> bool:
-        return FILES in self.words
+    #: True if what starts it may first download or install something: `uv run`.
+    fetches: bool = False
 
 
 def calls_of(survey: Survey, script: Script, above: tuple[Script, ...] = ()) -> tuple[Call, ...]:
@@ -67,6 +66,24 @@ def calls_of(survey: Survey, script: Script, above: tuple[Script, ...] = ()) -> 
 
 
 def _read(survey: Survey, command: Command, holder: Script, above: tuple[Script, ...]) -> Iterator[Call]:
+    fetches = _fetches(survey, command)
+    for call in _through(survey, command, holder, above):
+        yield replace(call, fetches=True) if fetches else call
+
+
+def _fetches(survey: Survey, command: Command) -> bool:
+    for word, following in pairwise(word for word in command.words if not word.startswith("-")):
+        if word in ("npx", "bunx", "pnpx"):
+            # They download only what is not installed.
+            package = {"tsc": "typescript"}.get(following, following)
+            manifests = (globs.join(above, "package.json") for above in globs.ancestors(command.dir))
+            return not any(f'{package}":' in survey.text(path) for path in manifests)
+        if word in ("uvx", "pipx", "hatch", "rye") or (word == "uv" and "--no-sync" not in command.words):
+            return True
+    return False
+
+
+def _through(survey: Survey, command: Command, holder: Script, above: tuple[Script, ...]) -> Iterator[Call]:
     lost = command.dir == UNKNOWN
     command = replace(command, dir=above[0].dir) if lost else command
     for _ in range(_MAX_DEPTH):
@@ -91,7 +108,7 @@ def _read(survey: Survey, command: Command, holder: Script, above: tuple[Script,
         command = replace(inner, dir=command.dir) if lost else inner
     if (effect := effects.effect_of(command)) is not Effect.NONE:
         exact = not lost and not re.search(f"[{UNKNOWN}{FILES}]", "".join(command.words))
-        plain = exact and not command.wildcards and not command.redirected
+        plain = exact and not command.wildcards and not command.redirected and not command.piped
         yield Call(command.words, command.dir, holder, effect, env=command.env, exact=plain)
 
 

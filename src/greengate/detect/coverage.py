@@ -86,7 +86,7 @@ def _matching(survey: Survey, folder: str, word: str) -> list[str]:
 
 
 def hook_files(survey: Survey, hook: Script, tool: Tool, folder: str) -> list[str] | None:
-    """The tool's sources in a folder that a hook's `files` and `exclude` let through; None if it has neither."""
+    """The sources in a folder that a hook's `files` and `exclude` let through; None if it has neither."""
     if not (hook.include or hook.exclude) or not tool.sources:
         return None
     try:
@@ -157,13 +157,13 @@ def distinct(survey: Survey, tool: Tool, folder: str, runs: Sequence[Argv]) -> l
 def label(survey: Survey, tool: Tool, folder: str, argv: Argv) -> str:
     """What tells this run of a tool from the others; empty for the one with its usual settings and reach."""
     named = [*choices(argv), *targets(survey, tool, folder, argv)]
-    said = parts(named[0]) if named else []
-    common = {*parts(tool.name), "tsconfig", "config", "json", "toml", "js", "mjs", "ts", "ini"}
+    said = parts(re.sub(r"(?<=\w)\.\w+$", "", named[0])) if named else []
+    common = {*parts(tool.name), "tsconfig", "config"}
     return "-".join([part for part in said if part not in common] or said)
 
 
 def reaches(survey: Survey, check: Check, folder: str) -> bool:
-    """Whether a check of a folder above surely takes in this one, as far as its targets and exclusions tell."""
+    """Whether a check of a folder above takes in this one, as far as its targets and exclusions tell."""
     if not check.tool:
         return False
     tool = tools.find(check.tool)
@@ -178,6 +178,24 @@ def reaches(survey: Survey, check: Check, folder: str) -> bool:
     return not globs.gitignore(_exclusions(survey, check.dir, tool.configs))(
         globs.relative(globs.join(folder, "x"), check.dir)
     )
+
+
+def is_left_to(survey: Survey, check: Check, others: Sequence[Check]) -> bool:
+    """Whether all its targets are in the checks of projects below it: `mypy api/app` and api's `mypy app`."""
+    if not check.tool or choices(check.argv):
+        return False
+    tool = tools.find(check.tool)
+
+    def places(each: Check) -> list[str]:
+        return [stem(each.dir, target) for target in targets(survey, tool, each.dir, each.argv)]
+
+    wanted = places(check)
+    if not wanted or check.dir in wanted:
+        return False
+    inner = (each for each in others if each.dir != check.dir and globs.is_under(each.dir, check.dir))
+    plain = (each for each in inner if not any("*" in word for word in each.argv))
+    covered = {place for each in plain for place in places(each)}
+    return all(not covered.isdisjoint(globs.ancestors(place)) for place in wanted)
 
 
 @remembered

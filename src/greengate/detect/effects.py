@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from enum import IntEnum, auto
 
 from greengate.detect.script import parts
-from greengate.detect.shell import Command
+from greengate.detect.shell import UNKNOWN, Command
 
 
 class Effect(IntEnum):
@@ -18,21 +18,23 @@ class Effect(IntEnum):
     #: Builds, generates or clears away what other commands use.
     PREPARES = auto()
     UNKNOWN = auto()
-    #: Rewrites sources, installs, deploys, never ends, or is greengate.
+    #: Rewrites sources, installs, deploys, never ends, is greengate, or is a program whose name is not known.
     HARMFUL = auto()
 
 
 _INERT = (
     "echo printf true false : exit return set unset shift test [ [[ ]] cat ls pwd which command type wc "
-    "head tail sort uniq tr cut tee dirname basename date sleep trap esac case find"
+    "head tail sort uniq tr cut tee dirname basename date sleep trap esac case find hash read"
 )
 _PREPARING = "rm rimraf del del-cli shx mkdir mkdirp cp mv touch ln chmod source ."
 _PREPARING_WORDS = "build generate gen codegen typegen sync prepare compile clean erase"
 _HARMFUL_PROGRAMS = (
     "greengate pi-green-loop pre-commit prek lefthook husky lint-staged sudo apt apt-get brew curl wget pip "
     "pip3 pipx tox nox hatch nodemon watchexec ptw cargo-watch changeset semantic-release release-it np "
-    "twine docker docker-compose podman kubectl helm ssh scp rsync gh codecov coveralls pyupgrade rustup"
+    "twine docker docker-compose podman kubectl helm ssh scp rsync gh codecov coveralls pyupgrade rustup "
+    "playwright cypress"
 )
+_MANAGERS = "npm pnpm yarn bun uv poetry pdm pipenv bundle composer"
 #: Subcommands, among a command's first words.
 _HARMFUL_VERBS = (
     "install uninstall add get dlx publish deploy release upload push commit migrate watch serve dev start "
@@ -42,6 +44,7 @@ _HARMFUL_OPTIONS = (
     r"--(fix.*|write|apply.*|in-?place|watch(All)?|auto-?(correct.*|fix|promote)|install.*|bless|ui"
     r"|update.*|snapshot-update)(=true)?|-w|-update"
 )
+_ASKING = "--version --help --init --print-config --showConfig --collect-only --no-run --verifytypes"
 #: They write unless told only to check.
 _FORMATTING_WORDS = "fmt format oxfmt gofumpt goimports rustfmt autopep8 yapf autoflake sort-package-json"
 _CHECKING_OPTIONS = r"-{0,2}(check.*|diff|dry-run|verify.*|list-different|l|d|c)"
@@ -68,13 +71,22 @@ def is_harmful(command: Command) -> bool:
     verbs = [word for word in rest[:2] if not word.startswith("-")]
     formats = not {program, *verbs}.isdisjoint(_FORMATTING_WORDS.split())
     return (
-        program in _HARMFUL_PROGRAMS.split()
+        UNKNOWN in program
+        or program in _HARMFUL_PROGRAMS.split()
         or not set(verbs).isdisjoint(_HARMFUL_VERBS.split())
-        or (program in ("uv", "poetry", "pdm", "pipenv") and verbs[:1] in (["sync"], ["lock"], ["venv"]))
+        or (
+            program in _MANAGERS.split()
+            and verbs[:1] in ([], ["i"], ["ci"], ["sync"], ["lock"], ["venv"], ["pip"])
+        )
         or (program in ("sed", "perl", "clang-format") and any(re.match(r"-p?i", word) for word in rest))
-        or (formats and not any(re.fullmatch(_CHECKING_OPTIONS, word) for word in rest))
+        or (formats and not only_checks(rest))
         or writes(command)
     )
+
+
+def only_checks(words: Sequence[str]) -> bool:
+    """Whether a formatter given these words leaves the files alone."""
+    return any(re.fullmatch(_CHECKING_OPTIONS, word) for word in words)
 
 
 def writes(command: Command) -> bool:
@@ -89,5 +101,4 @@ def asks_to_write(variable: str) -> bool:
 
 
 def asks_about_itself(words: Sequence[str]) -> bool:
-    asking = {"--version", "--help", "--init", "--print-config", "--showConfig", "--collect-only", "--no-run"}
-    return not asking.isdisjoint(words) or list(words[1:]) in (["version"], ["-v"], ["-V"])
+    return not set(_ASKING.split()).isdisjoint(words) or list(words[1:]) in (["version"], ["-v"], ["-V"])

@@ -22,7 +22,7 @@ def requirements(path: str, text: str) -> list[str] | None:
     """
     name = path.rpartition("/")[2]
     if name == "pyproject.toml":
-        return list(_pyproject(Table(parse(text, "toml"))))
+        return list(of_pyproject(Table(parse(text, "toml"))))
     if name == "Pipfile":
         pipfile = Table(parse(text, "toml"))
         groups = (group for group in pipfile if group not in ("scripts", "requires", "pipenv"))
@@ -51,9 +51,19 @@ def _keyed(table: Table) -> Iterator[str]:
         yield f"{name} {sorted(value.items()) if isinstance(value, dict) else value}"
 
 
-def _pyproject(manifest: Table) -> Iterator[str]:
+def of_product(manifest: Table) -> Iterator[str]:
+    """What a pyproject.toml's package needs in order to run."""
+    yield from manifest.table("project").texts("dependencies")
+    yield from _keyed(manifest.table("tool", "poetry", "dependencies"))
+
+
+def of_pyproject(manifest: Table) -> Iterator[str]:
+    yield from of_product(manifest)
+    yield from for_development(manifest)
+
+
+def for_development(manifest: Table) -> Iterator[str]:
     project, tool = manifest.table("project"), manifest.table("tool")
-    yield from project.texts("dependencies")
     for groups in (
         project.table("optional-dependencies"),
         manifest.table("dependency-groups"),
@@ -64,9 +74,9 @@ def _pyproject(manifest: Table) -> Iterator[str]:
         yield from tool.table("uv").texts(key)
     yield from _keyed(tool.table("uv", "sources"))
     poetry = tool.table("poetry")
-    for holder in (poetry, *(poetry.table("group", group) for group in poetry.table("group"))):
-        yield from _keyed(holder.table("dependencies"))
-        yield from _keyed(holder.table("dev-dependencies"))
+    yield from _keyed(poetry.table("dev-dependencies"))
+    for group in poetry.table("group"):
+        yield from _keyed(poetry.table("group", group, "dependencies"))
 
 
 def declared(path: str, text: str) -> object:

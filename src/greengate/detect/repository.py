@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from greengate import globs, tools
-from greengate.detect import ecosystems, facts, usage
+from greengate.detect import coverage, ecosystems, facts, usage
 from greengate.detect.ecosystem import Found
 from greengate.detect.folder import Folder
 from greengate.detect.survey import Survey
@@ -74,7 +74,8 @@ def _without_duplicates(survey: Survey, checks: Sequence[Check]) -> list[Check]:
     runs: dict[tuple[str, str | None], list[Check]] = {}
     for check in unique:
         runs.setdefault((check.dir, check.tool), []).append(check)
-    served = {(check.dir, check.kind) for check in unique if check.ecosystem != "make" or check.understood}
+    served = {(check.dir, check.kind) for check in unique if check.ecosystem != "make"}
+    served |= {(folder, Kind.BUILD) for folder, _ in served}
 
     def is_needless(check: Check) -> bool:
         if not check.tool:
@@ -87,7 +88,11 @@ def _without_duplicates(survey: Survey, checks: Sequence[Check]) -> list[Check]:
         )
         return any(replaces(survey, each, check) for each in outer)
 
-    return [check for check in unique if not is_needless(check)]
+    kept = [check for check in unique if not is_needless(check)]
+    by_tool: dict[str | None, list[Check]] = {}
+    for check in kept:
+        by_tool.setdefault(check.tool, []).append(check)
+    return [check for check in kept if not coverage.is_left_to(survey, check, by_tool[check.tool])]
 
 
 def _named(checks: Sequence[Check]) -> list[Check]:

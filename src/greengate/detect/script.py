@@ -68,7 +68,7 @@ _KINDS = (
 #: Words that mark a variant which nobody runs to judge a change, or which makes something.
 _SPECIAL = (
     "watch dev debug ui update bench benchmark benchmarks perf fuzz e2e integration smoke browser docker "
-    "staged changed install setup deps clean gen generate codegen release publish deploy serve start "
+    "staged changed affected install setup deps clean gen generate codegen release publish deploy serve start "
     "playwright cypress storybook example examples snapshot snapshots report open outdated links"
 )
 _FIXING = "fix autofix write apply"

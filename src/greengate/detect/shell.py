@@ -31,6 +31,8 @@ class Command:
     wildcards: frozenset[str] = frozenset()
     #: True if its output goes to a file.
     redirected: bool = False
+    #: True if it reads what the command before it prints.
+    piped: bool = False
     #: True if the script goes on whatever it answers: `|| true`.
     tolerated: bool = False
 
@@ -175,8 +177,8 @@ class _Reader:
         elif words[0] == "for":
             self.variables.update(dict.fromkeys(words[1:2], UNKNOWN))
         else:
-            env, wildcards = self.exported | assigned, frozenset(pending.wildcards)
-            self.found.append(Command(tuple(words), self.dir, env, wildcards, pending.redirected))
+            env, wildcards, piped = self.exported | assigned, frozenset(pending.wildcards), after == "|"
+            self.found.append(Command(tuple(words), self.dir, env, wildcards, pending.redirected, piped))
 
     def move(self, words: list[str]) -> None:
         if words[0] == "popd" or words[1:] == ["-"]:
@@ -194,7 +196,7 @@ def enter(folder: str, name: str) -> str:
 
 def split_assignments(words: list[str]) -> tuple[dict[str, str], list[str]]:
     """The leading `NAME=value` words, and the rest."""
-    assigned = {}
+    assigned: dict[str, str] = {}
     for index, word in enumerate(words):
         if not (match := re.fullmatch(_ASSIGNMENT, word, re.DOTALL)):
             return assigned, words[index:]

@@ -15,7 +15,7 @@ _SOURCES = ("*.ts", "*.tsx", "*.mts", "*.cts", "*.vue")
 
 
 def checks(folder: Folder, tool: str, evidence: str | None) -> Iterator[Check]:
-    """The runs of tsc or vue-tsc. Without `--build` it reads none of the projects that a tsconfig refers to."""
+    """The runs of tsc or vue-tsc. Only `--build` reads the projects that a tsconfig refers to."""
     survey = folder.survey
     if evidence and not folder.find(*_SOURCES) and "checkJs" not in folder.text("tsconfig.json"):
         evidence = None
@@ -33,9 +33,15 @@ def checks(folder: Folder, tool: str, evidence: str | None) -> Iterator[Check]:
             argv = argv if building else (tool, "--build", globs.relative(config, folder.dir))
             yield replace(check, id=f"{check.id}-build", kind=Kind.BUILD, argv=argv, tool=None)
             leaves = (each for each in _parts(survey, config) if not _references(survey, each))
-            yield from (_alone(check, each) for each in leaves)
+            yield from (_alone(check, each) for each in leaves if _is_own(folder, each))
         else:
             yield from (_alone(check, each) for each in _parts(survey, config))
+
+
+def _is_own(folder: Folder, config: str) -> bool:
+    """False for the tsconfig of another package, which has its own checks."""
+    manifest = folder.survey.nearest(globs.parent(config), "package.json", "project.json")
+    return globs.parent(manifest or ".") == folder.dir
 
 
 def config_of(survey: Survey, check: Check) -> str:
@@ -99,7 +105,7 @@ def _alone(check: Check, config: str) -> Check:
 
 
 def aliased(survey: Survey, folder: str, packages: Collection[str]) -> Iterator[str]:
-    """The packages that the `paths` and `references` of a folder's tsconfig, or of those it extends, lead to."""
+    """The packages that `paths` and `references` lead to, in a folder's tsconfig or those it extends."""
     pending, seen = [globs.join(folder, "tsconfig.json")], set()
     while pending:
         if (config := pending.pop()) in seen:

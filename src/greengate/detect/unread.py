@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from greengate.detect import usage
 from greengate.detect.calls import Call, calls_of
-from greengate.detect.effects import Effect
+from greengate.detect.effects import Effect, only_checks
 from greengate.detect.script import Origin, Script, is_fixing, is_special, is_usual, kind_of, parts
 from greengate.detect.survey import Survey
 from greengate.model import Check, Kind
+
+#: Programs that often stand in a script which is named for another kind of check.
+_KINDS = {
+    **dict.fromkeys(("xo", "standard", "knip", "publint", "attw", "markdownlint", "codespell"), Kind.LINT),
+    **dict.fromkeys(("tsd", "tsgo", "flow"), Kind.TYPECHECK),
+}
 
 
 def checks(survey: Survey, folder: str, file: str) -> list[Check]:
@@ -22,7 +29,7 @@ def checks(survey: Survey, folder: str, file: str) -> list[Check]:
     found: dict[str, Check] = {}
     for kind in Kind:
         of_kind = [entry for entry in entries if kind_of(entry[0].name) is kind]
-        of_kind = [(script, calls) for script, calls in of_kind if calls and not is_fixing(script.name)]
+        of_kind = [(script, calls) for script, calls in of_kind if calls and not _fixes(script, calls)]
         # `test:ci` and `test:coverage` are mostly `test` again.
         usual = [entry for entry in of_kind if is_usual(entry[0].name)]
         for script, calls in usual or (of_kind[:1] if kind is Kind.TEST else of_kind):
@@ -47,18 +54,29 @@ def _unknown(survey: Survey, entry: Script, calls: Sequence[Call]) -> Iterator[C
             continue
         script = holder if holder.launch and kind_of(holder.name) else entry
         kind, beside = kind_of(script.name) or Kind.LINT, calls_of(survey, script)
-        shared = any(each.tool or each.effect is Effect.HARMFUL for each in beside)
-        if shared and call.exact and "/" not in call.argv[0] and call.dir == script.dir:
+        shared = any(each.tool for each in beside) or not _is_safe(beside)
+        before = takewhile(call.__ne__, beside)
+        prepared = any(
+            each.effect is Effect.PREPARES or kind_of(each.script.name) is Kind.BUILD for each in before
+        )
+        plain = call.exact and "/" not in call.argv[0] and call.dir == script.dir
+        if shared and plain and not prepared and not _fixes(script, [call]):
+            kind = _KINDS.get(call.argv[0], kind)
             # Apart from its script, which would run the known tools a second time, or write.
             name = "-".join(parts(" ".join(word for word in call.argv[:2] if not word.startswith("-"))))
             env = usage.variables(call)
             yield Check(name, kind, call.argv, call.dir, script.evidence, env=env, understood=False)
-        elif _is_safe(beside) and not is_fixing(script.name):
+        elif _is_safe(beside) and not _fixes(script, beside):
             yield _launched(script, kind)
 
 
+def _fixes(script: Script, calls: Sequence[Call]) -> bool:
+    """A script named `format` or `lint:fix` is taken to write, unless each command says that it checks."""
+    return is_fixing(script.name) and not all(only_checks(call.argv) for call in calls)
+
+
 def _is_safe(calls: Sequence[Call]) -> bool:
-    return all(call.effect is not Effect.HARMFUL for call in calls)
+    return not any(call.effect is Effect.HARMFUL or call.fetches for call in calls)
 
 
 def _launched(script: Script, kind: Kind) -> Check:

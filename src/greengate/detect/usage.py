@@ -47,14 +47,17 @@ def _mind_builds(survey: Survey, script: Script, calls: tuple[Call, ...]) -> tup
     """Tests that a package's script runs on its fresh build cannot be run apart from it."""
     if not script.file.endswith("package.json") or kind_of(script.name) is not Kind.TEST:
         return calls
-    kept, built, compiled = [], set(), set()
+    kept: list[Call] = []
+    built: set[str] = set()
+    compiled: set[str] = set()
     for call in calls:
         tool = tools.find(call.tool) if call.tool else None
         if tool and tool.kind is Kind.TEST:
             targets = commandline.split(tool, (*tool.command, *call.words)).targets
             absent = any(not survey.exists(coverage.stem(call.dir, target)) for target in targets)
-            if call.dir in built or (call.dir in compiled and absent):
-                call = replace(call, tool=None, effect=max(call.effect, Effect.UNKNOWN), exact=False)
+            if (call.dir in built and call.script == script) or (call.dir in built | compiled and absent):
+                effect = max(call.effect, Effect.UNKNOWN)
+                call = replace(call, tool=None, script=script, effect=effect, exact=False)
         elif kind_of(call.script.name) is Kind.BUILD:
             built.add(call.dir)
         else:
@@ -139,10 +142,12 @@ def own_checks(
         if (argv := _argv(survey, use, tool, targets)) and (argv := revise(argv)):
             runs.append((use, argv))
     kept = coverage.distinct(survey, tool, folder, [argv for _, argv in runs])
-    checks = []
+    # The usual run, or else the first, has the tool's own name, which it keeps when others are added.
+    kept.sort(key=lambda index: bool(coverage.choices(runs[index][1])))
+    checks: list[Check] = []
     for index in kept:
         use, argv = runs[index]
-        label = coverage.label(survey, tool, folder, argv) if len(kept) > 1 else ""
+        label = coverage.label(survey, tool, folder, argv) if checks else ""
         identity = f"{tool.name}-{label}" if label else tool.name
         evidence = use.call.script.evidence
         checks.append(Check(identity, tool.kind, argv, folder, evidence, tool.name, env=variables(use.call)))
@@ -163,7 +168,15 @@ def variables(call: Call) -> dict[str, str]:
 
 
 def _read_only(tool: Tool, words: Argv) -> Argv:
-    named = [word for word in words if word != FILES]
+    # `--emitDeclarationOnly false` goes whole, lest its value fall to `--noEmit`; so does `--noEmit false`.
+    decided = {*tool.dropped, *tool.required} - tool.valued
+    named = [
+        word
+        for before, word in pairwise(("", *words))
+        if word != FILES
+        and not (before in decided and word in ("true", "false"))
+        and not ("=" in word and word.partition("=")[0] in tool.required)
+    ]
     # Only a bare command takes the default arguments; with files to come, it is not bare.
     argv = commandline.read_only(tool, (*tool.command, *named, *([FILES] if FILES in words else [])))
     return tuple(word for word in argv if word != FILES)

@@ -52,7 +52,9 @@ def node_members(survey: Survey, root: str) -> Collection[str]:
         *survey.manifest(root, "pnpm-workspace.yaml").lenient().texts("packages"),
         *survey.manifest(root, "lerna.json").texts("packages"),
     ]
-    return dict.fromkeys(members(survey, root, "package.json", patterns))
+    # Nx's projects need no package.json of their own.
+    nx = members(survey, root, "project.json", ["**"]) if survey.first(root, "nx.json") else []
+    return dict.fromkeys([*members(survey, root, "package.json", patterns), *nx])
 
 
 @remembered

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from greengate.detect.shell import FILES, UNKNOWN, Command, enter, split_assignments
 
@@ -42,6 +43,7 @@ _WRAPPERS: dict[tuple[str, ...], str] = {
     ("xvfb-run",): "-s -n",
     ("xargs",): "-n -P -I -L -d",
 }
+_RUFF_COMMANDS = "check format rule config linter clean server analyze version help"
 #: Where installers put programs.
 _BINS = frozenset({"bin", ".bin", "Scripts", UNKNOWN})
 
@@ -53,6 +55,12 @@ def unwrap(command: Command) -> Command:
         return replace(command, words=(bare, *rest))
     if re.fullmatch(rf"(python|pypy)[\d.{UNKNOWN}]*|py|{UNKNOWN}", program):
         return _module(command)
+    if program == "ruff" and rest and rest[0] not in _RUFF_COMMANDS.split():
+        return replace(command, words=("ruff", "check", *rest))  # As it was written before 0.3.
+    if program == "node":
+        return _node(command)
+    if program == "tsx" and "--test" in rest:
+        return replace(command, words=("node", "--import", "tsx", *rest))
     for length in (3, 2, 1):
         if (valued := _WRAPPERS.get(command.words[:length])) is not None:
             return _wrapped(command, list(command.words[length:]), valued.split())
@@ -61,8 +69,9 @@ def unwrap(command: Command) -> Command:
 
 def _bare(program: str) -> str:
     folder, _, name = program.rpartition("/")
-    if package := re.search(r"node_modules/(?:@[^/]+/)?(?!typescript/)([^/.@][^/]*)/", program):
-        return package[1]
+    if package := re.search(r"node_modules/(?:@[^/]+/)?([^/.@][^/]*)/", program):
+        stem = name.partition(".")[0]
+        return package[1] if stem in ("cli", "index", "bin", "main") else stem
     if folder.rpartition("/")[2] in _BINS and name:
         return name
     return {"@biomejs/biome": "biome", "_mocha": "mocha"}.get(program, program)
@@ -79,6 +88,16 @@ def _module(command: Command) -> Command:
         if not word.startswith("-") and words[index - 1] not in ("-W", "-X"):
             break
     return command
+
+
+def _node(command: Command) -> Command:
+    """`node --flag node_modules/jest/bin/jest.js` is jest, with the flag in NODE_OPTIONS."""
+    options = list(takewhile(lambda word: word.startswith("-"), command.words[1:]))
+    words = command.words[len(options) + 1 :]
+    if not words or "node_modules/" not in words[0] or {"-r", "--require", "--import"} & set(options):
+        return command
+    env = {**command.env, "NODE_OPTIONS": " ".join(options)} if options else command.env
+    return replace(command, words=words, env=env)
 
 
 def _wrapped(command: Command, words: list[str], valued: list[str]) -> Command:

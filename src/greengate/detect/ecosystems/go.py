@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from greengate import globs
 from greengate.detect.ecosystem import Ecosystem, Found
 from greengate.detect.environments import go as environment
-from greengate.detect.folder import Argv, Folder
-from greengate.model import Project
+from greengate.detect.folder import Argv, Folder, reaches
+from greengate.model import Check, Project
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey
@@ -35,6 +35,7 @@ def detect(survey: Survey, dir: str) -> Found | None:
         survey.complain(manifest, "it has no `module` line")
         return None
 
+    version = next((words[0] for words in _directives(text, "go")), None)
     project = Project(
         dir,
         "go",
@@ -46,10 +47,11 @@ def detect(survey: Survey, dir: str) -> Found | None:
             "test one": "go test ./<package> -run '^<name>$'",
         },
         facts={"stack": ("Go", *(label for key, label in _FRAMEWORKS.items() if _requires(text, key)))},
-        runtimes={"go": f">={words[0]}" for words in _directives(text, "go")},
+        runtimes={"go": f">={version}"} if version else {},
     )
     sources = _sources(folder)
-    if not sources:
+    # A module that only pins the versions of tools has nothing to build.
+    if all(name.endswith("tools.go") for name in sources):
         return Found(project)
     tested = any(path.endswith("_test.go") for path in sources)
     linted = survey.nearest(dir, ".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json")
@@ -57,18 +59,20 @@ def detect(survey: Survey, dir: str) -> Found | None:
         *folder.checks("go-build", manifest, revise=lambda _: None),
         *folder.checks("go-vet", manifest, revise=_whole),
         *folder.checks("golangci-lint", linted),
-        *folder.checks(
-            "gofmt",
-            manifest,
-            targets=(targets := folder.cover(sources, "*.go")),
-            revise=lambda argv: (
-                (*argv[:-1], *targets) if argv[-1] == "." else argv if "-r" not in argv else None
-            ),
-            per_file=True,
-        ),
+        *_gofmt(folder),
         *(folder.checks("go-test", manifest, revise=_whole) if tested else ()),
     ]
     return Found(project, tuple(checks))
+
+
+def _gofmt(folder: Folder) -> list[Check]:
+    # Unlike the go command, it goes into vendor/ and testdata/.
+    targets = folder.cover(folder.find("*.go"), "*.go")
+
+    def revise(argv: Argv) -> Argv:
+        return ("gofmt", "-l", *(["-s"] if "-s" in argv else []), *targets)
+
+    return folder.checks("gofmt", folder.path("go.mod"), targets=targets, revise=revise, per_file=True)
 
 
 def _sources(folder: Folder) -> list[str]:
@@ -127,6 +131,7 @@ ECOSYSTEM = Ecosystem(
     name="go",
     manifests=("go.mod",),
     detect=detect,
+    replaces=lambda survey, outer, inner: inner.tool == "gofmt" and reaches(survey, outer, inner),
     lockfiles=("go.sum",),
     declared=declared,
     environment=environment.environment,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from greengate import globs
 from greengate.detect import typescript, workspaces
@@ -34,11 +35,36 @@ _TEST_ONE = {
     "node-test": 'node --test --test-name-pattern "<name>" <file>',
 }
 _FRAMEWORKS = {
-    "typescript": "TypeScript", "next": "Next.js", "nuxt": "Nuxt", "@sveltejs/kit": "SvelteKit",
-    "astro": "Astro", "react": "React", "vue": "Vue", "svelte": "Svelte", "@angular/core": "Angular",
-    "@nestjs/core": "NestJS", "express": "Express", "fastify": "Fastify", "hono": "Hono", "vite": "Vite",
-    "electron": "Electron", "react-native": "React Native", "tailwindcss": "Tailwind CSS",
-    "prisma": "Prisma", "turbo": "Turborepo", "nx": "Nx",
+    "typescript": "TypeScript",
+    "next": "Next.js",
+    "nuxt": "Nuxt",
+    "@sveltejs/kit": "SvelteKit",
+    "astro": "Astro",
+    "react": "React",
+    "vue": "Vue",
+    "svelte": "Svelte",
+    "@angular/core": "Angular",
+    "@nestjs/core": "NestJS",
+    "express": "Express",
+    "fastify": "Fastify",
+    "hono": "Hono",
+    "vite": "Vite",
+    "electron": "Electron",
+    "react-native": "React Native",
+    "tailwindcss": "Tailwind CSS",
+    "prisma": "Prisma",
+    "turbo": "Turborepo",
+    "nx": "Nx",
+}
+#: For a script that runs as written: no implicit install, remote cache, daemon or telemetry.
+_OFFLINE = {
+    "pnpm_config_verify_deps_before_run": "false",
+    "COREPACK_ENABLE_NETWORK": "0",
+    "TURBO_CACHE": "local:rw",
+    "NX_NO_CLOUD": "true",
+    "NX_DAEMON": "false",
+    "NEXT_TELEMETRY_DISABLED": "1",
+    "DO_NOT_TRACK": "1",
 }
 #: All that an ESLint configuration may load and still judge each file alone.
 _PLAIN_ESLINT = frozenset({"@eslint/js", "globals", "eslint/config", "eslint-config-prettier"})
@@ -48,10 +74,13 @@ def detect(survey: Survey, dir: str) -> Found | None:
     folder = Folder(survey, dir)
     manifest = folder.load("package.json")
     # `{"type": "module"}` in a folder of a package only says how its files load.
-    if dir != "." and not {"name", "scripts", "workspaces", *_GROUPS} & set(manifest):
-        return None
+    marked = {"name", "scripts", "workspaces", *_GROUPS} & set(manifest) or (
+        survey.has(folder.path("package.json")) and dir == "."
+    )
     root, manager = workspaces.node_root(survey, dir), workspaces.node_manager(survey, dir)
-    checks = tuple(_checks(folder, root))
+    if not marked and root == dir:
+        return None
+    checks = tuple(_Tools(folder, root).checks())
     used = _required(manifest)
     members = len(workspaces.node_members(survey, dir))
     runner = {"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}[manager]
@@ -92,71 +121,92 @@ def _settings(folder: Folder, tool: str) -> str | None:
     )
 
 
-def _checks(folder: Folder, root: str) -> Iterator[Check]:
-    survey, manifest = folder.survey, folder.path("package.json")
-    own = _required(folder.load("package.json"))
-    installed = {**_required(survey.manifest(root, "package.json")), **own}
-    members = [
-        Folder(survey, each)
-        for each in workspaces.node_members(survey, folder.dir)
-        if not survey.is_aside(each)
-    ]
+class _Tools:
+    def __init__(self, folder: Folder, root: str):
+        self.folder = folder
+        self.survey = survey = folder.survey
+        self.manifest = folder.path("package.json")
+        self.own = _required(folder.load("package.json"))
+        self.installed = {**_required(survey.manifest(root, "package.json")), **self.own}
+        members = workspaces.node_members(survey, folder.dir)
+        self.members = [Folder(survey, each) for each in members if not survey.is_aside(each)]
 
-    def evidence(tool: str, package: str = "", *, enough: bool = False) -> str | None:
+    def checks(self) -> Iterator[Check]:
+        unread = self.folder.unread_scripts("package.json")
+        # Where the build is tracked, building would rewrite the user's files.
+        tracked = self.survey.is_folder(self.folder.path("dist"))
+        for check in (each for each in unread if each.kind is not Kind.BUILD or not tracked):
+            yield replace(check, env={**_OFFLINE, **check.env})
+        yield from self.type_checkers()
+        yield from self.linters()
+        tests = [check for tool in _TEST_ONE for check in self.folder.checks(tool)]
+        yield from (
+            tests if tests or any(check.kind is Kind.TEST for check in unread) else self.unscripted_tests()
+        )
+
+    def evidence(self, tool: str, package: str = "", *, enough: bool = False) -> str | None:
         """A tool's settings, if it is installed; or, where that is `enough`, being depended on."""
         # Settings at a workspace's root are there to be shared by the packages that run the tool.
-        if tool != "prettier" and tool not in _BIOMES and any(member.runs(tool) for member in members):
+        running = sum(bool(member.runs(tool)) for member in self.members)
+        configured = sum(bool(_settings(member, tool)) for member in self.members)
+        formats = tool in ("prettier", "biome")
+        if max(running, configured) > len(self.members) // 2 or (running and not formats):
             return None
-        if (package or tool) not in installed and installed:
+        if self.installed and (package or tool) not in self.installed:
             return None
-        return _settings(folder, tool) or (manifest if enough and (package or tool) in own else None)
+        return _settings(self.folder, tool) or (self.manifest if enough and tool in self.own else None)
 
-    unread = folder.unread_scripts("package.json")
-    if any(survey.is_folder(folder.path(name)) for name in ("dist", "build/dist")):
-        # The build is tracked, so building would rewrite the user's files.
-        unread = [check for check in unread if check.kind is not Kind.BUILD]
-    yield from unread
-    yield from _type_checkers(folder, root, installed, members)
+    def type_checkers(self) -> Iterator[Check]:
+        folder, installed = self.folder, self.installed
+        config = folder.first("tsconfig.json")
+        missing = installed and not {"typescript", "vue-tsc", "svelte-check"} & set(installed)
+        scripted = any(folder.runs(tool) for tool in ("tsc", "vue-tsc", "svelte-check"))
+        shared = any(member.first("tsconfig.json") for member in self.members)
+        if missing or scripted or shared or folder.find("*.astro"):
+            config = None
+        # Bare tsc cannot read the components that these frameworks' own checkers do.
+        svelte, vue = folder.find("*.svelte"), folder.find("*.vue")
+        yield from folder.checks("svelte-check", config if svelte and "svelte-check" in installed else None)
+        yield from typescript.checks(folder, "vue-tsc", config if vue and "vue-tsc" in installed else None)
+        yield from typescript.checks(folder, "tsc", None if svelte or vue else config)
 
-    yield from folder.checks("eslint", evidence("eslint"), per_file=_judges_files_alone(folder))
-    yield from folder.checks("oxlint", evidence("oxlint", enough=True))
-    scripted = any(folder.runs(each) for each in _BIOMES)
-    yield from folder.checks("biome", None if scripted else evidence("biome", "@biomejs/biome"))
-    if not folder.runs("biome"):
-        yield from (check for each in _BIOMES[1:] for check in folder.checks(each))
-    styles = sorted({f"**/*.{path.rpartition('.')[2]}" for path in folder.find("*.css", "*.scss", "*.less")})
-    yield from folder.checks("stylelint", evidence("stylelint") if styles else None, targets=styles or None)
-    formatted = evidence("prettier") or (
-        manifest if "prettier" in own and folder.first(".prettierignore") else None
-    )
-    yield from folder.checks("prettier", formatted, per_file=True)
+    def linters(self) -> Iterator[Check]:
+        folder = self.folder
+        yield from folder.checks("eslint", self.evidence("eslint"), per_file=_judges_files_alone(folder))
+        yield from folder.checks("oxlint", self.evidence("oxlint", enough=True))
+        parts = (
+            [] if folder.runs("biome") else [check for each in _BIOMES[1:] for check in folder.checks(each)]
+        )
+        yield from parts or folder.checks("biome", self.evidence("biome", "@biomejs/biome"))
+        styles = sorted(
+            {f"**/*.{name.rpartition('.')[2]}" for name in folder.find("*.css", "*.scss", "*.less")}
+        )
+        yield from folder.checks(
+            "stylelint", self.evidence("stylelint") if styles else None, targets=styles or None
+        )
+        formatted = self.evidence("prettier", enough=bool(folder.first(".prettierignore")))
+        yield from folder.checks("prettier", formatted, per_file=True)
 
-    tests = [check for tool in _TEST_ONE for check in folder.checks(tool)]
-    yield from tests
-    if not tests and not any(check.kind is Kind.TEST for check in unread):
-        named = folder.find("*.test.*", "*.spec.*") or survey.is_folder(folder.path("test"))
-        named = named or any("__tests__/" in path for path in survey.under(folder.dir))
-        found = ((tool, evidence(tool, enough=True)) for tool in ("vitest", "jest", "mocha") if named)
-        tool, reason = next(((tool, reason) for tool, reason in found if reason), ("", None))
-        yield from folder.checks(tool, reason) if reason else ()
-
-
-def _type_checkers(
-    folder: Folder, root: str, installed: Mapping[str, str], members: list[Folder]
-) -> Iterator[Check]:
-    config = folder.first("tsconfig.json")
-    if installed and not {"typescript", "vue-tsc", "svelte-check"} & set(installed):
-        config = None
-    # Bare tsc cannot read the components that these frameworks' own checkers do.
-    svelte = config if "svelte-check" in installed and folder.find("*.svelte") else None
-    vue = config if "vue-tsc" in installed and folder.find("*.vue") else None
-    scripted = any(folder.runs(tool) for tool in ("tsc", "vue-tsc", "svelte-check"))
-    shared = any(member.first("tsconfig.json") for member in members)
-    if scripted or shared or folder.find("*.astro"):
-        config = svelte = vue = None
-    yield from folder.checks("svelte-check", svelte)
-    yield from typescript.checks(folder, "vue-tsc", vue)
-    yield from typescript.checks(folder, "tsc", None if svelte or vue or folder.find("*.vue") else config)
+    def unscripted_tests(self) -> list[Check]:
+        folder = self.folder
+        named = folder.find("*.test.*", "*.spec.*")
+        shelved = any(
+            re.search(r"(^|/)(__tests__|test)/", name) for name in folder.find("*.[jt]s", "*.[jt]sx")
+        )
+        for tool in ("vitest", "jest", "mocha") if named or shelved else ():
+            if evidence := self.evidence(tool, enough=True):
+                return folder.checks(tool, evidence)
+        scripted = "test" in folder.load("package.json").table("scripts")
+        if (
+            named
+            and not scripted
+            and not self.members
+            and workspaces.node_manager(self.survey, folder.dir) == "bun"
+        ):
+            return [
+                Check("bun-test", Kind.TEST, ("bun", "test"), folder.dir, self.manifest, understood=False)
+            ]
+        return []
 
 
 def _judges_files_alone(folder: Folder) -> bool:
@@ -223,7 +273,7 @@ def _replaces(survey: Survey, outer: Check, inner: Check) -> bool:
     if workspaces.node_root(survey, inner.dir) != outer.dir:
         return False
     if tool in ("tsc", "vue-tsc"):
-        # A package's own script may run other settings; a bare tsconfig that the root's run takes in does not.
+        # A package's own script is another check; a bare tsconfig that the root's run takes in is not.
         config = typescript.config_of(survey, outer)
         same = config == typescript.config_of(survey, inner)
         return same or (not below.runs(tool) and typescript.includes(survey, config, inner.dir))
@@ -246,7 +296,7 @@ def _replaces(survey: Survey, outer: Check, inner: Check) -> bool:
 
 ECOSYSTEM = Ecosystem(
     name="node",
-    manifests=("package.json",),
+    manifests=("package.json", "project.json"),
     detect=detect,
     replaces=_replaces,
     lockfiles=tuple(workspaces.NODE_LOCKFILES),

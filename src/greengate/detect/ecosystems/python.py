@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import pairwise
 
 from greengate import globs
 from greengate.detect import python_requirements, workspaces
@@ -12,10 +13,10 @@ from greengate.detect.ecosystem import Ecosystem, Found
 from greengate.detect.environments import python as environment
 from greengate.detect.folder import Argv, Folder, reaches
 from greengate.detect.manifest import Table
+from greengate.detect.python_layout import PACKAGING, packages, undeclared_tests
 from greengate.detect.survey import Survey, remembered
 from greengate.model import Check, Kind, Project
 
-_PACKAGING = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile")
 #: These make a project only of a folder that lies in none.
 _HINTS = (
     *("requirements*.txt", "manage.py", "tox.ini", "noxfile.py", "pytest.ini"),
@@ -51,8 +52,6 @@ _FRAMEWORKS = (
     "NumPy",
     "pandas",
 )
-_NOT_CODE = frozenset({"test", "tests", "docs", "doc", "examples", "scripts", "benchmarks", "build", "tools"})
-_NOT_MODULES = frozenset({"setup.py", "noxfile.py", "conftest.py"})
 
 
 def detect(survey: Survey, dir: str) -> Found | None:
@@ -60,8 +59,8 @@ def detect(survey: Survey, dir: str) -> Found | None:
         return None
     folder = Folder(survey, dir)
     required = _required(survey, dir)
-    checks = tuple(_Tools(folder, required).checks())
-    if not checks and not folder.first(*_PACKAGING, "requirements*.txt"):
+    checks = tuple(_Tools(folder).checks())
+    if not checks and not folder.first(*PACKAGING, "requirements*.txt"):
         return None
     pyproject, manager = folder.load("pyproject.toml"), _manager(survey, dir)
     version = pyproject.table("project").text("requires-python")
@@ -87,14 +86,14 @@ def detect(survey: Survey, dir: str) -> Found | None:
 def _is_project(survey: Survey, dir: str) -> bool:
     if not survey.find(dir, "*.py", "*.pyi", "*.ipynb"):
         return dir == "." and survey.has("pyproject.toml")
-    if survey.first(dir, *_PACKAGING) or (dir == "." and survey.first(dir, *_HINTS)):
+    if survey.first(dir, *PACKAGING) or (dir == "." and survey.first(dir, *_HINTS)):
         # Inside a package, setup.py is a module like any other.
         return not survey.first(dir, "__init__.py") or bool(dir == "." or survey.first(dir, "pyproject.toml"))
     if dir == ".":
         # With no manifest, the root stands for the files that no project below it holds.
-        owned = set(survey.folders_with(*_PACKAGING, *_HINTS)) - {"docs", "doc", "test", "tests"}
+        owned = set(survey.folders_with(*PACKAGING, *_HINTS)) - {"docs", "doc", "test", "tests"}
         return any(owned.isdisjoint(globs.ancestors(path)) for path in survey.find(".", "*.py"))
-    inside = survey.nearest(globs.parent(dir), *_PACKAGING, *_HINTS)
+    inside = survey.nearest(globs.parent(dir), *PACKAGING, *_HINTS)
     return not inside and dir.rpartition("/")[2] not in ("docs", "doc", "test", "tests")
 
 
@@ -122,6 +121,18 @@ def _required(survey: Survey, dir: str) -> Mapping[str, str]:
 
 
 @remembered
+def _for_development(survey: Survey, dir: str) -> Mapping[str, str]:
+    """A product that formats code depends on black, and need not be formatted by it."""
+    manifest = survey.manifest(dir, "pyproject.toml")
+    product = set(map(python_requirements.normalised, python_requirements.of_product(manifest)))
+    product -= {"pytest", *map(python_requirements.normalised, python_requirements.for_development(manifest))}
+    required = _required(survey, dir)
+    # A frozen list has isort because pylint does.
+    product |= {"isort"} if "pylint" in required else set()
+    return {name: path for name, path in required.items() if name not in product}
+
+
+@remembered
 def _members(survey: Survey, root: str) -> Mapping[str, str]:
     """The name of each member of a uv workspace, by its folder."""
     workspace = survey.manifest(root, "pyproject.toml").table("tool", "uv", "workspace")
@@ -138,7 +149,7 @@ def _siblings(survey: Survey, dir: str, required: Mapping[str, str]) -> Iterator
     yield from (member for member, name in _members(survey, _root(survey, dir)).items() if name in required)
     texts = " ".join(survey.text(path) for path in set(required.values()))
     for path in sorted(set(re.findall(r"""(?:\bpath ?= ?["']|-e )(\.\.?/[\w./-]++)""", texts))):
-        if survey.first(globs.join(dir, path), *_PACKAGING):
+        if survey.first(globs.join(dir, path), *PACKAGING):
             yield globs.join(dir, path)
 
 
@@ -175,18 +186,20 @@ def _commands(folder: Folder, manager: str, checks: tuple[Check, ...]) -> dict[s
         commands["lock"] = f"{manager} lock"
     runner = "" if manager == "pip" else f"{manager} run "
     one = {"pytest": "pytest <file>::<name>", "unittest": "python -m unittest <module>.<class>.<name>"}
-    return commands | {"test one": runner + one[check.tool] for check in checks if check.tool in one}
+    if tested := next((check.tool for check in checks if check.tool in one), None):
+        commands["test one"] = runner + one[tested]
+    return commands
 
 
 class _Tools:
-    def __init__(self, folder: Folder, required: Mapping[str, str]):
+    def __init__(self, folder: Folder):
         self.folder = folder
         self.survey = folder.survey
-        self.required = required
+        self.required = _for_development(self.survey, folder.dir)
         self.nested = (
             folder.dir != "."
             and _is_project(self.survey, ".")
-            and self.survey.first(".", *_PACKAGING, *_HINTS)
+            and self.survey.first(".", *PACKAGING, *_HINTS)
         )
 
     def checks(self) -> Iterator[Check]:
@@ -227,7 +240,7 @@ class _Tools:
         yield from self.folder.checks(
             "mypy",
             self.evidence("mypy"),
-            targets=() if chosen else self.packages(),
+            targets=() if chosen else packages(self.folder),
             revise=_without_targets if chosen else lambda argv: argv,
         )
         based = self.evidence("basedpyright")
@@ -264,40 +277,19 @@ class _Tools:
             "flake8", self.evidence("flake8", superseded=linted), targets=self.own_files(), per_file=True
         )
         pylint = self.evidence("pylint", superseded=linted)
-        yield from self.folder.checks("pylint", pylint, targets=self.packages())
+        yield from self.folder.checks("pylint", pylint, targets=packages(self.folder))
 
     def own_files(self) -> Argv | None:
-        """flake8 reads no .gitignore, and would go into a virtual environment unless its settings say not to."""
+        """flake8 reads no .gitignore, and goes into a virtual environment unless told not to."""
         path = self.settings("flake8")[0]
         if "exclude" in self.survey.text(path):
             return None
         tops = {name.partition("/")[0] for name in self.folder.find("*.py") if not name.startswith(".")}
         return tuple(sorted(tops)) or None
 
-    def packages(self) -> Argv:
-        """The importable code. `.` would take in loose scripts, and two of one name stop mypy."""
-        files = self.folder.find("*.py", "*.pyi")
-        if any(name.startswith("src/") for name in files):
-            return ("src",)
-        tops = {name.partition("/")[0] for name in files if name.count("/") == 1 and "/__init__.py" in name}
-        modules = {name for name in files if "/" not in name} - _NOT_MODULES
-        code = {name for name in modules if not name.startswith("test_")} | (tops - _NOT_CODE)
-        # Folders without `__init__.py` can join in as long as no two of their modules share a name.
-        names = {name.removesuffix(".py") for name in code}
-        loose: dict[str, set[str]] = {}
-        for name in files:
-            top = name.partition("/")[0]
-            if "/" in name and top not in tops | _NOT_CODE and top.isidentifier():
-                loose.setdefault(top, set()).add(name.rpartition("/")[2].partition(".")[0])
-        for top, held in sorted(loose.items()):
-            if names.isdisjoint(held) and not self.survey.first(self.folder.path(top), *_PACKAGING):
-                code.add(top)
-                names |= held
-        return tuple(sorted(code)) if code and "__init__.py" not in files else (".",)
-
     def tests(self) -> Iterator[Check]:
         folder = self.folder
-        others = {globs.parent(path) for path in folder.find(*_PACKAGING)} - {"."}
+        others = {globs.parent(path) for path in folder.find(*PACKAGING)} - {"."}
         files = [
             name
             for name in folder.find("test_*.py", "*_test.py", "tests.py", "test.py")
@@ -311,7 +303,7 @@ class _Tools:
         if folder.runs("pytest") or (wanted and not folder.runs("unittest")):
             # A root with settings for its members' tests has none of its own.
             wide = configured and (not others or "testpaths" in self.survey.text(configured))
-            yield from folder.checks("pytest", wanted if files or wide else None, revise=_without_reports)
+            yield from folder.checks("pytest", wanted if files or wide else None, revise=self.portable)
         elif folder.runs("unittest"):
             yield from folder.checks("unittest")
         elif files and folder.first("manage.py"):
@@ -319,30 +311,21 @@ class _Tools:
             yield Check(
                 "django-test", Kind.TEST, argv, folder.dir, folder.path("manage.py"), understood=False
             )
-        elif files := [
-            name
-            for name in files
-            if not self.survey.is_aside(folder.path(name).rpartition("/test")[0] or ".")
-        ]:
-            yield from self.undeclared_tests(files)
+        # Django's tests need its settings, which only the project's own command knows.
+        elif "django" not in _required(self.survey, folder.dir):
+            packaged = folder.first(*PACKAGING, *_HINTS)
+            usual = r"(?!docs?/|examples?/|scripts/)" if packaged else r"tests?/|[^/]*$"
+            yield from undeclared_tests(folder, [name for name in files if re.match(usual, name)])
 
-    def undeclared_tests(self, files: list[str]) -> list[Check]:
-        """With no runner named, the files tell: unittest finds only its own classes."""
-        texts = [self.folder.text(name) for name in files[:5]]
-        places = {globs.parent(name) for name in files}
-        plain = all(
-            "unittest" in text and not re.search(r"(?m)^(async )?def test|pytest", text) for text in texts
-        )
-        evidence = self.folder.path(files[0])
-        if plain and len(places) == 1 and not self.folder.find("conftest.py"):
-            place = places.pop()
-            found = place == "." or self.survey.has(self.folder.path(f"{place}/__init__.py"))
-            options = () if found and "/" not in place else ("discover", "-s", place)
-            return self.folder.checks("unittest", evidence, options=options)
-        return (
-            self.folder.checks("pytest", evidence)
-            if any(re.search("def test", text) for text in texts)
-            else []
+    def portable(self, argv: Argv) -> Argv:
+        """Less the plugins that only CI may have. Coverage with no floor judges nothing, and leaves files."""
+        unwanted = [] if any(word.startswith("--cov-fail-under") for word in argv) else ["--cov"]
+        unwanted += [] if "pytest-xdist" in self.required else ["-n", "--numprocesses", "--dist"]
+        valued = {"--cov", "--cov-report", "--cov-config", "-n", "--numprocesses", "--dist"}
+        return tuple(
+            word
+            for before, word in pairwise(("", *argv))
+            if not (before if before in valued and word[:1] != "-" else word).startswith(tuple(unwanted))
         )
 
 
@@ -355,35 +338,22 @@ def _without_targets(argv: Argv) -> Argv:
     return argv if own_settings else commandline.with_targets(tools.find("mypy"), argv, ())
 
 
-def _without_reports(argv: Argv) -> Argv:
-    """Coverage that sets no floor judges nothing, needs a plugin and leaves files behind."""
-    if any(word.startswith("--cov-fail-under") for word in argv):
-        return argv
-    pairs = zip(("", *argv), argv, strict=False)
-    return tuple(
-        word
-        for before, word in pairs
-        if not word.startswith("--cov")
-        and not (before in ("--cov", "--cov-report", "--cov-config") and not word.startswith("-"))
-    )
-
-
 def _replaces(survey: Survey, outer: Check, inner: Check) -> bool:
     if inner.tool in ("ruff", "ruff-format"):
         # Ruff takes each file's settings from the nearest folder that has some.
         return reaches(survey, outer, inner)
     # Any other serves a member of its workspace that has no settings of its own, if it is sent there.
     tool = inner.tool or ""
-    settings = _Tools(Folder(survey, outer.dir), {}).settings(tool)[0]
+    settings = _Tools(Folder(survey, outer.dir)).settings(tool)[0]
     narrowed = re.search(r"(?m)^(testpaths|files|packages|include) *=", survey.text(settings))
-    if _root(survey, inner.dir) != outer.dir or _Tools(Folder(survey, inner.dir), {}).settings(tool)[0]:
+    if _root(survey, inner.dir) != outer.dir or _Tools(Folder(survey, inner.dir)).settings(tool)[0]:
         return False
     return not narrowed and not Folder(survey, inner.dir).runs(tool) and reaches(survey, outer, inner)
 
 
 ECOSYSTEM = Ecosystem(
     name="python",
-    manifests=(*_PACKAGING, *_HINTS),
+    manifests=(*PACKAGING, *_HINTS),
     loose=("*.py",),
     detect=detect,
     replaces=_replaces,

@@ -85,7 +85,7 @@ def _checks(folder: Folder) -> Iterator[Check]:
     for check in (
         *folder.checks("cargo-check", manifest, revise=lambda _: None),
         *folder.checks("clippy", clippy or (manifest if configured else usual), revise=_whole),
-        *folder.checks("cargo-test", manifest, revise=_whole),
+        *(folder.checks("cargo-test", manifest, revise=_whole) if _has_tests(folder) else ()),
     ):
         yield replace(
             check, env={key: value for key, value in check.env.items() if key != "RUSTUP_TOOLCHAIN"}
@@ -94,6 +94,14 @@ def _checks(folder: Folder) -> Iterator[Check]:
     yield from folder.checks(
         "cargo-fmt", formatted or folder.runs_from_above("cargo-fmt") or usual, revise=_all
     )
+
+
+def _has_tests(folder: Folder) -> bool:
+    """A run of no tests is never a pass, so a crate without any gets no such check."""
+    sources = folder.find("*.rs")
+    if folder.runs("cargo-test") or any(re.search(r"(^|/)tests?[/.]", name) for name in sources):
+        return True
+    return any(re.search(r"test[\](]|//[/!] ```(rust)?\n", folder.text(name)) for name in sources)
 
 
 def _whole(argv: Argv) -> Argv | None:
@@ -110,7 +118,8 @@ def _whole(argv: Argv) -> Argv | None:
 def _all(argv: Argv) -> Argv | None:
     if any(re.fullmatch(_PARTIAL, word) for word in argv):
         return None
-    return argv if "--all" in argv else (*argv[:2], "--all", *argv[2:])
+    passed = [word for word in argv[argv.index("--") + 1 :] if word != "--check"] if "--" in argv else []
+    return ("cargo", "fmt", "--all", "--check", *(("--", *passed) if passed[:1] == ["--config"] else ()))
 
 
 @remembered

@@ -75,7 +75,7 @@ def _judges_changes(pipeline: Table) -> bool:
 
 def _steps(path: str, node: object, outer: Script, seen: set[int], depth: int = 0) -> Iterator[Script]:
     """The commands anywhere below a node. The systems nest them differently but name them alike."""
-    # An alias is the same object as its anchor, and may hold itself.
+    # An alias is the same object as its anchor, and is read once.
     if not isinstance(node, dict | list) or id(node) in seen or depth > _MAX_DEPTH:
         return
     seen.add(id(node))
@@ -91,6 +91,7 @@ def _steps(path: str, node: object, outer: Script, seen: set[int], depth: int = 
         variables |= {name: _filled(text, variables) for name, text in table.table(key).strings().items()}
     folder = _folder(table, variables) or outer.dir
     lines = [line for key in _COMMAND_KEYS for line in table.texts(key)] or _action(table)
+    lines = [*table.texts("before_script"), *lines] if "script" in table else lines
     text = _filled("\n".join(lines), variables, azure=path.lstrip(".").startswith("azure"))
     here = Script(outer.name, folder, path, Origin.CI, (), variables=tuple(variables.items()))
     if text:

@@ -40,20 +40,27 @@ class _Variables:
             self.values[name] = self.expand(value).replace("$", "$$") if ":" in operator else value
         self.expanded.clear()
 
-    def expand(self, text: str, depth: int = 0) -> str:
+    def expand(self, text: str, depth: int = 0, *, in_recipe: bool = False) -> str:
         pieces, at = [], 0
         while (start := text.find("$", at)) >= 0:
             pieces.append(text[at:start])
             at = _reference_end(text, start + 1)
             name = text[start + 1 : at]
-            pieces.append("$" if name == "$" else self._value(name[1:-1] or name, depth))
+            pieces.append("$" if name == "$" else self._value(name[1:-1] or name, depth, in_recipe))
         return "".join([*pieces, text[at:]])
 
-    def _value(self, name: str, depth: int) -> str:
+    def _value(self, name: str, depth: int, in_recipe: bool) -> str:
         if depth > _MAX_DEPTH:
             return UNKNOWN
         if name.startswith("wildcard "):
             return self.expand(name.removeprefix("wildcard "), depth + 1)
+        if loop := re.fullmatch(r"foreach +(\w+),[^,]*,(.*)", name):
+            body = re.sub(rf"\$[({{]{loop[1]}[)}}]", UNKNOWN, loop[2])
+            return self.expand(body, depth + 1, in_recipe=in_recipe)
+        if name.startswith(("info ", "warning ")):
+            return ""
+        if name.startswith("shell ") and in_recipe:
+            return f"$({self.expand(name.removeprefix('shell '), depth + 1)})"
         if found := re.match(r"shell (?:command -v|which) ([\w-]+)", name):
             return found[1]
         if not re.fullmatch(r"[\w.@-]+", name):
@@ -92,7 +99,7 @@ def _targets(survey: Survey, folder: str, given: tuple[tuple[str, str], ...]) ->
 
     def lines(rule: _Rule) -> tuple[str, ...]:
         needed = variables.expand(" ".join(rule.prerequisites)).split()
-        recipe = [_shell(variables.expand(line)) for line in rule.recipe]
+        recipe = [_shell(variables.expand(line, in_recipe=True)) for line in rule.recipe]
         recipe = ["\n".join(recipe)] if ".ONESHELL" in rules else recipe
         return (*(f"make {shlex.quote(name)}" for name in needed if name in rules), *recipe)
 
@@ -160,5 +167,7 @@ def follow(survey: Survey, command: Command) -> list[Script] | None:
     if folder == UNKNOWN or options.has("-f --file"):
         return None
     targets = _targets(survey, folder, tuple(given.items()))
-    names = [name for name in options.names if "=" not in name and not name.isdigit()] or list(targets)[:1]
+    names = [
+        name for name in options.names if "=" not in name and not name.isdigit() and name != FILES
+    ] or list(targets)[:1]
     return [targets[name] for name in names] if names and all(name in targets for name in names) else None

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 from greengate import globs
 from greengate.detect import workspaces
-from greengate.detect.script import Origin, Script, inline
+from greengate.detect.script import Origin, Script, inline, kind_of
 from greengate.detect.shell import UNKNOWN, Command, enter
 from greengate.detect.sources.options import Options, read_options
 from greengate.detect.survey import Survey, remembered
@@ -31,6 +31,8 @@ def _scripts(survey: Survey, folder: str) -> Mapping[str, Script]:
     path = globs.join(folder, "package.json")
     table = survey.load(path).table("scripts")
     bodies = {name: table.get(name) for name in table if isinstance(table.get(name), str)}
+    for name in (name for name in table if name not in bodies and kind_of(name)):
+        survey.complain(path, f"`scripts.{name}` should be a string")
     manager = workspaces.node_manager(survey, folder) if bodies else ""
 
     def around(name: str) -> tuple[str, ...]:
@@ -67,7 +69,13 @@ def follow(survey: Survey, command: Command) -> list[Script] | None:
         names = [name for name in options.names if name != "run"]
         return _across(survey, folder, names, options, options.rest) if "watch" not in names else None
     if program == "nx":
-        return _nx(survey, folder, words)
+        # Tasks that Nx infers are found in each project, from its tools' own settings.
+        inferred = {"lint", "test", "typecheck", "workspace-lint", "format:check"} & {
+            *re.split("[ ,=]", " ".join(words))
+        }
+        return _nx(survey, folder, words) or (
+            [] if inferred and survey.find(folder, "project.json") else None
+        )
     if program in ("cross-env-shell", "dotenv") and words:
         return [inline(words[words.index("--") + 1 :], folder)] if "--" in words[:-1] else None
     return None
