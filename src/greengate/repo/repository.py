@@ -118,6 +118,21 @@ class Repository:
     def empty_tree(self) -> str:
         return hashlib.new(self.object_format, b"tree 0\0").hexdigest()
 
+    def discard_damaged_objects(self) -> bool:
+        """Delete the objects of ours that were cut short. git takes any file of the right name for whole."""
+        import zlib
+
+        damaged = False
+        for path in self.own_objects.glob("??/*"):
+            try:
+                zlib.decompress(path.read_bytes())
+            except zlib.error:
+                path.unlink(missing_ok=True)
+                damaged = True
+            except OSError:
+                continue
+        return damaged
+
     def submodule(self, path: str) -> Repository | None:
         """The repository checked out at this path, if there is one."""
         if not (self.root / path / ".git").exists():

@@ -18,6 +18,7 @@ from greengate.store import places
 #: An untracked file past this size is left out of the snapshot, and the report says so.
 UNTRACKED_SIZE_LIMIT = 64 * 1024 * 1024
 UNTRACKED_COUNT_LIMIT = 200_000
+_NEVER_SOURCE = r"(?:^|/)(?:node_modules|__pycache__)/"
 # File times come from a coarser clock than ours.
 _CLOCK_SLACK_NS = 20_000_000
 
@@ -65,6 +66,7 @@ def take(repository: Repository, *, staged: bool = False) -> Snapshot:
     with _index_copy(repository) as git:
         _reveal_hidden_edits(repository, git)
         status = _status(git)
+        _set_dependencies_apart(status)
         _refuse_too_many(repository, status.untracked)
         loose = {path: stamp(repository.root / path) for path in (*status.modified, *status.untracked)}
         left_out = {
@@ -94,10 +96,11 @@ def touched_since(repository: Repository, snapshot: Snapshot) -> list[str]:
     suspects = git.records("diff-files", "-z", "--name-only")
     suspects += git.records("ls-files", "-z", "--others", "--exclude-standard")
     touched = set()
+    apart = tuple(entry for entry in snapshot.ignored if entry.endswith("/"))
     for path in {*suspects, *snapshot.loose}:
-        now = stamp(repository.root / path)
-        if path.endswith("/"):
+        if path.endswith("/") or path.startswith(apart) or re.search(_NEVER_SOURCE, path):
             continue
+        now = stamp(repository.root / path)
         if now != snapshot.loose[path] if path in snapshot.loose else not now or now[1] >= snapshot.taken_ns:
             touched.add(path)
     if stamp(repository.index) != snapshot.index:  # What was edited and then staged looks untouched above.
@@ -153,6 +156,24 @@ def _status(git: Git) -> _Status:
             if submodule.startswith("S") and submodule[2:] != "..":
                 status.submodules.append(path)
     return status
+
+
+def _set_dependencies_apart(status: _Status) -> None:
+    """Installed packages and bytecode are no part of a change, even where nobody told git so."""
+    environments = tuple(
+        path.removesuffix("pyvenv.cfg") for path in status.untracked if path.endswith("/pyvenv.cfg")
+    )
+    folders: dict[str, None] = dict.fromkeys(environments)
+    kept = []
+    for path in status.untracked:
+        if path.startswith(environments):
+            continue
+        if match := re.search(_NEVER_SOURCE, path):
+            folders[path[: match.end()]] = None
+        else:
+            kept.append(path)
+    status.untracked = kept
+    status.ignored += folders
 
 
 def _refuse_too_many(repository: Repository, untracked: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import subprocess
 import threading
@@ -14,6 +15,7 @@ from greengate.errors import CannotJudgeError
 from greengate.repo.git import Git
 
 LINK, SUBMODULE = "120000", "160000"
+_FILE = "100"
 _MOST_LINKS = 8
 
 
@@ -80,6 +82,11 @@ class Tree:
     def paths(self) -> Collection[str]:
         return self.entries.keys()
 
+    @property
+    def layout_digest(self) -> str:
+        """Changes with the names of the files, and not with their content."""
+        return hashlib.sha256(os.fsencode("\0".join(self.entries))).hexdigest()
+
     def object_id(self, path: str) -> str:
         return self.entries[path].rpartition(" ")[2]
 
@@ -89,12 +96,19 @@ class Tree:
     def link_target(self, path: str) -> str:
         return os.fsdecode(self._objects.read(self.object_id(path)))
 
-    def read(self, path: str) -> bytes | None:
+    def is_link(self, path: str) -> bool:
+        return self.entries.get(path, "").startswith(LINK)
+
+    def resolve(self, path: str) -> str:
+        """Where a link leads, if the path is one."""
         for _ in range(_MOST_LINKS):
-            entry = self.entries.get(path)
-            if entry is None or entry.startswith(SUBMODULE):
+            if not self.is_link(path):
                 break
-            if not entry.startswith(LINK):
-                return self._objects.read(self.object_id(path))
             path = globs.join(globs.parent(path), self.link_target(path))
-        return None
+        return path
+
+    def read(self, path: str) -> bytes | None:
+        path = self.resolve(path)
+        return (
+            self._objects.read(self.object_id(path)) if self.entries.get(path, "").startswith(_FILE) else None
+        )

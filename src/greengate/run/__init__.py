@@ -1,1 +1,1 @@
-"""."""
+"""Running checks: plan, narrow, bind to the environment, fingerprint, execute."""

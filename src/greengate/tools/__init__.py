@@ -27,3 +27,7 @@ def find(name: str) -> Tool:
 
 def every() -> list[Tool]:
     return [tool for each in FAMILIES for tool in family(each).values()]
+
+
+def family_of(name: str) -> str:
+    return next(each for each in FAMILIES if name in family(each))

@@ -1,0 +1,228 @@
+"""Asking one base what it already had: from a stored result where one serves, else in a mirror."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from greengate import globs
+from greengate.baseline.compare import RECORD_A_BASELINE, Comparison, compare, confirmed_by
+from greengate.baseline.lines import LineMap
+from greengate.baseline.retry import retry
+from greengate.baseline.side import Side
+from greengate.model import Change, Check, Profile, Revision, State
+from greengate.run import narrow
+from greengate.run.bind import bind
+from greengate.run.outcome import Outcome
+from greengate.run.reach import Reach
+from greengate.tools.reading import Reading
+
+_SERVICE_DOWN = (
+    r"(?i)connection ?refused|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|could not connect to|can't connect to"
+    r"|name or service not known|failure in name resolution|cannot connect to the docker daemon"
+)
+
+
+@dataclass(frozen=True)
+class Base:
+    revision: Revision
+    change: Change
+    #: The base's own checks, whose commands the change may have altered. Asked only for a red check.
+    profile: Callable[[], Profile]
+    #: When the change began. What was generated earlier holds none of it.
+    began_ns: Callable[[], int]
+    slot: str
+
+    @cached_property
+    def lines(self) -> LineMap:
+        return LineMap(self.change)
+
+
+def is_service_down(outcome: Outcome) -> bool:
+    said = (outcome.opaque or "", *(finding.message for finding in outcome.findings if finding.test))
+    return any(re.search(_SERVICE_DOWN, text) for text in said)
+
+
+@dataclass
+class Inquiry:
+    """One check's questions to one base."""
+
+    candidate: Side
+    base: Base
+    #: The files that the candidate's run was narrowed to.
+    files: Sequence[str] | None
+    #: False if it ran only the related tests.
+    whole: bool
+
+    @cached_property
+    def _check(self) -> Check | None:
+        """The check as the base has it; None if the change brought it in."""
+        check = self.candidate.binding.check
+        theirs = self.base.profile().checks
+        same = next((each for each in theirs if each.id == check.id), None)
+        moved = (
+            edit
+            for edit in self.base.change.edits
+            if edit.old and edit.new and globs.parent(edit.new) == check.dir
+        )
+        former = {globs.parent(edit.old or "") for edit in moved} | {check.dir}
+        like = (
+            each
+            for each in theirs
+            if each.tool == check.tool and each.kind == check.kind and each.dir in former
+        )
+        found = same or (next(like, None) if check.tool else None)
+        return found and replace(found, id=check.id)
+
+    @cached_property
+    def _side(self) -> Side | None:
+        if self._check is None:
+            return None
+        side = self.candidate
+        binding, reach = side.binding, side.reach
+        if self._check != binding.check:
+            binding = bind(self._check, self.base.profile(), side.bench.repository.root)
+            reach = Reach(self._check, self.base.profile())
+        tree = side.bench.repository.tree(self.base.revision.tree)
+        return Side(side.bench, binding, reach, tree, self.base.slot, side.prerequisites)
+
+    @cached_property
+    def _old_files(self) -> list[str] | None:
+        """The base's files that the narrowed ones came from, and the deleted ones that code may have left."""
+        if self.files is None or self._check != self.candidate.binding.check:
+            return None
+        deleted = (edit.old for edit in self.base.change.edits if edit.new is None and edit.regular)
+        named = filter(None, map(self.base.lines.backward, self.files))
+        judged = narrow.among_targets(
+            self.candidate.binding.check,
+            self.candidate.binding.tool,
+            self.candidate.reach,
+            filter(None, deleted),
+        )
+        return [*named, *judged]
+
+    @cached_property
+    def altered_dependencies(self) -> str | None:
+        """The file through which the change alters what is installed, which a mirror would share."""
+        from greengate.baseline import audit
+
+        binding = self.candidate.binding
+        shared = [each for each in binding.ecosystems if not each.resolves_per_tree]
+        if binding.check.per_file:
+            return None
+        return audit.altered_dependencies(shared, self.candidate.reach, self.base.change)
+
+    @property
+    def tightened_by(self) -> str | None:
+        """What in the change may have made the check stricter."""
+        if self._check is None:
+            return "adds this check"
+        if self._check.argv != self.candidate.binding.check.argv:
+            return "alters this check's command"
+        reach = self.candidate.reach
+        path = next(
+            (path for path in self.base.change.paths if reach.is_rule_file(path) and reach.reads(path)), None
+        )
+        return path and f"edits {path}"
+
+    def fixed(self, green: Outcome) -> Comparison:
+        """The good news about a green check, if a stored result of the base has it."""
+        side = self.candidate
+        if not self.whole or (self.files is None and any(map(side.reach.is_config, self.base.change.paths))):
+            return Comparison()
+        tree = side.bench.repository.tree(self.base.revision.tree)
+        same = Side(side.bench, side.binding, side.reach, tree, self.base.slot, side.prerequisites)
+        files = self.files and list(filter(None, map(self.base.lines.backward, self.files)))
+        stored = same.stored() if files is None else same.on_files(files, only_stored=True)
+        return self._compare(green, stored) if stored and stored.findings else Comparison()
+
+    def from_storage(self, outcome: Outcome) -> Comparison | None:
+        """The comparison, if it needs no run."""
+        side = self._side
+        if side is None or self._old_files is not None:
+            return None
+        # A service that is down today would be down for the base too.
+        if is_service_down(outcome):
+            return None
+        stored = side.recorded_in_place() if self.altered_dependencies else side.stored()
+        return self._weighed(outcome, stored, side) if stored else None
+
+    def ask(self, outcome: Outcome, *, fail_alone: bool) -> Comparison:
+        side = self._side
+        if side is None:
+            return self._compare(outcome, Outcome(Reading()))
+        if side.binding.unavailable:
+            return self._compare(outcome, Outcome(Reading(trouble=side.binding.unavailable)))
+        return self.from_storage(outcome) or self._weighed(
+            outcome, self._run(side, outcome, fail_alone), side
+        )
+
+    def _weighed(self, outcome: Outcome, base: Outcome, side: Side) -> Comparison:
+        """The comparison, after the guard: a base that may have seen the candidate's code excuses nothing."""
+        comparison = self._compare(outcome, base)
+        if not base.in_place and comparison.errors(State.KNOWN) and (suspect := self._suspect_input(side)):
+            # What the base has both with and without the generated files does not come from them.
+            bare = replace(side, slot=f"{side.slot}-bare", without_inputs_since_ns=self.base.began_ns())
+            second = self._compare(outcome, bare.stored() or self._run(bare, outcome, fail_alone=False))
+            why = f"the base fails too, but only with the git-ignored {suspect}, which may be made from the change"
+            comparison = confirmed_by(comparison, second, f"{why}. {RECORD_A_BASELINE}")
+        if comparison.doubt and not base.in_place and (record := side.recorded_in_place()):
+            return self._compare(outcome, record)
+        return comparison
+
+    def _suspect_input(self, side: Side) -> str | None:
+        remade = [folder for each in side.prerequisites for folder in each.outputs]
+        for each in side.ignored_inputs:
+            copied = not any(globs.is_under(each.path, folder) for folder in remade)
+            if copied and each.derived and each.is_derived_since(self.base.began_ns()):
+                return each.path
+        return None
+
+    def _run(self, side: Side, outcome: Outcome, fail_alone: bool) -> Outcome:
+        if self._old_files is not None:
+            base = side.on_files(self._old_files) or Outcome(Reading())
+        else:
+            base = (self._run_failing_tests(side, outcome) if fail_alone else None) or self._run_whole(side)
+        if self.altered_dependencies:
+            why = f"the change alters dependencies in {self.altered_dependencies}, and the base ran on the new ones"
+            base = replace(base, doubt=base.doubt or why)
+        return base
+
+    def _run_whole(self, side: Side) -> Outcome:
+        base = retry(side, side.run(), None).outcome
+        side.store(base)
+        return base
+
+    def _run_failing_tests(self, side: Side, outcome: Outcome) -> Outcome | None:
+        check, tool, lines = side.binding.check, side.binding.tool, self.base.lines
+        if not (tool and tool.select) or not all(finding.path for finding in outcome.findings):
+            return None
+        old = [replace(finding, path=lines.backward(finding.path)) for finding in outcome.findings]
+        # A failing test on added lines may have come from another file, which only the whole run would show.
+        if any(map(lines.is_on_changed_line, outcome.findings)):
+            return None
+        argv = tool.select(check.argv, check.dir, old)
+        if not argv:
+            return None
+        base = (None if is_service_down(outcome) else side.stored(argv)) or retry(
+            side, side.run(argv), argv
+        ).outcome
+        if not base.readable:
+            return None
+        side.store(base, argv)
+        return base
+
+    def _compare(self, outcome: Outcome, base: Outcome) -> Comparison:
+        binding, lines = self.candidate.binding, self.base.lines
+        if binding.tool and binding.tool.reformat and outcome.findings:
+            from greengate.baseline import reformat
+
+            root = self.candidate.bench.repository.root
+            chosen = reformat.files_to_look_into(outcome, lines.is_edited)
+            outcome = reformat.by_line(
+                outcome, binding, lines.change.candidate, root, lambda path: path, chosen
+            )
+            base = reformat.by_line(base, binding, lines.change.base, root, lines.forward, chosen)
+        return compare(outcome, base, lines, binding.tool, whole=self.whole)

@@ -1,0 +1,142 @@
+"""What a candidate's outcome means beside a base's. Nothing here runs anything."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from greengate.baseline import source
+from greengate.baseline.lines import LineMap
+from greengate.baseline.match import match
+from greengate.model import Finding, Severity, State
+from greengate.run.outcome import Outcome
+from greengate.tools.tool import Tool
+
+RECORD_A_BASELINE = "Run `greengate run` on a clean checkout of the base, which records its result in place"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    #: Each with its state.
+    findings: tuple[Finding, ...] = ()
+    #: Why not everything could be decided, with the remedy.
+    doubt: str | None = None
+
+    def errors(self, state: State) -> list[Finding]:
+        return [each for each in self.findings if each.state is state and each.severity is Severity.ERROR]
+
+    @property
+    def is_excused(self) -> bool:
+        return not (self.doubt or self.errors(State.NEW) or self.errors(State.UNDECIDED))
+
+
+def stated(findings: tuple[Finding, ...] | list[Finding], state: State) -> tuple[Finding, ...]:
+    return tuple(replace(finding, state=state) for finding in findings)
+
+
+def compare(
+    candidate: Outcome, base: Outcome, lines: LineMap, tool: Tool | None, *, whole: bool
+) -> Comparison:
+    """`whole` says that the candidate's run covered all that the base's did, so that what is gone is fixed."""
+    if not candidate.readable:
+        return _unreadable(candidate, base)
+    matching = match(base.findings, candidate.findings, lines, tool, candidate.unsteady | base.unsteady)
+    findings = list(stated(matching.known, State.UNDECIDED if base.doubt else State.KNOWN))
+    doubt = None
+    if base.doubt and any(finding.severity is Severity.ERROR for finding in matching.known):
+        doubt = f"the base fails too, but cannot be trusted: {base.doubt}. {RECORD_A_BASELINE}"
+    blind_spots = _BlindSpots(base, matching.gone, lines)
+    for finding in matching.new:
+        hidden = None if lines.is_on_changed_line(finding) else blind_spots.covering(finding)
+        findings.append(replace(finding, state=State.UNDECIDED if hidden else State.NEW))
+        doubt = doubt or (hidden if finding.severity is Severity.ERROR else None)
+    if whole and not (candidate.reading.stopped or base.doubt):
+        findings += stated(_fixed(matching.gone, candidate, matching.new, lines), State.FIXED)
+    return Comparison(tuple(findings), doubt)
+
+
+def _unreadable(candidate: Outcome, base: Outcome) -> Comparison:
+    """A failure that cannot be read is the change's if the base has none of that kind, and never known."""
+    words = candidate.opaque or candidate.reading.trouble or ""
+    if base.green or (candidate.reading.trouble and base.readable):
+        return Comparison((Finding("", "failed", words),))
+    if candidate.opaque:
+        remedy = "Mend it, or have it print `path:line: message` so that old failures can be told from new"
+        return Comparison(doubt=f"it fails on the base too, in a form that cannot be read. {remedy}; {words}")
+    return Comparison(doubt=f"it could not do its work, here or on the base. Mend its set-up; {words}")
+
+
+class _BlindSpots:
+    """Where the base may have had a finding that its run did not show."""
+
+    def __init__(self, base: Outcome, gone: list[Finding], lines: LineMap) -> None:
+        self._base = base
+        self._unread = {lines.forward(path) for path in base.reading.unread}
+        self._failing = {(lines.forward(finding.path), finding.test) for finding in gone if finding.test}
+
+    def covering(self, finding: Finding) -> str | None:
+        base = self._base
+        own = "If these are old, commit the mend that uncovered them first"
+        if not base.readable:
+            return f"the base could not be checked: {base.opaque or base.reading.trouble}\n{own}"
+        if base.reading.stopped:
+            return f"the base's run stopped early ({base.reading.stopped}). {own}"
+        if finding.path in self._unread:
+            return f"the base's {finding.path} could not be read. {own}"
+        if base.doubt and (finding.path, finding.test) in self._failing:
+            return f"the base fails too, but cannot be trusted: {base.doubt}. {RECORD_A_BASELINE}"
+        return None
+
+
+def _fixed(gone: list[Finding], candidate: Outcome, new: list[Finding], lines: LineMap) -> list[Finding]:
+    """A test that was skipped, deleted or now fails otherwise is not fixed."""
+    unproven = {*candidate.reading.skipped, *(finding.test for finding in (*new, *candidate.flaky))} - {None}
+
+    def is_fixed(finding: Finding) -> bool:
+        path = lines.forward(finding.path)
+        if (
+            finding.test in unproven
+            or path in candidate.reading.unread
+            or finding.severity is not Severity.ERROR
+        ):
+            return False
+        if finding.test and lines.was_edited(finding.path):
+            return source.body_of_test(lines.new_lines(path), None, finding.test) is not None
+        return True
+
+    return list(filter(is_fixed, gone))
+
+
+def confirmed_by(first: Comparison, second: Comparison, doubt: str) -> Comparison:
+    """The first comparison, in which only what the second also calls known stays so."""
+    agreed = Counter(finding for finding in second.findings if finding.state is State.KNOWN)
+    findings = []
+    for finding in first.findings:
+        disputed = finding.state is State.KNOWN and agreed[finding] == 0
+        findings.append(replace(finding, state=State.UNDECIDED) if disputed else finding)
+    result = Comparison(tuple(findings), first.doubt)
+    return replace(result, doubt=first.doubt or doubt) if result.errors(State.UNDECIDED) else result
+
+
+def either(first: Comparison, second: Comparison) -> Comparison:
+    """In a merge, what either parent had is known."""
+    rank = {State.KNOWN: 0, State.UNDECIDED: 1, State.NEW: 2}
+    other = {
+        replace(finding, state=State.NEW): finding.state
+        for finding in second.findings
+        if finding.state in rank
+    }
+    findings = tuple(
+        replace(
+            finding,
+            state=min(
+                finding.state,
+                other.get(replace(finding, state=State.NEW), State.UNDECIDED),
+                key=rank.__getitem__,
+            ),
+        )
+        for finding in first.findings
+        if finding.state in rank
+    )
+    undecided = not findings or any(finding.state is State.UNDECIDED for finding in findings)
+    return Comparison(findings, (first.doubt or second.doubt) if undecided else None)

@@ -1,0 +1,185 @@
+"""Pairing the candidate's findings with the base's, one to one and by meaning."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from greengate.baseline import source, wording
+from greengate.baseline.lines import LineMap
+from greengate.model import Finding
+from greengate.tools.tool import Tool
+
+
+@dataclass(frozen=True)
+class Matching:
+    #: The candidate's findings that the base had, and those that it did not.
+    known: list[Finding]
+    new: list[Finding]
+    #: The base's findings that are left over.
+    gone: list[Finding]
+
+
+@dataclass(frozen=True, slots=True)
+class _Item:
+    finding: Finding
+    of_base: bool
+    #: Its file's name in the candidate.
+    path: str | None
+    #: Its rule, severity and masked message.
+    meaning: Hashable
+
+
+#: Two items pair if a step gives them the same key. None keeps an item out of that step.
+Step = Callable[[_Item], Hashable | None]
+
+
+def match(
+    base: Sequence[Finding],
+    candidate: Sequence[Finding],
+    lines: LineMap,
+    tool: Tool | None = None,
+    unsteady: Collection[str] = (),
+) -> Matching:
+    """`unsteady` names the tests whose message differs from run to run."""
+    rename = wording.renamer(lines.change)
+
+    def item(finding: Finding, *, of_base: bool) -> _Item:
+        message = wording.masked(rename(finding.message) if of_base else finding.message)
+        if tool and finding.rule in tool.measured_rules:
+            message = wording.without_measures(message)
+        if finding.test:
+            message = "" if finding.test in unsteady else message.partition("\n")[0]
+        path = lines.forward(finding.path) if of_base else finding.path
+        return _Item(finding, of_base, path, (finding.rule, finding.severity, finding.test, message))
+
+    old = [item(finding, of_base=True) for finding in base]
+    new = [item(finding, of_base=False) for finding in candidate]
+    known: list[Finding] = []
+    for step in _Steps(lines, tool).in_order():
+        if not (old and new):
+            break
+        old, new = _pair(step, old, new, known)
+    return Matching(known, [each.finding for each in new], [each.finding for each in old])
+
+
+def _pair(
+    step: Step, old: list[_Item], new: list[_Item], known: list[Finding]
+) -> tuple[list[_Item], list[_Item]]:
+    waiting: dict[Hashable, deque[int]] = {}
+    for number, each in enumerate(old):
+        if (key := step(each)) is not None:
+            waiting.setdefault(key, deque()).append(number)
+    taken = set()
+    unpaired = []
+    for each in new:
+        if waiting and (partners := waiting.get(step(each))):
+            taken.add(partners.popleft())
+            known.append(each.finding)
+        else:
+            unpaired.append(each)
+    return [each for number, each in enumerate(old) if number not in taken], unpaired
+
+
+class _Steps:
+    """The ways in which two findings can be the same, the surest first."""
+
+    def __init__(self, lines: LineMap, tool: Tool | None) -> None:
+        self._lines = lines
+        self._tool = tool
+        self._headings = cache(lambda of_base, path: source.headings(self._read(of_base, path)))
+
+    def in_order(self) -> list[Step]:
+        by_line: list[Step] = [
+            self._on_the_same_line,
+            self._reworded,
+            self._moved_with_its_block,
+            lambda item: self._moved_with_a_neighbour(item, -1),
+            lambda item: self._moved_with_a_neighbour(item, +1),
+            self._moved_with_its_block_to_another_file,
+            self._in_the_same_hunk,
+        ]
+
+        def only_with_a_line(step: Step) -> Step:
+            return lambda item: step(item) if item.finding.line and not item.finding.test else None
+
+        return [*map(only_with_a_line, by_line), self._in_the_same_file, self._same_test, self._moved_test]
+
+    def _read(self, of_base: bool, path: str | None) -> list[str]:
+        return self._lines.old_lines(path) if of_base else self._lines.new_lines(path)
+
+    def _source(self, item: _Item) -> list[str]:
+        return self._read(item.of_base, item.finding.path)
+
+    def _line_now(self, item: _Item) -> int | None:
+        line = item.finding.line or 0
+        return self._lines.follow(item.finding.path, line) if item.of_base else line
+
+    def _is_changed(self, item: _Item, line: int) -> bool:
+        if item.of_base:
+            return self._lines.follow(item.finding.path, line) is None
+        return self._lines.is_added(item.path, line)
+
+    def _in_an_edited_file(self, item: _Item) -> bool:
+        return (self._lines.was_edited if item.of_base else self._lines.is_edited)(item.finding.path)
+
+    def _on_the_same_line(self, item: _Item) -> Hashable | None:
+        line = self._line_now(item)
+        return (item.path, line, item.meaning) if line else None
+
+    def _reworded(self, item: _Item) -> Hashable | None:
+        line = self._line_now(item)
+        if not (line and self._tool and self._tool.rewords):
+            return None
+        return item.path, line, item.finding.column, item.finding.rule, wording.first_quoted(item.finding)
+
+    def _text_and_block(self, item: _Item) -> Hashable | None:
+        """The same text in another function is a twin, not a move."""
+        line = item.finding.line or 0
+        if not self._in_an_edited_file(item) or line > len(self._source(item)):
+            return None
+        heading = self._headings(item.of_base, item.finding.path)[line - 1]
+        return source.squeezed(self._source(item), line), heading, item.meaning
+
+    def _moved_with_its_block(self, item: _Item) -> Hashable | None:
+        key = self._text_and_block(item)
+        return key and (item.path, key)
+
+    def _moved_with_its_block_to_another_file(self, item: _Item) -> Hashable | None:
+        return self._text_and_block(item) if self._is_changed(item, item.finding.line or 0) else None
+
+    def _moved_with_a_neighbour(self, item: _Item, direction: int) -> Hashable | None:
+        line = item.finding.line or 0
+        if not self._is_changed(item, line):
+            return None
+        text = self._source(item)
+        beside = source.neighbour(text, line, direction)
+        if beside is None or not self._is_changed(item, beside):
+            return None
+        return source.squeezed(text, line), source.squeezed(text, beside), item.meaning
+
+    def _in_the_same_hunk(self, item: _Item) -> Hashable | None:
+        find = self._lines.old_hunk if item.of_base else self._lines.new_hunk
+        hunk = find(item.finding.path, item.finding.line or 0)
+        return None if hunk is None else (item.path, hunk, item.meaning)
+
+    def _in_the_same_file(self, item: _Item) -> Hashable | None:
+        about_the_file = not item.finding.line or (
+            self._tool and item.finding.rule in self._tool.whole_file_rules
+        )
+        return (item.path, item.meaning) if about_the_file and not item.finding.test else None
+
+    def _body(self, item: _Item) -> str | None:
+        return source.body_of_test(self._source(item), item.finding.line, item.finding.test or "")
+
+    def _same_test(self, item: _Item) -> Hashable | None:
+        """A known failure whose own body changed is the change's."""
+        if not item.finding.test:
+            return None
+        return item.path, item.meaning, self._body(item) if self._in_an_edited_file(item) else None
+
+    def _moved_test(self, item: _Item) -> Hashable | None:
+        body = self._body(item) if item.finding.test and self._in_an_edited_file(item) else None
+        return body and (item.meaning, body)

@@ -1,0 +1,103 @@
+"""Every configuration key, with its default. The docstrings become the JSON Schema's descriptions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from greengate.model import REVIEW_RULES, Kind, Severity, Stage, Tier
+
+_STATIC = (Tier.SYNTAX, Tier.FAST, Tier.LINT)
+
+
+class Table:
+    """A table of keys. pydantic validates these classes, but only a changed configuration imports it."""
+
+    __pydantic_config__ = {"extra": "forbid", "use_attribute_docstrings": True}  # noqa: RUF012
+
+
+@dataclass(frozen=True)
+class CheckSettings(Table):
+    """Adds a check, or changes the detected one of this id."""
+
+    id: str = field(metadata={"min_length": 1})
+    kind: Kind | None = None
+    """Decides its tier. A new check is `lint` unless it says otherwise."""
+    command: str | tuple[str, ...] | None = None
+    """A string runs in the shell, a list as it stands. `{files}` stands for the changed files."""
+    dir: str | None = None
+    """Where it runs, from the repository's root."""
+    paths: tuple[str, ...] | None = None
+    """It runs only when a file that these gitignore patterns select has changed."""
+    format: str | None = None
+    """The parser for its output."""
+    needs: str | tuple[str, ...] | None = None
+    """Grants that it waits for, and ids of checks that run before it."""
+    advisory: bool | None = None
+    """Its findings are warnings, and it never blocks."""
+    enabled: bool = True
+    """False turns it off."""
+    timeout: float | None = field(default=None, metadata={"gt": 0})
+    """Seconds that it may take."""
+    cache: bool | None = None
+    """Its result depends on the tree alone, so a stored one may stand as the verdict."""
+
+
+@dataclass(frozen=True)
+class IgnoredRule(Table):
+    """Drops one rule's findings under some paths."""
+
+    rule: str
+    """A tool's rule, such as `E501`, or a review rule, such as `stub`."""
+    paths: tuple[str, ...] = ("*",)
+    """gitignore patterns."""
+    check: str | None = None
+    """Only this check's findings; `review` for the diff review."""
+
+
+@dataclass(frozen=True)
+class Stages(Table):
+    """The tiers that each stage runs."""
+
+    run: tuple[Tier, ...] = tuple(Tier)
+    commit: tuple[Tier, ...] = _STATIC
+    push: tuple[Tier, ...] = (*_STATIC, Tier.TEST)
+    ci: tuple[Tier, ...] = tuple(Tier)
+    agent: tuple[Tier, ...] = tuple(Tier)
+
+
+@dataclass(frozen=True)
+class Settings(Table):
+    """greengate's configuration."""
+
+    timeout: float = field(default=300, metadata={"gt": 0})
+    """Seconds that a check may take."""
+    jobs: int = field(default=0, metadata={"ge": 0})
+    """How many checks run at once; 0 is one for each core."""
+    strict: Literal["ci", "always", "never"] = "ci"
+    """Where a run that is incomplete blocks."""
+    ignore: tuple[str, ...] = ()
+    """gitignore patterns of paths that are no projects, and whose findings are dropped."""
+    ignore_rules: tuple[IgnoredRule, ...] = ()
+    detect: bool = True
+    """False leaves only the configured checks."""
+    review_only: bool = False
+    """A run with nothing but syntax and the diff review may pass."""
+    narrow_tests: tuple[Stage, ...] = (Stage.RUN, Stage.COMMIT, Stage.AGENT)
+    """The stages that run only the tests which a change can affect."""
+    stages: Stages = Stages()
+    checks: tuple[CheckSettings, ...] = ()
+    review: Mapping[str, Literal["error", "warning", "notice", "off"]] = field(default_factory=dict)
+    """The severity of each review rule; `error` blocks."""
+
+    def tiers_at(self, stage: Stage) -> tuple[Tier, ...]:
+        tiers: tuple[Tier, ...] = getattr(self.stages, stage)
+        return tiers
+
+    @property
+    def review_severities(self) -> dict[str, Severity]:
+        """The rules that are on."""
+        levels = {**REVIEW_RULES, **self.review}
+        return {rule: Severity(level) for rule, level in levels.items() if level != "off"}
+
+    def blocks_incomplete(self, stage: Stage) -> bool:
+        return self.strict == "always" or (self.strict == "ci" and stage is Stage.CI)

@@ -1,0 +1,33 @@
+"""Editing the user's own `config.toml`, with their comments and layout kept."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import tomlkit
+
+from greengate.config.layers import key_path
+from greengate.text import decode
+
+
+def edited(content: bytes, key: str, value: object) -> bytes:
+    """The file with this dotted key set, or with None removed."""
+    document = tomlkit.parse(decode(content))
+    *tables, last = key_path(key)
+    table: Any = document
+    if tables[:1] == ["checks"]:
+        entries = document.setdefault("checks", tomlkit.aot())
+        if not any(entry.get("id") == tables[1] for entry in entries):
+            entries.append({"id": tables[1]})
+        table = next(entry for entry in entries if entry.get("id") == tables[1])
+        if value is None and set(table) <= {"id", last}:
+            entries.remove(table)
+    else:
+        for name in tables:
+            table = table.setdefault(name, {}) if value is not None else table.get(name, {})
+    if value is None:
+        table.pop(last, None)
+    else:
+        table[last] = value
+    text = tomlkit.dumps(document)
+    return (text.replace("\n", "\r\n") if b"\r\n" in content else text).encode()

@@ -1,0 +1,133 @@
+"""The detected checks, as the user's `[[checks]]` add to them, change them and turn them off."""
+
+from __future__ import annotations
+
+import pkgutil
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+
+from greengate import globs, tools
+from greengate.config.settings import CheckSettings
+from greengate.detect.calls import calls_of
+from greengate.detect.script import Origin, Script
+from greengate.detect.survey import Survey
+from greengate.errors import GreengateError, nearest
+from greengate.model import Check, Files, Grant, Kind, Profile
+from greengate.tools import parsers
+from greengate.tools.commandline import read_only
+
+
+def configure(profile: Profile, entries: Sequence[CheckSettings], files: Files) -> Profile:
+    checks = {check.id: (check,) for check in profile.checks}
+    survey = Survey(files, ())
+    for entry in entries:
+        detected = checks[entry.id][0] if entry.id in checks else None
+        if not entry.enabled:
+            checks[entry.id] = ()
+        elif entry.command:
+            checks[entry.id] = tuple(
+                _as_catalogued(_changed(_written(entry, detected), entry), survey, profile)
+            )
+        elif detected:
+            checks[entry.id] = (_changed(detected, entry),)
+        else:
+            raise GreengateError(
+                f"[[checks]]: `{entry.id}` has no `command`, and no check of that id was detected.",
+                f"Give it a command, or correct its id. {nearest(entry.id, checks)}",
+            )
+    return replace(profile, checks=_with_needs_resolved(checks))
+
+
+def _written(entry: CheckSettings, detected: Check | None) -> Check:
+    command = entry.command or ()
+    return Check(
+        id=entry.id,
+        kind=detected.kind if detected else Kind.LINT,
+        argv=(command,) if isinstance(command, str) else command,
+        dir=detected.dir if detected else ".",
+        evidence="configured",
+        reads=detected.reads if detected else (),
+        configured=True,
+        shell=isinstance(command, str),
+    )
+
+
+def _changed(check: Check, entry: CheckSettings) -> Check:
+    folder = globs.join(".", entry.dir.replace("\\", "/")) if entry.dir else check.dir
+    if folder.startswith(("/", "../")) or folder == "..":
+        raise GreengateError(
+            f"[[checks]]: the `dir` of `{entry.id}` is outside the repository.", "Write it from the root."
+        )
+    known = [module.name for module in pkgutil.iter_modules(parsers.__path__)]
+    if entry.format and entry.format not in known:
+        raise GreengateError(
+            f"[[checks]]: the `format` of `{entry.id}` is no parser.", nearest(entry.format, known)
+        )
+    if entry.kind is Kind.SYNTAX or entry.id in ("syntax", "review"):
+        raise GreengateError(
+            f"[[checks]]: `{entry.id}` takes a name or kind of greengate's own.", "Choose another."
+        )
+    needs = (entry.needs,) if isinstance(entry.needs, str) else entry.needs
+    return replace(
+        check,
+        kind=entry.kind or check.kind,
+        dir=folder,
+        paths=entry.paths or check.paths,
+        parser=entry.format or check.parser,
+        needs=check.needs if needs is None else needs,
+        advisory=check.advisory if entry.advisory is None else entry.advisory,
+        timeout=entry.timeout or check.timeout,
+        cache=bool(entry.cache),
+    )
+
+
+def _as_catalogued(check: Check, survey: Survey, profile: Profile) -> Iterator[Check]:
+    """A command that runs only tools that we know gets their parsers, and a check for each."""
+    line = check.command if check.shell else shlex.join(check.argv)
+    calls = calls_of(survey, Script("", check.dir, "", Origin.INLINE, (line,)))
+    plain = all(call.tool and call.exact and not (call.wildcards or call.tolerated) for call in calls)
+    if check.parser or not calls or not plain or any(sign in line for sign in "|<>"):
+        yield check
+        return
+    for number, call in enumerate(calls, 1):
+        tool = tools.find(call.tool or "")
+        family = tools.family_of(tool.name)
+        yield replace(
+            check,
+            id=check.id if len(calls) == 1 else f"{check.id}/{number}-{tool.name}",
+            argv=read_only(tool, (*tool.command, *call.words)),
+            dir=call.dir,
+            tool=tool.name,
+            ecosystem=family if any(project.ecosystem == family for project in profile.projects) else None,
+            env=call.env,
+            shell=False,
+        )
+
+
+def _with_needs_resolved(checks: dict[str, tuple[Check, ...]]) -> tuple[Check, ...]:
+    """The checks, each needing those that a named one became."""
+
+    def parts(need: str, of: Check) -> list[str]:
+        if need in tuple(Grant):
+            return [need]
+        if need not in checks:
+            raise GreengateError(
+                f"[[checks]]: `{of.id}` needs `{need}`, which is no grant and no check.",
+                nearest(need, [*Grant, *checks]),
+            )
+        return [part.id for part in checks[need]]
+
+    resolved = tuple(
+        replace(check, needs=tuple(part for need in check.needs for part in parts(need, check)))
+        for group in checks.values()
+        for check in group
+    )
+    try:
+        TopologicalSorter({check.id: check.needs for check in resolved}).prepare()
+    except CycleError as error:
+        raise GreengateError(
+            f"[[checks]]: `needs` goes in a circle: {', '.join(error.args[1])}.", "Remove one of them."
+        ) from None
+    return resolved

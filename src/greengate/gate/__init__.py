@@ -1,0 +1,1 @@
+"""The pipeline that every surface calls. `pipeline.judge` shows its order."""

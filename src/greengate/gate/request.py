@@ -1,0 +1,72 @@
+"""What a surface asks of the gate."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from greengate.config.settings import Settings
+from greengate.model import Check, CheckResult, Grant, Profile, Stage, Tier
+from greengate.run.process import Cancellation
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a change is judged by."""
+
+    settings: Settings
+    profile: Profile
+    #: Each grant that the user has allowed or denied.
+    grants: Mapping[Grant, bool]
+
+
+class Progress:
+    """Hears what a run is doing, from any of its threads. This one says nothing."""
+
+    def started(self, check_id: str, doing: str) -> None: ...
+
+    def finished(self, result: CheckResult) -> None: ...
+
+
+@dataclass(frozen=True)
+class Request:
+    directory: Path = Path()
+    stage: Stage = Stage.RUN
+
+    #: The candidate is the index, or this commit, and not the work tree.
+    staged: bool = False
+    head: str | None = None
+    #: The base is the merge base with this ref, and not HEAD.
+    base: str | None = None
+    #: The base is exactly this tree, such as a snapshot that was taken at `base_taken_ns`.
+    base_tree: str | None = None
+    base_taken_ns: int | None = None
+    #: More commits whose failures are known: the other parents of a merge.
+    also_known: tuple[str, ...] = ()
+    #: There is no baseline, and every check runs in full.
+    everything: bool = False
+    #: With nothing changed, run every check and record what it finds as the baseline.
+    record_if_unchanged: bool = False
+    #: Where `CI` is set that would be a gate that cannot fail.
+    refuse_unchanged_in_ci: bool = False
+    #: Only what these files and folders call for.
+    paths: tuple[Path, ...] = ()
+
+    #: Instead of the stage's.
+    tiers: tuple[Tier, ...] = ()
+    only: tuple[str, ...] = ()
+    skip: tuple[str, ...] = ()
+    accept: tuple[str, ...] = ()
+    allow: frozenset[Grant] = frozenset()
+    #: This part of so many, from 1.
+    shard: tuple[int, int] | None = None
+    jobs: int | None = None
+    use_cache: bool = True
+
+    #: Instead of those that the candidate itself holds: an agent's task keeps the ones that it began with.
+    terms: Terms | None = None
+    #: Asks the user for a grant that these checks wait for. The answer is stored, unless it is None.
+    ask: Callable[[Grant, Sequence[Check]], bool | None] | None = None
+    progress: Progress = field(default_factory=Progress)
+    cancellation: Cancellation = field(default_factory=Cancellation)

@@ -1,0 +1,110 @@
+"""The trees that a request is about."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+
+from greengate import globs
+from greengate.errors import GreengateError
+from greengate.gate.request import Request
+from greengate.model import Change, Revision, Stage
+from greengate.repo import snapshot
+from greengate.repo.repository import Repository
+from greengate.repo.snapshot import Snapshot
+from greengate.repo.tree import Tree
+
+
+@dataclass(frozen=True)
+class Subject:
+    repository: Repository
+    snapshot: Snapshot
+    candidate: Revision
+    #: What the candidate changes. A merge has more than one, and a first commit none.
+    parents: tuple[Revision, ...]
+    #: The files and folders that the user named.
+    scope: tuple[str, ...]
+
+    @cached_property
+    def tree(self) -> Tree:
+        return self.repository.tree(self.candidate.tree)
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """The change from each parent; with no parent, from nothing."""
+        trees = [parent.tree for parent in self.parents] or [self.repository.empty_tree]
+        return [self.repository.change(tree, self.candidate.tree) for tree in trees]
+
+    @property
+    def change(self) -> Change:
+        return self.changes[0]
+
+    def in_scope(self, path: str) -> bool:
+        return not self.scope or any(globs.is_under(path, named) for named in self.scope)
+
+    @cached_property
+    def touched(self) -> list[str]:
+        """The changed paths; or those that the user named, changed or not."""
+        if not self.scope:
+            return self.change.paths
+        return list(dict.fromkeys(filter(self.in_scope, (*self.change.paths, *self.tree.paths))))
+
+
+def subject_of(request: Request, repository: Repository) -> Subject:
+    if not repository.versioned and (request.staged or request.base or request.head):
+        raise GreengateError(
+            f"{repository.root} is not in a git repository, so it has no index and no commits.",
+            "Run `greengate run` without that option, or `git init` first.",
+        )
+    if request.staged + bool(request.base) + request.everything > 1 and request.stage is Stage.RUN:
+        raise GreengateError("--staged, --base and --all exclude each other.", "Give one of them.")
+    scope = tuple(repository.relative(request.directory / path) for path in request.paths)
+    head = repository.resolve(request.head) if request.head else repository.head
+    parents = _parents(request, repository, head)
+    taken = snapshot.take(repository, staged=request.staged)
+    if request.head and head:
+        candidate = head
+    elif request.staged and taken.staged is None:
+        raise GreengateError(
+            "The index holds a conflict.", "Resolve it and `git add` the files, then run again."
+        )
+    else:
+        tree = taken.staged if request.staged and taken.staged else taken.tree
+        candidate = head if head and head.tree == tree else Revision(None, tree)
+    subject = Subject(repository, taken, candidate, parents, scope)
+    for named in scope:
+        if not any(globs.is_under(path, named) for path in subject.touched):
+            why = (
+                "git ignores it, or it is empty"
+                if os.path.lexists(repository.root / named)
+                else "there is no such file"
+            )
+            raise GreengateError(
+                f"{named} cannot be checked: {why}.", "Name a file or folder that git can see."
+            )
+    return subject
+
+
+def is_recording(request: Request, subject: Subject) -> bool:
+    """Whether there is no change to judge, so that the run records a baseline instead."""
+    if not request.record_if_unchanged or request.everything or subject.change.edits or subject.scope:
+        return False
+    if request.refuse_unchanged_in_ci and os.environ.get("CI", "").lower() not in ("", "0", "false"):
+        raise GreengateError(
+            "Nothing has changed since HEAD, so in CI `greengate run` could never fail.",
+            "Use `greengate ci`, which finds the base; or give `--base REF` or `--all`.",
+        )
+    return bool(subject.parents)
+
+
+def _parents(request: Request, repository: Repository, head: Revision | None) -> tuple[Revision, ...]:
+    if request.base_tree:
+        return (Revision(None, request.base_tree),)
+    others = [repository.resolve(ref) for ref in request.also_known]
+    if request.base:
+        repository.resolve(request.base)
+        return (repository.merge_base(request.base, str(head.commit)), *others) if head else ()
+    if request.head or head is None:
+        return tuple(others)
+    return (head, *map(repository.resolve, repository.merging()), *others)

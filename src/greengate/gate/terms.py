@@ -1,0 +1,120 @@
+"""A tree's settings and checks. Both are cached, so that a usual run imports neither pydantic nor detection."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from greengate.config import layers
+from greengate.config.layers import Layer
+from greengate.config.settings import Settings
+from greengate.errors import GreengateError
+from greengate.gate.request import Terms
+from greengate.model import Profile
+from greengate.repo import snapshot
+from greengate.repo.repository import Repository
+from greengate.repo.tree import Tree
+from greengate.store import cache, places, preferences
+
+PRIVATE = "this repository's private settings"
+_MOST_VARIANTS = 4
+
+
+def current_terms(repository: Repository) -> Terms:
+    """The work tree's."""
+    return terms_of(repository, repository.tree(snapshot.take(repository).tree))
+
+
+def terms_of(repository: Repository, tree: Tree) -> Terms:
+    settings = settings_of(repository, tree)
+    return Terms(settings, profile_of(tree, settings), preferences.grants(repository.common_dir))
+
+
+def settings_of(repository: Repository, tree: Tree) -> Settings:
+    return validated(layers_of(repository, tree))
+
+
+def layers_of(repository: Repository, tree: Tree) -> list[Layer]:
+    """Where its settings come from, the weakest first."""
+    names = {name.lower(): name for name in os.listdir(repository.root)}
+
+    def read(name: str) -> bytes | None:
+        name = name if name in tree.paths else names.get(name, name)
+        if name in tree.paths:
+            return tree.read(name)
+        local = repository.root / name  # A file that git ignores is in no tree, and holds for all.
+        return local.read_bytes() if local.is_file() and repository.ignored_among([name]) else None
+
+    return [
+        *user_layers(),
+        *layers.project_layers(read),
+        *layers.dotted_layer(PRIVATE, preferences.settings(repository.common_dir)),
+        *layers.environment_layers(os.environ),
+    ]
+
+
+def user_layers() -> list[Layer]:
+    path = places.user_config()
+    try:
+        return [Layer(str(path), "toml", path.read_bytes())]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise GreengateError(f"{path} cannot be read: {error.strerror}.", "Mend its permissions.") from None
+
+
+def validated(given: Sequence[Layer]) -> Settings:
+    def validate() -> Settings:
+        from greengate.config import validation
+
+        return validation.validate(given)
+
+    key = cache.digest([(layer.form, layer.content) for layer in given])
+    return cache.remembered("detection", key, Settings, validate) if given else Settings()
+
+
+@dataclass(frozen=True)
+class _Detected:
+    """Profiles of trees with the same paths, each with the blobs that detection read for it."""
+
+    variants: tuple[tuple[Mapping[str, str | None], Profile], ...] = ()
+
+
+@dataclass
+class _Watched:
+    tree: Tree
+    seen: dict[str, str | None] = field(default_factory=dict)
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self.tree.paths
+
+    def read(self, path: str) -> bytes | None:
+        for each in (path, self.tree.resolve(path)):
+            self.seen[each] = self.tree.entries.get(each)
+        return self.tree.read(path)
+
+
+def profile_of(tree: Tree, settings: Settings) -> Profile:
+    key = cache.digest(tree.layout_digest, settings.ignore, settings.detect, settings.checks)
+    earlier = cache.load("detection", key, _Detected) or _Detected()
+    for seen, profile in earlier.variants:
+        if all(tree.entries.get(path) == entry for path, entry in seen.items()):
+            return profile
+    files = _Watched(tree)
+    profile = _detect(files, settings)
+    cache.save("detection", key, _Detected(((files.seen, profile), *earlier.variants)[:_MOST_VARIANTS]))
+    return profile
+
+
+def _detect(files: _Watched, settings: Settings) -> Profile:
+    from dataclasses import replace
+
+    from greengate.detect.configured import configure
+    from greengate.detect.repository import detect
+
+    profile = detect(files, settings.ignore)
+    if not settings.detect:
+        profile = replace(profile, checks=(), problems=())
+    return configure(profile, settings.checks, files) if settings.checks else profile

@@ -1,0 +1,141 @@
+"""Running an agenda's checks, tier by tier."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from greengate import system
+from greengate.baseline.base import Base
+from greengate.baseline.bench import Bench
+from greengate.baseline.judge import Judged, Trial, result_for
+from greengate.baseline.side import Prerequisite, Side
+from greengate.gate.agenda import Agenda, listed_in
+from greengate.gate.request import Request, Terms
+from greengate.gate.subject import Subject
+from greengate.model import CheckStatus, Finding, Kind, Tier
+from greengate.run import plan, schedule
+from greengate.run.bind import bind
+from greengate.run.plan import Step, selects
+from greengate.run.syntax.files import language_of
+from greengate.store import cache
+
+ACCEPT_TRAILER = "Greengate-Accept"
+
+
+@dataclass
+class Tiers:
+    request: Request
+    subject: Subject
+    terms: Terms
+    bench: Bench
+    bases: Sequence[Base]
+    #: None for a run of everything.
+    touched: Sequence[str] | None
+    recording: bool
+    is_dropped: Callable[[Finding], bool]
+
+    def run(self, agenda: Agenda) -> list[Judged]:
+        judged = {each.result.id: each for each in (self._syntax() if agenda.syntax else ())}
+        key = cache.digest("durations", str(self.subject.repository.root))
+        durations: dict[str, float] = (
+            cache.load("memos", key, dict) if len(agenda.steps) > 1 else None
+        ) or {}
+        steps = {step.check.id: step for step in agenda.steps}
+        for wave in plan.waves(agenda.steps, lambda check_id: durations.get(check_id, float("inf"))):
+            results = schedule.each(
+                lambda step: self._judge(step, steps, judged), wave, self._jobs, self.request.cancellation
+            )
+            judged |= {each.result.id: each for each in results}
+        timed = {
+            name: each.result.seconds
+            for name, each in judged.items()
+            if name in steps and each.result.seconds
+        }
+        if timed and len(steps) > 1:
+            cache.save("memos", key, durations | timed)
+        return list(judged.values())
+
+    @property
+    def _jobs(self) -> int:
+        jobs = self.terms.settings.jobs if self.request.jobs is None else self.request.jobs
+        return jobs or system.cores()
+
+    def _syntax(self) -> list[Judged]:
+        tree = self.subject.tree
+        changed = self.subject.touched if self.recording or self.touched is not None else tree.paths
+        paths = [
+            path for path in changed if language_of(path) and path in tree.paths and not tree.is_link(path)
+        ]
+        paths = [
+            path
+            for path in paths
+            if not self.is_dropped(Finding("syntax", language_of(path) or "", "", path))
+        ]
+        if not paths:
+            return []
+        from greengate.baseline.syntax import judge_syntax
+
+        root, redact = self.subject.repository.root, self.bench.executor.redact
+        judged = judge_syntax(paths, tree, self.bases, root, self.terms.profile, redact)
+        self.request.progress.finished(judged.result)
+        return [judged]
+
+    def _judge(self, step: Step, steps: Mapping[str, Step], earlier: Mapping[str, Judged]) -> Judged:
+        judged = self._stopped(step, earlier) or self._trial(step, steps).judge()
+        self.request.progress.finished(judged.result)
+        return judged
+
+    def _stopped(self, step: Step, earlier: Mapping[str, Judged]) -> Judged | None:
+        """A new failure in the first three tiers stops the later ones, as does one in a check that it needs."""
+        check = step.check
+        stoppers = (
+            (Tier.SYNTAX, Tier.FAST, Tier.LINT) if check.kind in (Kind.TEST, Kind.BUILD) else (Tier.SYNTAX,)
+        )
+        for result in (each.result for each in earlier.values() if not each.result.advisory):
+            failed = result.status is CheckStatus.FAILED
+            if failed and (
+                result.id in check.needs or (result.tier in stoppers and not self.request.everything)
+            ):
+                return Judged(result_for(check, CheckStatus.SKIPPED, f"not run, since {result.id} failed"))
+            unmade = result.kind is Kind.BUILD and result.status is not CheckStatus.PASSED
+            if unmade and result.id in check.needs:
+                reason = f"it reads what {result.id} makes, and that did not pass. Mend the build first"
+                return Judged(result_for(check, CheckStatus.INCOMPLETE, reason))
+        return None
+
+    def _trial(self, step: Step, steps: Mapping[str, Step]) -> Trial:
+        check, profile, root = step.check, self.terms.profile, self.subject.repository.root
+        prerequisites = tuple(
+            Prerequisite(
+                bind(first, profile, root),
+                tuple(
+                    folder for each in profile.projects if each.dir == first.dir for folder in each.outputs
+                ),
+            )
+            for wave in plan.waves(plan.with_needs([step], profile), lambda _: 0)
+            for first in (each.check for each in wave)
+            if first.id != check.id and first.id in steps
+        )
+        side = Side(
+            self.bench, bind(check, profile, root), step.reach, self.subject.tree, "candidate", prerequisites
+        )
+        return Trial(
+            side=side,
+            bases=self.bases,
+            touched=self.touched,
+            recording=self.recording,
+            may_narrow_tests=self.request.stage in self.terms.settings.narrow_tests
+            and not self.subject.scope,
+            is_accepted=lambda: selects(self._accepted, check.id),
+            is_dropped=self.is_dropped,
+        )
+
+    @cached_property
+    def _accepted(self) -> tuple[str, ...]:
+        repository = self.subject.repository
+        head = self.subject.candidate.commit or (repository.head and repository.head.commit)
+        base = self.bases[0].revision.commit
+        trailers = repository.trailers(ACCEPT_TRAILER, base, head) if base and head and base != head else ()
+        return (*self.request.accept, *listed_in("GREENGATE_ACCEPT"), *trailers)

@@ -1,0 +1,74 @@
+"""A folder that is no repository, and holds several."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from greengate import globs, system
+from greengate.errors import GreengateError
+from greengate.gate.request import Request
+from greengate.model import Verdict
+
+
+def members(folder: Path) -> list[str]:
+    """The repositories directly in it."""
+    return sorted(name for name in os.listdir(folder) if os.path.exists(folder / name / ".git"))
+
+
+def judge_each(
+    request: Request, root: Path, names: Sequence[str], judge: Callable[[Request], Verdict]
+) -> Verdict:
+    """One verdict for all of them, with paths from the umbrella."""
+    paths = [(request.directory / path).resolve() for path in request.paths]
+    for path in paths:
+        if not any(path.is_relative_to(root / name) for name in names):
+            raise GreengateError(
+                f"{path} is in none of the repositories in {root}.", "Name a path inside one."
+            )
+    verdicts = []
+    for name in names:
+        own = tuple(path for path in paths if path.is_relative_to(root / name))
+        if own or not paths:
+            inner = replace(request, directory=root / name, paths=own, record_if_unchanged=False)
+            verdicts.append(_seen_from_above(judge(inner), name))
+    loose = sorted(name for name in os.listdir(root) if name not in names and not name.startswith("."))
+    note = (
+        f"This folder is no repository: only {', '.join(names)} in it were judged, each against its own HEAD."
+    )
+    return Verdict(
+        base=None,
+        candidate=None,
+        checks=tuple(check for verdict in verdicts for check in verdict.checks),
+        findings=tuple(finding for verdict in verdicts for finding in verdict.findings),
+        gaps=tuple(gap for verdict in verdicts for gap in verdict.gaps),
+        notes=(*([note] if loose else []), *(each for verdict in verdicts for each in verdict.notes)),
+    )
+
+
+def _seen_from_above(verdict: Verdict, name: str) -> Verdict:
+    def moved(check_id: str) -> str:
+        return check_id if check_id == "review" else f"{name}{'/' if ':' in check_id else ':'}{check_id}"
+
+    checks = (
+        replace(
+            check,
+            id=moved(check.id),
+            dir=globs.join(name, check.dir),
+            fix=check.fix and f"cd {system.quote([name])} && {check.fix}",
+        )
+        for check in verdict.checks
+    )
+    findings = (
+        replace(
+            finding,
+            source=moved(finding.source),
+            path=finding.path and globs.join(name, finding.path),
+            fingerprint=f"{name}:{finding.fingerprint}",
+        )
+        for finding in verdict.findings
+    )
+    gaps, notes = (tuple(f"{name}: {text}" for text in texts) for texts in (verdict.gaps, verdict.notes))
+    return replace(verdict, checks=tuple(checks), findings=tuple(findings), gaps=gaps, notes=notes)

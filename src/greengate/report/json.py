@@ -1,0 +1,75 @@
+"""The verdict and the profile as JSON, schema 1. Fields may be added, and none is removed."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from greengate.model import (
+    Check,
+    Profile,
+    Verdict,
+)
+
+SCHEMA = 1
+
+
+def render(verdict: Verdict) -> str:
+    document = {
+        "schema": SCHEMA,
+        "status": verdict.status,
+        "shard": verdict.shard,
+        "base": verdict.base and vars(verdict.base),
+        "candidate": verdict.candidate and vars(verdict.candidate),
+        "checks": [
+            {**vars(each), "tier": each.tier, "seconds": round(each.seconds, 3)} for each in verdict.checks
+        ],
+        "findings": [vars(finding) for finding in verdict.findings],
+        "gaps": verdict.gaps,
+        "notes": verdict.notes,
+    }
+    return json.dumps(document) + "\n"
+
+
+def parse(text: str) -> Verdict:
+    """The verdict that `render` wrote. Raises ValueError for anything else."""
+    from pydantic import TypeAdapter
+
+    document = json.loads(text)
+    if not isinstance(document, dict) or document.get("schema") != SCHEMA or "findings" not in document:
+        raise ValueError(f"it is not a verdict of schema {SCHEMA}")
+    return TypeAdapter(Verdict).validate_python(document)
+
+
+def render_profile(profile: Profile) -> str:
+    projects = [
+        {
+            "dir": project.dir,
+            "ecosystems": [project.ecosystem],
+            "package_manager": project.package_manager,
+            "name": project.name,
+            "depends_on": project.depends_on,
+        }
+        for project in profile.projects
+    ]
+    document = {
+        "schema": SCHEMA,
+        "projects": projects,
+        "checks": list(map(_detected, profile.checks)),
+        "problems": list(map(vars, profile.problems)),
+    }
+    return json.dumps(document, indent=2) + "\n"
+
+
+def _detected(check: Check) -> dict[str, Any]:
+    return {
+        "id": check.id,
+        "kind": check.kind,
+        "tier": check.tier,
+        "dir": check.dir,
+        "command": check.command,
+        "automatic": not check.grants,
+        "evidence": check.evidence,
+        "grants": sorted(check.grants),
+        "advisory": check.advisory,
+    }

@@ -1,0 +1,159 @@
+"""The report for a person: a line for each check, then what is new, then one line of verdict."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from greengate.model import CheckResult, CheckStatus, Finding, Profile, Severity, State, Status, Verdict
+from greengate.text import plural, printable, some_of
+
+#: More new findings than this are counted and not listed; the JSON has them all.
+MOST_LISTED = 50
+_MESSAGE_LINES = 14
+_RED, _GREEN, _YELLOW, _DIM, _BOLD = "31", "32", "33", "2", "1"
+_MARKS = {
+    CheckStatus.PASSED: ("✓", _GREEN),
+    CheckStatus.KNOWN: ("✓", _GREEN),
+    CheckStatus.FAILED: ("✗", _RED),
+    CheckStatus.SKIPPED: ("-", _DIM),
+    CheckStatus.UNAVAILABLE: ("?", _YELLOW),
+    CheckStatus.INCOMPLETE: ("?", _YELLOW),
+}
+_SEVERITY_COLOURS = {Severity.ERROR: _RED, Severity.WARNING: _YELLOW, Severity.NOTICE: _DIM}
+
+
+def render(verdict: Verdict, *, colour: bool = False, show_known: bool = False) -> str:
+    page = _Page(verdict, colour)
+    listed = [State.NEW, State.UNDECIDED, State.FLAKY, *([State.KNOWN, State.FIXED] if show_known else [])]
+    sections = (page.checks(), page.findings(listed, everything=show_known), page.advice(), page.summary())
+    return "\n\n".join(text for section in sections if (text := "\n".join(section))) + "\n"
+
+
+def render_profile(profile: Profile) -> str:
+    projects = [
+        f"{project.dir}: {project.ecosystem}"
+        + (f" ({project.package_manager})" if project.package_manager else "")
+        for project in profile.projects
+    ]
+    width = max((len(check.id) for check in profile.checks), default=0)
+    checks = []
+    for check in profile.checks:
+        waits = f"; needs `greengate allow {' '.join(sorted(check.grants))}`" if check.grants else ""
+        checks += [
+            f"{check.id:{width}}  {check.command}",
+            f"{'':{width}}  {check.kind}, from {check.evidence}{waits}",
+        ]
+    none = (
+        "No check was detected. Add one under `[[checks]]` in greengate.toml, with an `id` and a `command`."
+    )
+    problems = [f"{problem.path} cannot be read: {problem.message}" for problem in profile.problems]
+    return (
+        printable("\n\n".join("\n".join(part) for part in (projects, checks or [none], problems) if part))
+        + "\n"
+    )
+
+
+def _indented(text: str, indent: str) -> str:
+    lines = printable(text).split("\n")
+    return f"\n{indent}".join(lines[:_MESSAGE_LINES] + ["…"] * (len(lines) > _MESSAGE_LINES))
+
+
+@dataclass(frozen=True)
+class _Page:
+    verdict: Verdict
+    colour: bool
+
+    def _paint(self, text: str, code: str) -> str:
+        return f"\x1b[{code}m{text}\x1b[0m" if self.colour else text
+
+    def checks(self) -> Iterator[str]:
+        errors = (finding for finding in self.verdict.findings if finding.severity is not Severity.NOTICE)
+        counts = Counter((finding.source, finding.state) for finding in errors)
+        width = max((len(check.id) for check in self.verdict.checks), default=0)
+        for check in self.verdict.checks:
+            mark, code = (
+                ("!", _YELLOW)
+                if check.advisory and check.status is CheckStatus.FAILED
+                else _MARKS[check.status]
+            )
+            tally = ", ".join(
+                f"{counts[check.id, state]:,} {state}" for state in State if counts[check.id, state]
+            )
+            judged = check.status in (CheckStatus.PASSED, CheckStatus.KNOWN, CheckStatus.FAILED)
+            said = tally if judged and tally else str(check.status)
+            if check.status is CheckStatus.SKIPPED and check.reason:
+                said = check.reason
+            took = "cached" if check.cached else f"{check.seconds:.1f} s" if check.seconds else ""
+            line = f"{self._paint(mark, code)} {printable(check.id):{width}}  {printable(said)}"
+            yield line + " (advisory)" * check.advisory + (f"  {self._paint(took, _DIM)}" if took else "")
+
+    def findings(self, states: Sequence[State], *, everything: bool) -> Iterator[str]:
+        chosen = self.verdict.findings_in(*states)
+        chosen.sort(key=lambda each: (states.index(each.state), list(Severity).index(each.severity)))
+        shown = chosen if everything else chosen[:MOST_LISTED]
+        for finding, following in zip(shown, [*shown[1:], None], strict=False):
+            yield self._finding(finding)
+            same_line = following and (following.path, following.line) == (finding.path, finding.line)
+            if finding.excerpt and not same_line:
+                yield self._paint(f"  {finding.line:>4} | {printable(finding.excerpt.expandtabs(4))}", _DIM)
+        if len(chosen) > len(shown):
+            yield f"… and {len(chosen) - len(shown):,} more; `--format json` lists them all."
+
+    def _finding(self, finding: Finding) -> str:
+        label = finding.severity if finding.state is State.NEW else finding.state
+        code = _SEVERITY_COLOURS[finding.severity] if finding.state is State.NEW else _DIM
+        place = (
+            self._paint(printable(finding.place).replace("\n", "\\n"), _BOLD) + ": " if finding.place else ""
+        )
+        first, _, rest = _indented(finding.message, "    ").partition("\n")
+        origin = self._paint(printable(f"[{finding.source} {finding.rule}".rstrip() + "]"), _DIM)
+        return f"{place}{self._paint(label, code)}: {first} {origin}" + (f"\n{rest}" if rest else "")
+
+    def advice(self) -> Iterator[str]:
+        unjudged = [
+            each for each in self.verdict.checks if each.reason and each.status is not CheckStatus.SKIPPED
+        ]
+        for reason in dict.fromkeys(each.reason or "" for each in unjudged):
+            ids = ", ".join(each.id for each in unjudged if each.reason == reason)
+            yield f"{self._paint(printable(ids), _YELLOW)}: {_indented(reason, '    ')}"
+        yield from (self._paint(_indented(gap, "    "), _YELLOW) for gap in self.verdict.gaps)
+        yield from (_indented(note, "    ") for note in self.verdict.notes)
+        yield from (
+            f"fix: {printable(fix)}" for fix in dict.fromkeys(each.fix for each in self.verdict.checks) if fix
+        )
+        yield from (
+            self._paint(f"log: {printable(each.log)}", _DIM)
+            for each in self.verdict.checks
+            if each.log and _wants_reading(each)
+        )
+
+    def summary(self) -> Iterator[str]:
+        verdict = self.verdict
+        errors = Counter(each.state for each in verdict.findings if each.severity is Severity.ERROR)
+        warnings = sum(
+            each.severity is Severity.WARNING for each in verdict.findings_in(State.NEW, State.FLAKY)
+        )
+        skipped = [check.id for check in verdict.checks if check.status is CheckStatus.SKIPPED]
+        counts = [
+            (errors[State.NEW], plural(errors[State.NEW], "new failure")),
+            (errors[State.UNDECIDED], f"{errors[State.UNDECIDED]:,} undecided"),
+            (warnings, plural(warnings, "warning")),
+            (errors[State.FIXED], self._paint(f"{errors[State.FIXED]:,} fixed", _GREEN)),
+            (errors[State.KNOWN], f"{errors[State.KNOWN]:,} known from before"),
+            (len(skipped), printable(f"skipped {some_of(skipped, 6)}")),
+        ]
+        said = [text for count, text in counts if count]
+        if not (said or verdict.checks):
+            said = [
+                "no check reads what changed" if verdict.base != verdict.candidate else "nothing has changed"
+            ]
+        code = {Status.PASS: _GREEN, Status.FAIL: _RED, Status.INCOMPLETE: _YELLOW}[verdict.status]
+        yield self._paint(f"greengate: {verdict.status}", f"{_BOLD};{code}") + (
+            f" ({', '.join(said)})" if said else ""
+        )
+
+
+def _wants_reading(check: CheckResult) -> bool:
+    return check.status in (CheckStatus.FAILED, CheckStatus.INCOMPLETE, CheckStatus.UNAVAILABLE)

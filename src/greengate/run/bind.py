@@ -1,0 +1,131 @@
+"""Finding a check's program and environment on this machine, when it is about to run."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from greengate import globs, system, tools
+from greengate.detect import ecosystems
+from greengate.detect.ecosystem import Ecosystem, Environment
+from greengate.model import Check, Profile, Project
+from greengate.repo.git import LOCAL_VARIABLES
+from greengate.tools.tool import Tool
+
+#: Files that mark an environment as made for us alone: by pre-commit, prek, pipx, `uv tool` or our Action.
+_PRIVATE_MARKS = (
+    ".install_state_v2",
+    ".prek-hook.json",
+    "pipx_metadata.json",
+    "uv-receipt.toml",
+    ".greengate-only",
+)
+
+
+@dataclass(frozen=True)
+class Binding:
+    check: Check
+    tool: Tool | None
+    ecosystems: tuple[Ecosystem, ...]
+    #: What stands for the command's first word. Empty for a path in the tree, or a line for the shell.
+    program: tuple[str, ...]
+    variables: Mapping[str, str]
+    #: The project's interpreter, where the program is installed apart from it.
+    interpreter: Path | None
+    marker: str
+    volatile: bool
+    #: Why it cannot run, with the command that would mend that.
+    unavailable: str | None
+    #: The command that installs its project's dependencies.
+    install: str | None
+
+
+def user_variables() -> dict[str, str]:
+    """The user's own environment: ours, less what a git hook and a hook framework added."""
+    variables = {name: value for name, value in os.environ.items() if name not in LOCAL_VARIABLES}
+    folders = variables.get("PATH", os.defpath).split(os.pathsep)
+    if any(os.path.exists(os.path.join(sys.prefix, mark)) for mark in _PRIVATE_MARKS):
+        private = os.path.realpath(sys.prefix)
+        folders = [folder for folder in folders if os.path.realpath(os.path.dirname(folder)) != private]
+        if os.path.realpath(variables.get("VIRTUAL_ENV", os.sep)) == private:
+            del variables["VIRTUAL_ENV"]
+    # git puts its own folder first for a hook.
+    variables["PATH"] = os.pathsep.join(
+        folder for folder in folders if folder != variables.get("GIT_EXEC_PATH")
+    )
+    return variables
+
+
+def projects_of(check: Check, profile: Profile) -> list[Project]:
+    """The nearest project of each ecosystem that the check may run in."""
+    nearest: dict[str, Project] = {}
+    for project in sorted(profile.projects, key=lambda project: (project.dir != ".", len(project.dir))):
+        if globs.is_under(check.dir, project.dir) and check.ecosystem in (None, project.ecosystem):
+            nearest[project.ecosystem] = project
+    return list(nearest.values())
+
+
+def ecosystems_of(check: Check, profile: Profile) -> tuple[Ecosystem, ...]:
+    names = (
+        [check.ecosystem]
+        if check.ecosystem
+        else [project.ecosystem for project in projects_of(check, profile)]
+    )
+    return tuple(map(ecosystems.find, names))
+
+
+def bind(check: Check, profile: Profile, root: Path) -> Binding:
+    tool = tools.find(check.tool) if check.tool else None
+    variables = user_variables()
+    within = ecosystems_of(check, profile)
+    environments = [ecosystem.environment(root, check.dir, variables) for ecosystem in within]
+    bins = os.pathsep.join(str(folder) for environment in environments for folder in environment.bins)
+    for environment in environments:
+        variables |= environment.variables
+    variables["PATH"] = os.pathsep.join(filter(None, (bins, variables["PATH"])))
+    variables |= check.env
+
+    install = next(
+        (p.commands["install"] for p in projects_of(check, profile) if "install" in p.commands), None
+    )
+    name = check.argv[0]
+    program: tuple[str, ...] = ()
+    unavailable = None
+    if not check.shell and "/" not in name:
+        program = _locate(name, variables["PATH"], environments, catalogued=tool is not None)
+        if not program:
+            unavailable = f"{name} is not installed{_how_to_install(check, tool, install)}"
+    if any(e.uninstalled for e in environments) and check.ecosystem and (not tool or tool.needs_dependencies):
+        unavailable = f"the project's dependencies are not installed{_how_to_install(check, None, install)}"
+    interpreter = next((e.interpreter for e in environments if e.interpreter), None)
+    apart = interpreter and program and Path(program[0]).parent != interpreter.parent
+    return Binding(
+        check=check,
+        tool=tool,
+        ecosystems=within,
+        program=program,
+        variables=variables,
+        interpreter=interpreter if apart else None,
+        marker="\n".join(environment.marker for environment in environments),
+        volatile=any(environment.volatile for environment in environments),
+        unavailable=unavailable,
+        install=install,
+    )
+
+
+def _locate(name: str, path: str, environments: list[Environment], *, catalogued: bool) -> tuple[str, ...]:
+    runner = next((environment.runner for environment in environments if environment.runner), ())
+    if runner and catalogued and (manager := system.which(runner[0], path)):
+        return (str(manager), *runner[1:], name)
+    found = system.which(name, path) or (system.which("python3", path) if name == "python" else None)
+    return (os.path.abspath(found),) if found else ()
+
+
+def _how_to_install(check: Check, tool: Tool | None, install: str | None) -> str:
+    ways = [f"`{command}`" for command in (install, tool and tool.install) if command]
+    if not ways:
+        return ". Install it, or put it on PATH"
+    return f". Run {', or '.join(ways)}" + ("" if check.dir == "." else f" in {check.dir}")

@@ -1,0 +1,180 @@
+"""Running one command at one site, and reading what it said."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from greengate import system
+from greengate.detect.environments import leaks
+from greengate.model import Finding, Severity
+from greengate.run.bind import Binding
+from greengate.run.outcome import Outcome
+from greengate.run.process import Cancellation, Finished, launch
+from greengate.run.redaction import Redactor
+from greengate.run.site import Site
+from greengate.store import places
+from greengate.text import strip_colours
+from greengate.tools import reading
+from greengate.tools.commandline import with_flags
+from greengate.tools.reading import Output, Reading
+from greengate.tools.tool import Argv
+
+#: A log keeps this much of each end of a stream.
+LOG_END = 4 * 1024 * 1024
+MESSAGE_LIMIT = 4000
+#: The shell's codes for a program that cannot be run, or was not found.
+_CANNOT_START = (126, 127)
+#: Ended from outside: by SIGINT, SIGKILL or SIGTERM, as we or a shell report it.
+_KILLED = (-2, -9, -15, 130, 137, 143)
+
+
+@dataclass(frozen=True)
+class Executor:
+    #: A private folder for this work tree's scratch files.
+    scratch_parent: Path
+    timeout: float
+    cancellation: Cancellation
+    redact: Redactor
+
+    def execute(self, binding: Binding, argv: Argv, site: Site) -> Outcome:
+        """Run a form of the check's command: its own, or a narrower one."""
+        check = binding.check
+        folder = site.root / check.dir
+        if not folder.is_dir():
+            return Outcome(Reading(trouble=f"there is no folder {check.dir}"))
+        scratch = places.scratch_name(self.scratch_parent)
+        try:
+            command, variables = _invocation(binding, argv, site, scratch)
+            done = launch(command, folder, variables, check.timeout or self.timeout, self.cancellation)
+            reports = {
+                path.name: _text(path.read_bytes()) for path in scratch.glob("report/*") if path.is_file()
+            }
+        except OSError as error:
+            return Outcome(Reading(trouble=f"it could not be started: {error}"), aborted=True)
+        finally:
+            if scratch.exists():
+                system.remove_tree(scratch)
+        stdout, stderr = _text(done.stdout), _text(done.stderr)
+        output = Output(
+            command, done.exit_code, stdout, stderr, str(site.root), check.dir, site.tree, reports
+        )
+        outcome = self._read(binding, done, output, site)
+        said = (stdout, stderr, *reports.values())
+        named = next((home for home in site.moves if any(leaks.names(text, home) for text in said)), None)
+        return replace(
+            outcome,
+            seconds=done.seconds,
+            log=self._log(binding, output, done),
+            doubt=f"its output names {named}, so it may have read the work tree's code" if named else None,
+            finished_at=time.time(),
+        )
+
+    def _read(self, binding: Binding, done: Finished, output: Output, site: Site) -> Outcome:
+        check, tool = binding.check, binding.tool
+        if done.ended or done.exit_code in _KILLED:
+            return Outcome(
+                Reading(trouble=done.ended or "it was killed, perhaps for want of memory"), aborted=True
+            )
+        read = reading.parse(check.parser or (tool.parser if tool else "generic"), output)
+
+        def own_words() -> str:
+            return self._tidy(_last_words(output), site)
+
+        if done.exit_code in _CANNOT_START and not read.findings:
+            return Outcome(Reading(trouble=own_words(), missing=True), aborted=True)
+        if read.trouble:
+            return Outcome(Reading(trouble=self._tidy(read.trouble, site), missing=read.missing))
+        red = done.exit_code != 0
+        if red and tool and (done.exit_code not in tool.red or not read.findings) and read.tests_run != 0:
+            return Outcome(Reading(trouble=own_words(), missing=read.missing))
+        if red and not read.findings and not tool:
+            return Outcome(Reading(), opaque=own_words())
+        findings = (
+            replace(
+                finding, source=check.id, message=self._tidy(finding.message, site), test=self._name(finding)
+            )
+            for finding in _as_they_count(read.findings, red=red)
+        )
+        stopped = read.stopped and self._tidy(read.stopped, site)
+        if red and check.shell and "&&" in re.sub(r"^\s*cd\s+\S+\s*&&", "", check.command):
+            stopped = "`&&` stops at the first command that fails. Make each command a check of its own"
+        return Outcome(replace(read, findings=tuple(findings), stopped=stopped))
+
+    def _name(self, finding: Finding) -> str | None:
+        return finding.test and self.redact(finding.test)
+
+    def _tidy(self, text: str, site: Site) -> str:
+        """A tool's words as they would be from any root, with no secret."""
+        for home, stand_in in site.moves.items():
+            text = text.replace(str(stand_in), str(home)) if stand_in != site.root else text
+        text = text.replace(f"{site.root}{os.sep}", "").replace(str(site.root), ".")
+        return self.redact(text)[:MESSAGE_LIMIT]
+
+    def _log(self, binding: Binding, output: Output, done: Finished) -> str | None:
+        streams = (text for text in (output.stdout, output.stderr) if text)
+        heading = f"$ {system.quote(output.argv)[:MESSAGE_LIMIT]}\n# in {Path(output.root, output.dir)}"
+        ending = f"# {done.ended or f'exit {done.exit_code}'}, {done.seconds:.2f} s\n"
+        text = self.redact("\n".join([heading, *map(_ends, streams), ending]))
+        name = re.sub(r"[^\w.-]+", "-", binding.check.id)[-60:]
+        path = places.cache("logs") / f"{name}-{os.urandom(4).hex()}.log"
+        with suppress(OSError):
+            places.write_atomically(path, text.encode(errors="backslashreplace"))
+            return str(path)
+        return None
+
+
+def _invocation(binding: Binding, argv: Argv, site: Site, scratch: Path) -> tuple[Argv, dict[str, str]]:
+    placement = site.place(binding)
+    variables = dict(placement.variables)
+    if binding.check.shell:
+        return system.in_shell(argv[0]), variables
+    if tool := binding.tool:
+        if binding.interpreter and tool.interpreter_flag and tool.interpreter_flag not in " ".join(argv):
+            at = len(tool.command)
+            argv = (*argv[:at], tool.interpreter_flag, site.retarget(str(binding.interpreter)), *argv[at:])
+        argv = with_flags(tool, argv)
+        ours = {**tool.env, **site.variables}
+        if any("{report}" in word or "{scratch}" in word for word in (*argv, *ours.values())):
+            (scratch / "report").mkdir(mode=0o700, parents=True)
+            argv = tuple(_filled(word, scratch) for word in argv)
+        variables |= {name: _filled(value, scratch) for name, value in ours.items()}
+    program = (str(placement.program), *binding.program[1:]) if binding.program else argv[:1]
+    return (*program, *argv[1:]), variables
+
+
+def _filled(word: str, scratch: Path) -> str:
+    folder = scratch / "report"
+    word = word.replace("{report}/", f"{folder}{os.sep}").replace("{report}", str(folder / "report"))
+    return word.replace("{scratch}", str(scratch))
+
+
+def _text(data: bytes) -> str:
+    # As file names are decoded, so that a printed path is found in the tree.
+    return strip_colours(data.decode(errors="surrogateescape")).replace("\r\n", "\n")
+
+
+def _ends(text: str) -> str:
+    if len(text) <= 2 * LOG_END:
+        return text
+    head, tail = text[:LOG_END].rpartition("\n")[0], text[-LOG_END:].partition("\n")[2]
+    return f"{head}\n# … {len(text) - len(head) - len(tail):,} characters left out …\n{tail}"
+
+
+def _last_words(output: Output) -> str:
+    lines = [line.rstrip() for text in (output.stdout, output.stderr) for line in text[-8000:].split("\n")]
+    said = [line for line in lines if line][-12:]
+    return "\n".join([f"it exited with {output.exit_code}" + (":" if said else " and said nothing"), *said])
+
+
+def _as_they_count(findings: Sequence[Finding], *, red: bool) -> Sequence[Finding]:
+    """A green run's warnings are nothing; where warnings alone made a run red, they are errors."""
+    errors = [finding for finding in findings if finding.severity is Severity.ERROR]
+    if not red:
+        return errors
+    return findings if errors else [replace(finding, severity=Severity.ERROR) for finding in findings]

@@ -1,0 +1,109 @@
+"""What, beside the tree, a result depends on. No part of it names a machine's paths."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from greengate import globs
+from greengate.detect.environments.python import installed_packages, interpreter_of
+from greengate.model import Check
+from greengate.repo.snapshot import stamp
+from greengate.run.bind import Binding
+from greengate.run.process import Cancellation, launch
+from greengate.store import cache
+from greengate.tools.tool import Tool
+
+#: A native program in one of these is a launcher that picks the real one.
+_SHIM_FOLDERS = frozenset({"shims", ".volta", "aquaproj-aqua"})
+
+
+def command(check: Check) -> str:
+    return cache.digest(
+        check.argv, check.dir, check.shell, check.tool, check.parser, sorted(check.env.items())
+    )
+
+
+def machine(binding: Binding, root: Path, cancellation: Cancellation) -> str:
+    """The tool's identity, the installed dependencies, and the settings that lie outside the repository."""
+    tool = binding.tool
+    if tool is None or not binding.program:
+        return cache.digest(binding.marker, [_content(Path(word)) for word in binding.program[:1]])
+    word = _family_word(tool).upper()
+    variables = sorted(
+        f"{name}={value}" for name, value in binding.variables.items() if name.startswith(word)
+    )
+    return cache.digest(
+        _identity(binding, tool, root, cancellation),
+        binding.marker,
+        [variable.replace(str(root), "") for variable in variables],
+        [_content(path) for path in (*configs_above(root, tool), *_user_configs(tool))],
+    )
+
+
+def configs_above(root: Path, tool: Tool) -> list[Path]:
+    """The tool's configuration files in the folders above the repository, the nearest first."""
+    plain = [name for name in tool.configs if not re.search(r"[*?[]", name)]
+    patterned = tuple(set(tool.configs) - set(plain))
+    found = []
+    for folder in root.parents:
+        names = list(plain)
+        with suppress(OSError):
+            names += sorted(filter(globs.named(patterned), os.listdir(folder))) if patterned else ()
+        found += [folder / name for name in names if os.path.isfile(os.path.join(folder, name))]
+    return found
+
+
+def _family_word(tool: Tool) -> str:
+    return tool.name.partition("-")[0]
+
+
+def _user_configs(tool: Tool) -> list[Path]:
+    word, home = _family_word(tool), Path(os.path.expanduser("~"))
+    own = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config", word)
+    found = [
+        own,
+        *sorted(own.glob("*")),
+        *(home / f".{word}{ending}" for ending in ("", "rc", ".ini", ".toml")),
+    ]
+    return [path for path in found if os.path.isfile(path)]
+
+
+def _identity(binding: Binding, tool: Tool, root: Path, cancellation: Cancellation) -> object:
+    program = Path(binding.program[0])
+    real = program.resolve()
+    if program.is_relative_to(root) and "node_modules" in program.parts:
+        return program.relative_to(root).as_posix()  # The dependencies' marker covers it.
+    if python := interpreter_of(real):
+        return program.name, installed_packages(python.parent.parent)
+    with open(real, "rb") as file:
+        is_script = file.read(2) == b"#!" or real.suffix in (".cmd", ".bat")
+    if not (is_script or tool.shimmed or real.stem != program.stem or _SHIM_FOLDERS & set(program.parts)):
+        return _content(real)
+    folder = root / binding.check.dir
+    asked = launch(
+        [*binding.program, *tool.version],
+        folder if folder.is_dir() else root,
+        {**binding.variables, **{name: value for name, value in tool.env.items() if "{" not in value}},
+        30,
+        cancellation,
+    )
+    return _content(real), asked.exit_code, asked.stdout.replace(os.fsencode(root), b"")
+
+
+def _content(path: Path) -> str:
+    def read() -> str:
+        try:
+            with open(path, "rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError:
+            return ""
+
+    real = path.resolve()
+    found = stamp(real)
+    if found is None or found[0] < 1 << 20:
+        return read()
+    return cache.remembered("memos", cache.digest("content", str(real), found), str, read)

@@ -1,0 +1,90 @@
+"""Running less than the whole of a check, only where that cannot hide a failure."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from greengate import globs, system
+from greengate.model import Change, Check
+from greengate.run.reach import Reach, is_doc
+from greengate.tools.commandline import as_target, split, with_targets
+from greengate.tools.tool import Argv, Scope, Tool
+
+PLACEHOLDER = "{files}"
+
+
+def takes_files(check: Check) -> bool:
+    """Whether the user's own command asks for the changed files."""
+    return any(PLACEHOLDER in word for word in check.argv)
+
+
+def files_to_judge(
+    check: Check, tool: Tool | None, reach: Reach, change: Change, touched: Sequence[str]
+) -> list[str] | None:
+    """The only files that the check needs to see, or None if it must see everything."""
+    links = {edit.new for edit in change.edits if not edit.regular}
+    present = [path for path in touched if path in change.candidate.paths and path not in links]
+    if takes_files(check):
+        return among_targets(check, tool, reach, present)
+    if not (tool and check.per_file and tool.file_flags is not None) or any(map(reach.is_config, touched)):
+        return None
+    line = split(tool, check.argv)
+    if not line.certain or line.tail or any(_is_pattern(target) for target in line.targets):
+        return None
+    if links or (tool.sees_layout and any(e.old != e.new and reach.is_source(e.path) for e in change.edits)):
+        return None
+    if any(globs.join(check.dir, target) in present for target in line.targets):
+        return None  # A file that the project names is judged whatever its name or the tool's exclusions.
+    files = among_targets(check, tool, reach, present)
+    fits = sum(len(path) + 3 for path in files) < system.COMMAND_LINE_LIMIT
+    return files if fits and not any(map(_is_pattern, files)) else None
+
+
+def among_targets(check: Check, tool: Tool | None, reach: Reach, paths: Iterable[str]) -> list[str]:
+    """Those of the paths that the whole check would judge."""
+    if tool is None or takes_files(check):
+        return [path for path in paths if reach.is_started_by(path, docs_count=True)]
+    targets = [globs.join(check.dir, target) for target in split(tool, check.argv).targets or (".",)]
+    return [path for path in paths if reach.is_source(path) and any(globs.is_under(path, t) for t in targets)]
+
+
+def _is_pattern(name: str) -> bool:
+    """Some tools read a name such as `[slug].ts` as a pattern."""
+    return any(sign in name for sign in "*?[]{}()!\\\n")
+
+
+def commands_for(check: Check, tool: Tool | None, files: Sequence[str]) -> Iterator[Argv]:
+    """The check's command on these files, in as many parts as a command line needs."""
+    for batch in _batches([as_target(globs.relative(path, check.dir)) for path in files]):
+        if check.shell:
+            yield (check.argv[0].replace(PLACEHOLDER, system.quote(batch)),)
+        elif tool is None or takes_files(check):
+            yield tuple(part for word in check.argv for part in (batch if word == PLACEHOLDER else (word,)))
+        else:
+            yield with_targets(tool, check.argv, batch, tool.file_flags or ())
+
+
+def related_command(check: Check, tool: Tool | None, reach: Reach, change: Change) -> Argv | None:
+    """A command for just the part that the change can affect, where the tool has one."""
+    if tool is None or tool.related is None:
+        return None
+    read = [path for path in change.paths if reach.is_started_by(path, docs_count=False) and not is_doc(path)]
+    gone = any(path not in change.candidate.paths for path in read)
+    if not read or gone or any(map(reach.is_config, read)) or not all(edit.regular for edit in change.edits):
+        return None
+    argv = tool.related(Scope(check.argv, check.dir, read, change.candidate))
+    return argv if argv and len(system.quote(argv)) < system.COMMAND_LINE_LIMIT else None
+
+
+def _batches(names: Sequence[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for name in names:
+        length = len(system.quote([name]).encode(errors="surrogateescape")) + 1
+        if batch and size + length > system.COMMAND_LINE_LIMIT:
+            yield batch
+            batch, size = [], 0
+        batch.append(name)
+        size += length
+    if batch:
+        yield batch

@@ -1,0 +1,139 @@
+"""Which files a check reads: what starts it, and what its result is keyed on."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable
+from functools import cached_property
+
+from greengate import globs, tools
+from greengate.model import Check, Profile
+from greengate.repo.tree import Tree
+from greengate.run.bind import ecosystems_of
+from greengate.tools.commandline import split
+
+_DOCS = ("*.md", "*.markdown", "*.rst", "*.adoc", "LICENSE", "LICENSE.txt", "COPYING", "AUTHORS", "NOTICE")
+#: Under these, a document is data.
+_DATA_FOLDERS = frozenset({"test", "tests", "spec", "__tests__", "testdata", "fixtures", "src", "templates"})
+#: These decide which files a tool sees, or which runtime it gets.
+_ANY_TOOLS_CONFIGS = (
+    ".gitignore",
+    ".ignore",
+    ".gitattributes",
+    ".editorconfig",
+    ".tool-versions",
+    "mise.toml",
+)
+
+
+def is_doc(path: str) -> bool:
+    return globs.named(_DOCS)(path) and _DATA_FOLDERS.isdisjoint(path.split("/")[:-1])
+
+
+class Reach:
+    def __init__(self, check: Check, profile: Profile) -> None:
+        self._check = check
+        self._profile = profile
+        self._tool = tools.find(check.tool) if check.tool else None
+        self._near: dict[str, bool] = {}
+
+    @cached_property
+    def is_rule_file(self) -> globs.Matcher:
+        """Whether a file's name is that of one of the tool's own settings."""
+        return globs.named(self._tool.configs if self._tool else ())
+
+    @cached_property
+    def _config_name(self) -> globs.Matcher:
+        names = [*_ANY_TOOLS_CONFIGS, *(self._tool.configs if self._tool else ())]
+        for ecosystem in ecosystems_of(self._check, self._profile):
+            names += [*ecosystem.lockfiles, *ecosystem.declares]
+            names += [name for name in ecosystem.manifests if not name.startswith("*")]
+        return globs.named(tuple(names))
+
+    @cached_property
+    def _source_name(self) -> globs.Matcher:
+        return globs.named(self._tool.sources if self._tool and self._tool.sources else ("*",))
+
+    @cached_property
+    def _named(self) -> frozenset[str]:
+        """The paths that its command may name, such as a configuration under another name."""
+        words = (word.rpartition("=")[2] for word in self._check.argv[1:])
+        return frozenset(globs.join(self._check.dir, word) for word in words if word)
+
+    @cached_property
+    def _ecosystems_at(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for project in self._profile.projects:
+            found.setdefault(project.dir, set()).add(project.ecosystem)
+        return found
+
+    def _is_near(self, path: str) -> bool:
+        """Anywhere but in a project that the check's own does not depend on."""
+        if self._check.dir == ".":
+            return True
+        folder = globs.parent(path)
+        if folder not in self._near:
+            owner = next((above for above in globs.ancestors(folder) if above in self._ecosystems_at), None)
+            self._near[folder] = (
+                owner is None
+                or any(globs.is_under(folder, own) for own in (self._check.dir, *self._check.reads))
+                or (
+                    globs.is_under(self._check.dir, owner)
+                    and self._check.ecosystem in self._ecosystems_at[owner]
+                )
+            )
+        return self._near[folder]
+
+    def is_config(self, path: str) -> bool:
+        if self._config_name(path):
+            return self._is_near(path) or globs.is_under(self._check.dir, globs.parent(path))
+        return path in self._named and not (self._source_name(path) and path in self._targets)
+
+    @cached_property
+    def _targets(self) -> frozenset[str]:
+        words = split(self._tool, self._check.argv).targets if self._tool else self._check.argv
+        return frozenset(globs.join(self._check.dir, word) for word in words)
+
+    def is_source(self, path: str) -> bool:
+        near = globs.is_under(path, self._check.dir) if self._check.per_file else self._is_near(path)
+        return near and self._source_name(path)
+
+    def reads(self, path: str) -> bool:
+        """Whether the file can change the check's result."""
+        if self._tool is None:
+            return self._check.configured or self._is_near(path) or self.is_config(path)
+        closed = self._tool.closed and self._tool.sources
+        return (self.is_source(path) if closed else self._is_near(path)) or self.is_config(path)
+
+    def may_read_in(self, folder: str) -> bool:
+        return self._is_near(f"{folder}/")
+
+    def is_started_by(self, path: str, *, docs_count: bool) -> bool:
+        if self._check.paths:
+            return globs.gitignore(self._check.paths)(path)
+        if self._check.configured and self._tool is None:
+            return globs.is_under(path, self._check.dir)
+        judged = self._tool and self._tool.sources and self.is_source(path)
+        return self.reads(path) and bool(docs_count or judged or not is_doc(path))
+
+    def digest(self, tree: Tree) -> str:
+        """Changes with any file that it reads."""
+        if self._tool is None and self._check.configured:
+            return tree.id
+        # A link or a submodule may hold files of any kind.
+        entries = tree.entries.items()
+        return _digest(f"{entry} {path}" for path, entry in entries if entry[1] != "0" or self.reads(path))
+
+    def rules_digest(self, tree: Tree) -> str:
+        """Changes with all but the content of the sources, for a tool that judges each file alone."""
+        layout = bool(self._tool and self._tool.sees_layout)
+        return _digest(
+            f"{entry} {path}" if self.is_config(path) else path
+            for path, entry in tree.entries.items()
+            if self.is_config(path) or (layout and self.is_source(path))
+        )
+
+
+def _digest(lines: Iterable[str]) -> str:
+    return hashlib.sha256(os.fsencode("\0".join(lines))).hexdigest()

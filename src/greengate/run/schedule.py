@@ -1,0 +1,52 @@
+"""Doing several jobs at once."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from greengate.errors import CancelledError
+from greengate.run.process import Cancellation
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def each(work: Callable[[T], R], items: Sequence[T], jobs: int, cancellation: Cancellation) -> list[R]:
+    """The results in the items' order, which is the order that they start in. One error stops them all."""
+    if jobs <= 1 or len(items) <= 1:
+        return [work(item) for item in items]
+    waiting = deque(enumerate(items))
+    results: dict[int, R] = {}
+    errors: list[BaseException] = []
+
+    def worker() -> None:
+        try:
+            while taken := _take(waiting):
+                cancellation.check()
+                results[taken[0]] = work(taken[1])
+        except BaseException as error:
+            errors.append(error)
+            cancellation.cancel()
+
+    threads = [threading.Thread(target=worker, daemon=True) for _ in range(min(jobs, len(items)))]
+    try:
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+    except BaseException:
+        cancellation.cancel()
+        raise
+    if errors:
+        raise min(errors, key=lambda error: isinstance(error, CancelledError))
+    return [results[number] for number in range(len(items))]
+
+
+def _take(waiting: deque[T]) -> T | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None

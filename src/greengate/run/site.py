@@ -1,0 +1,34 @@
+"""Where a check runs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from greengate.detect.ecosystem import Placement
+from greengate.detect.environments import leaks
+from greengate.repo.tree import Tree
+from greengate.run.bind import Binding
+
+
+@dataclass(frozen=True)
+class Site:
+    """The work tree, or a mirror that holds another tree."""
+
+    root: Path
+    tree: Tree
+    #: For a mirror: the work tree and the environments that lead into it, each with its stand-in.
+    moves: Mapping[Path, Path] = field(default_factory=dict)
+    #: Variables that it sets for the check.
+    variables: Mapping[str, str] = field(default_factory=dict)
+
+    def retarget(self, text: str) -> str:
+        return leaks.retarget(text, self.moves) if self.moves else text
+
+    def place(self, binding: Binding) -> Placement:
+        variables = {name: self.retarget(value) for name, value in binding.variables.items()}
+        variables |= self.variables
+        variables["PWD"] = str(self.root / binding.check.dir)
+        program = Path(self.retarget(binding.program[0])) if binding.program else self.root / "-"
+        return Placement(self.root, binding.check.dir, program, variables, self.tree)

@@ -1,0 +1,1 @@
+"""The syntax tier: whether each changed file can be parsed at all."""

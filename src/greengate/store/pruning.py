@@ -1,0 +1,65 @@
+"""Keeping the cache within its bounds."""
+
+from __future__ import annotations
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from greengate import system
+from greengate.store import places
+
+_HOUR, _DAY = 3600, 86400
+#: For each shelf: the most bytes that it holds, and how long an unused entry lives.
+SHELVES = {
+    "results": (256 * 1024 * 1024, 30 * _DAY),
+    "detection": (32 * 1024 * 1024, 30 * _DAY),
+    "memos": (16 * 1024 * 1024, 30 * _DAY),
+    "logs": (256 * 1024 * 1024, 7 * _DAY),
+}
+#: How long a snapshot's objects live, and the mirrors of a work tree that is no longer checked.
+SNAPSHOT_LIFE, MIRROR_LIFE = 3 * _DAY, 14 * _DAY
+
+
+def prune_when_due() -> None:
+    marker = places.cache_root() / "pruned"
+    with suppress(OSError):
+        due = marker.exists() and _age(marker) > _HOUR
+        if due or not marker.exists():
+            marker.touch()
+        if due:
+            prune()
+
+
+def prune() -> None:
+    for shelf, (room, life) in SHELVES.items():
+        _trim(places.cache_root() / shelf, room, life)
+    for folder in places.cache_root().glob("repos/*"):
+        with suppress(OSError):  # Another run may be pruning too.
+            _prune_work_tree(folder)
+
+
+def _age(path: Path) -> float:
+    return time.time() - path.lstat().st_mtime
+
+
+def _trim(folder: Path, room: float, life: float) -> None:
+    """Keep the most recently used files that fit."""
+    with suppress(OSError):
+        for age, size, path in sorted((_age(path), path.lstat().st_size, path) for path in folder.iterdir()):
+            room -= size
+            if room < 0 or age > life:
+                path.unlink()
+
+
+def _prune_work_tree(folder: Path) -> None:
+    record = folder / "root"
+    if _age(record) > MIRROR_LIFE or (_age(record) > _HOUR and not os.path.isdir(record.read_bytes())):
+        system.remove_tree(folder)
+        return
+    for objects in folder.glob("objects/??"):
+        _trim(objects, float("inf"), SNAPSHOT_LIFE)
+    for leftover in folder.glob("tmp-*"):
+        if time.time() - leftover.lstat().st_ctime > _DAY:
+            system.remove_tree(leftover) if leftover.is_dir() else leftover.unlink()

@@ -1,0 +1,72 @@
+"""`greengate run`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from greengate.gate.request import Request
+from greengate.model import Grant
+from greengate.surfaces import output, terminal
+from greengate.surfaces.cli import options
+from greengate.surfaces.cli.main import in_folder
+
+
+@click.command()
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path, readable=False))
+@click.option("--staged", is_flag=True, help="Judge the index, not the work tree.")
+@click.option("--base", metavar="REF", help="Judge from the merge base with REF, not from HEAD.")
+@click.option("--all", "everything", is_flag=True, help="Use no baseline: every failure counts.")
+@click.option(
+    "--allow", type=click.Choice([*map(str, Grant)]), multiple=True, help="Give a grant for this run."
+)
+@options.selection
+@options.reporting
+@in_folder
+@click.option("--since", hidden=True)
+@click.option("--affected", hidden=True, default="")
+def run(
+    paths: tuple[Path, ...],
+    staged: bool,
+    base: str | None,
+    everything: bool,
+    allow: tuple[str, ...],
+    form: str | None,
+    outputs: list[tuple[str, Path]],
+    show_known: bool,
+    since: str | None,
+    affected: str,
+    **selection: Any,
+) -> int:
+    """Check the change, and blame only what it broke.
+
+    With nothing changed it checks the whole project and records that as HEAD's baseline.
+    Exits with 0 for a pass, 1 for a new failure, 2 for wrong usage and 3 if the change could not be judged.
+
+    \b
+    Examples:
+      greengate run
+      greengate run --base main --allow tests
+    """
+    base = base or since
+    request = Request(
+        paths=(*paths, *(Path(name) for name in affected.split(",") if name)),
+        staged=staged,
+        base=base,
+        everything=everything,
+        record_if_unchanged=not (staged or base),
+        refuse_unchanged_in_ci=True,
+        allow=frozenset(map(Grant, allow)),
+        ask=terminal.ask_grant,
+        **selection,
+    )
+    verdict = output.judge(request)
+    output.show(verdict, form or "text", show_known=show_known)
+    output.save(verdict, outputs)
+    return verdict.status.exit_code
+
+
+#: pi-green-loop's name for it.
+check = run

@@ -1,0 +1,49 @@
+"""Judging with progress shown, and giving the verdict out."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from greengate import report
+from greengate.errors import GreengateError
+from greengate.gate import pipeline
+from greengate.gate.request import Request
+from greengate.model import Verdict
+from greengate.surfaces import terminal
+
+
+def judge(request: Request) -> Verdict:
+    with terminal.progress() as progress:
+        return pipeline.judge(replace(request, progress=progress))
+
+
+def show(verdict: Verdict, form: str = "text", *, show_known: bool = False) -> None:
+    if form == "text":
+        from greengate.report import text
+
+        sys.stdout.write(
+            text.render(verdict, colour=terminal.wants_colour(sys.stdout), show_known=show_known)
+        )
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(_encoded(form, verdict))
+    sys.stdout.flush()
+
+
+def save(verdict: Verdict, outputs: Sequence[tuple[str, Path]]) -> None:
+    for form, path in outputs:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(_encoded(form, verdict))
+        except OSError as error:
+            raise GreengateError(
+                f"Cannot write the {form} report to {path}: {error.strerror}.",
+                "Give `--output` another file.",
+            ) from None
+
+
+def _encoded(form: str, verdict: Verdict) -> bytes:
+    return report.render(form, verdict).encode(errors="backslashreplace")

@@ -1,0 +1,116 @@
+"""Progress and questions, on stderr."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TextIO
+
+from greengate.gate.request import Progress
+from greengate.model import Check, CheckResult, Grant
+from greengate.text import printable, some_of
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Spinners
+    from rich.progress import TaskID
+
+#: A run that ends sooner shows no spinner, and so never imports one.
+_PATIENCE_SECONDS = 0.4
+
+
+def is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def wants_colour(stream: TextIO) -> bool:
+    return not os.environ.get("NO_COLOR") and (
+        is_terminal(stream) or os.environ.get("FORCE_COLOR", "0") not in ("", "0")
+    )
+
+
+def ask_grant(grant: Grant, checks: Sequence[Check]) -> bool | None:
+    """One question, where there is someone to answer it."""
+    if not (sys.stdin and sys.stdin.isatty() and is_terminal(sys.stderr)):
+        return None
+    commands = printable(some_of(list(dict.fromkeys(f"`{check.command}`" for check in checks))))
+    print(f"Allow {grant} in this repository from now on? It runs {commands}.", file=sys.stderr)
+    print("[y]es, [n]o, or Enter for not this time: ", end="", file=sys.stderr, flush=True)
+    return {"y": True, "yes": True, "n": False, "no": False}.get(sys.stdin.readline().strip().lower())
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    if not is_terminal(sys.stderr):
+        yield _Lines()
+        return
+    live = _Live()
+    try:
+        yield live
+    finally:
+        live.close()
+
+
+class _Lines(Progress):
+    def __init__(self) -> None:
+        self._said: set[tuple[str, str]] = set()
+
+    def started(self, check_id: str, doing: str) -> None:
+        if (check_id, doing) not in self._said:
+            self._said.add((check_id, doing))
+            sys.stderr.write(printable(f"greengate: {check_id}: {doing}\n"))
+            sys.stderr.flush()
+
+
+class _Live(Progress):
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._running: dict[str, str] = {}
+        self._tasks: dict[str, TaskID] = {}
+        self._spinners: Spinners | None = None
+        self._closed = False
+        self._timer = threading.Timer(_PATIENCE_SECONDS, self._show)
+        self._timer.daemon = True
+
+    def started(self, check_id: str, doing: str) -> None:
+        with self._lock:
+            if self._timer.ident is None:
+                self._timer.start()
+            self._running[check_id] = doing
+            self._update()
+
+    def finished(self, result: CheckResult) -> None:
+        with self._lock:
+            self._running.pop(result.id, None)
+            self._update()
+
+    def close(self) -> None:
+        self._timer.cancel()
+        with self._lock:
+            self._closed = True
+            if self._spinners:
+                self._spinners.stop()
+
+    def _show(self) -> None:
+        from rich.console import Console
+        from rich.progress import Progress as Spinners
+        from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
+
+        columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
+        with self._lock:
+            if not self._closed:
+                self._spinners = Spinners(*columns, console=Console(stderr=True), transient=True)
+                self._update()
+                self._spinners.start()
+
+    def _update(self) -> None:
+        if self._spinners is None:
+            return
+        for check_id in self._tasks.keys() - self._running.keys():
+            self._spinners.remove_task(self._tasks.pop(check_id))
+        for check_id, doing in self._running.items():
+            if check_id not in self._tasks:
+                self._tasks[check_id] = self._spinners.add_task("", total=None)
+            self._spinners.update(self._tasks[check_id], description=printable(f"{check_id}: {doing}"))
