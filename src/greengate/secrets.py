@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -78,17 +79,27 @@ def redact(text: str) -> str:
 
 def redact_known(text: str, source: str) -> str:
     """Redact a quotation from the file `source`, where only a piece of one of its secrets may show."""
-    pieces = {
+    text, pieces = redact(text), _pieces(source)
+    if not pieces:
+        return text
+
+    # A log repeats its words, so each is looked at once.
+    @cache
+    def without_pieces(word: str) -> str:
+        starts = (at for at in range(len(word) - _PIECE + 1) if word[at : at + _PIECE] in pieces)
+        return _masked(word, ((at, at + _PIECE) for at in starts))
+
+    return re.sub(rf"[\w+/=\\-]{{{_PIECE},}}+", lambda word: without_pieces(word[0]), text)
+
+
+@lru_cache(maxsize=8)
+def _pieces(source: str) -> frozenset[str]:
+    return frozenset(
         source[at : at + _PIECE]
         for secret in _shaped(source)
         for start, end in secret.parts
         for at in range(start, end - _PIECE + 1)
-    }
-    text = redact(text)
-    if not pieces:
-        return text
-    found = (at for at in range(len(text) - _PIECE + 1) if text[at : at + _PIECE] in pieces)
-    return _masked(text, ((at, at + _PIECE) for at in found))
+    )
 
 
 def _shaped(text: str) -> list[Secret]:

@@ -53,6 +53,12 @@ def test_cases_folded_into_a_table_are_not_deleted(rules):
     assert rules("test_a.py", table + "def test_half(n, h):\n    assert half(n) == h\n", old) == []
 
 
+def test_a_case_rewritten_in_place_is_not_deleted(rules):
+    old = "def test_raises():\n    with raises(PathError):\n        router.match(GET, entry)\n"
+    new = "def test_refuses():\n    with raises(PathError):\n        router.add(POST, kind, name)\n"
+    assert rules("test_a.py", new, old) == []
+
+
 def test_a_deleted_file_is_one_finding(reviewed):
     (found,) = reviewed({"test_a.py": suite("test_a.py", sums=SUM, taxes=TAX)}, {"test_a.py": None})
     assert (found.path, found.line, "2 tests" in found.message) == ("test_a.py", None, True)

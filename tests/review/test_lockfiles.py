@@ -72,6 +72,8 @@ def test_node_lockfiles(reviewed, lock, command, text):
         ("pyproject.toml", "uv.lock", UV, project(), project("click>=8,<9"), None),
         ("pyproject.toml", "poetry.lock", "", project(), project("rich"), "poetry lock"),
         ("pyproject.toml", "poetry.lock", "", project(), project() + "[tool.ruff]\nfix = true", None),
+        ("pyproject.toml", "uv.lock", UV, project("click>=8,<9"), project("click[a]>=8,<9"), "uv lock"),
+        ("pyproject.toml", "uv.lock", UV, project("click[a]>=8,<9"), project("click>=8,<9"), None),
         ("requirements.txt", "uv.lock", UV, "", "rich\n", None),
         ("docs/pyproject.toml", "uv.lock", UV, project(), project("rich"), None),
         ("go.mod", "go.sum", GO_SUM, GO, GO.replace("v1.0.0", "v1.1.0"), "go mod tidy"),
@@ -85,7 +87,6 @@ def test_node_lockfiles(reviewed, lock, command, text):
         ("Cargo.toml", "Cargo.lock", CARGO, LOG, crate('log = ">=0.3, <0.5"'), None),
         ("fuzz/Cargo.toml", "Cargo.lock", CARGO, LOG, LOG + 'rand = "0.8"', None),
     ],
-    ids=range(17),
 )
 def test_other_lockfiles(reviewed, manifest, lock, text, old, new, command):
     found = reviewed({manifest: old, lock: text}, {manifest: new})

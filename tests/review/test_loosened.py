@@ -67,6 +67,8 @@ QUIET = [
     ("tsconfig.json", options(""), options('"noEmit": false, "sourceMap": false')),
     ("tsconfig.json", "{}", '{"exclude": ["node_modules", "dist"]}'),
     ("tsconfig.json", options('"strict": true'), "{broken"),
+    ("vitest.config.ts", "x = {}", "x = [{ exclude: ['a.ts'] }, { include: ['a.ts'] }]"),
+    (".coveragerc", "[report]", "[report]\nignore_errors = true"),
     ("data.json", '{"strict": true}', '{"strict": false}'),
     (".eslintrc.json", '{"rules": {"a": "off"}}', '{"rules": {"a": "warn", "b": ["error", 0]}}'),
     ("eslint.config.js", "x = {}", "x = { rules: {\n// a: 'off'\n} }"),

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 from greengate.review.languages import is_named_as_test, is_test
 from greengate.review.source import CODE, Source
@@ -69,7 +71,7 @@ class Case:
         """False in a string or a comment. It lexes the file."""
         return self.source.roles(self.line)[self._column] == CODE or self.source.language == "scala"
 
-    @property
+    @cached_property
     def lines(self) -> range:
         """With the decorators above it, which may hold its table of examples."""
         start = self.line
@@ -77,19 +79,17 @@ class Case:
             start - 1
         ):
             start -= 1
-        return range(start, self.source.block(self.name_line if self._annotated else self.line).stop)
+        return range(start, max(self.source.block(line).stop for line in (self.line, self.name_line)))
 
     @property
     def _column(self) -> int:
         line = self.source.line(self.line)
         return len(line) - len(line.lstrip())
 
-    @property
-    def _annotated(self) -> bool:
-        return self.source.line(self.line)[self._column] in "@#["
-
     def _decorated(self, line: int) -> bool:
-        opener = next((n for n in (line, *self.source.enclosing(line)) if self._opens_at_depth(n)), None)
+        opener = next(
+            (n for n in chain([line], self.source.enclosing(line)) if self._opens_at_depth(n)), None
+        )
         return opener is not None and self.source.line(opener)[self._column] in "@)"
 
     def _opens_at_depth(self, number: int) -> bool:

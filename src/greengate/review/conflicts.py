@@ -18,13 +18,17 @@ _PROSE = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt")
 
 
 def conflict_markers(diff: Diff) -> Iterator[Finding]:
-    for file in diff.own:
-        if (_OPENS in file.new.text or _CLOSES in file.new.text) and not file.path.endswith(_QUOTING_FILES):
-            moved = "\n".join(other.removed_text for other in diff.own).split("\n")
-            for line in _conflicts(file):
-                if file.new.line(line) not in moved and not _is_quoted(file, line):
-                    message = "A merge conflict was left here. Resolve it and remove its markers."
-                    yield finding("conflict-marker", message, file.path, line)
+    marked = [
+        file
+        for file in diff.own
+        if (_OPENS in file.new.text or _CLOSES in file.new.text) and not file.path.endswith(_QUOTING_FILES)
+    ]
+    moved = {file.old.line(line) for file in diff.own for line in file.removed} if marked else set()
+    for file in marked:
+        for line in _conflicts(file):
+            if file.new.line(line) not in moved and not _is_quoted(file, line):
+                message = "A merge conflict was left here. Resolve it and remove its markers."
+                yield finding("conflict-marker", message, file.path, line)
 
 
 def _conflicts(file: FileDiff) -> Iterator[int]:

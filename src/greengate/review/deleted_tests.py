@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from greengate.model import Finding
@@ -12,8 +12,16 @@ from greengate.review.diff import Diff, FileDiff, finding
 from greengate.review.languages import is_named_as_test, name_of
 from greengate.text import plural
 
-#: Opens a block comment or a long string, which may swallow a test without touching its lines.
-_MAY_COMMENT_OUT = r"""(?m)^\s*+(?:/\*(?!\*)(?!.*\*/)|=begin|\{-|\(\*|--\[\[|(?:\"\"\"|''')$)"""
+#: What opens and closes a block comment or a long string.
+_BLOCKS = (
+    ("/*", "*/"),
+    ("=begin", "=end"),
+    ("{-", "-}"),
+    ("(*", "*)"),
+    ("--[[", "]]"),
+    ('"""', '"""'),
+    ("'''", "'''"),
+)
 #: The share of a lost test's words that a new test must have to be its heir: anywhere in the change, and
 #: where it stands in the same place or has a like name.
 _RENAMED, _REWRITTEN = 0.7, 0.4
@@ -49,9 +57,20 @@ def _lost_cases(file: FileDiff) -> list[Case]:
     if not before:
         return []
     after = cases_in(file.new)
-    if not _surplus(before, after, file.removed) and not re.search(_MAY_COMMENT_OUT, file.added_text):
+    if not _surplus(before, after, file.removed) and not _may_comment_out(file):
         return []
     return _surplus(_real(before), _real(after), file.removed)
+
+
+def _may_comment_out(file: FileDiff) -> bool:
+    """A block that one hunk opens and does not close can swallow a test without touching its lines."""
+    for hunk in file.hunks:
+        text = "\n".join(map(file.new.line, hunk.new))
+        for opens, closes in _BLOCKS:
+            unclosed = text.count(opens) % 2 if opens == closes else closes not in text.rpartition(opens)[2]
+            if unclosed and re.search(rf"(?m)^[ \t]*+{re.escape(opens)}", text):
+                return True
+    return False
 
 
 def _real(cases: list[Case]) -> list[Case]:
@@ -78,6 +97,7 @@ def _without_successor(diff: Diff, lost: list[Case]) -> set[Case]:
         gains += (_words(case, (line for line in case.lines if line in file.added)) for case in after)
     heirs = {case: _words(case, case.lines) for case in _surplus(new, lost, {})}
     lost_words = {case: _words(case, case.lines) for case in _surplus(lost, new, {})}
+    _drop_equal_bodies(lost_words, heirs)
     files = {file.old: file for file in diff.written}
     claims = [
         (share, case, heir)
@@ -97,6 +117,16 @@ def _without_successor(diff: Diff, lost: list[Case]) -> set[Case]:
         for case, words in lost_words.items()
         if not (words and any(_share(words, gained) >= _FOLDED for gained in gains))
     }
+
+
+def _drop_equal_bodies(lost: dict[Case, set[str]], heirs: dict[Case, set[str]]) -> None:
+    """In linear time, so that renaming a whole suite does not compare each test with each."""
+    by_body: defaultdict[frozenset[str], list[Case]] = defaultdict(list)
+    for heir, words in heirs.items():
+        by_body[frozenset(words)].append(heir)
+    for case, words in list(lost.items()):
+        if twins := by_body[frozenset(words)]:
+            del lost[case], heirs[twins.pop()]
 
 
 def _is_rewritten(case: Case, heir: Case, file: FileDiff) -> bool:

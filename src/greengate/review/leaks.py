@@ -23,20 +23,27 @@ _SHIPPED_KEYS = ("google-services.json", "GoogleService-Info.plist", "firebase_o
 
 def added_secrets(diff: Diff) -> Iterator[Finding]:
     """Compared by value and not by line, so that a secret which the base had is never new."""
-    found = [(file, secret) for file in diff.files for secret in secrets.find(file.new.text)]
+    found = {file: each for file in diff.files if (each := secrets.find(file.new.text))}
     if not found:
         return
     had = {_value(secret, file.old.text) for file in diff.files for secret in secrets.find(file.old.text)}
-    for file, secret in found:
-        text = file.new.text
-        shipped = secret.vendor == "Google API key" and name_of(file.path) in _SHIPPED_KEYS
-        if not shipped and _value(secret, text) not in had:
-            message = f"A secret was added: {secret.vendor}. Remove it, and revoke it if it was ever pushed."
-            line, column = (
-                text.count("\n", 0, secret.start) + 1,
-                secret.start - text.rfind("\n", 0, secret.start),
-            )
-            yield finding("secret", message, file.path, line, column)
+    for file, in_file in found.items():
+        for secret, line, column in _placed(in_file, file.new.text):
+            shipped = secret.vendor == "Google API key" and name_of(file.path) in _SHIPPED_KEYS
+            if not shipped and _value(secret, file.new.text) not in had:
+                message = (
+                    f"A secret was added: {secret.vendor}. Remove it, and revoke it if it was ever pushed."
+                )
+                yield finding("secret", message, file.path, line, column)
+
+
+def _placed(found: list[secrets.Secret], text: str) -> Iterator[tuple[secrets.Secret, int, int]]:
+    line, line_start, counted = 1, 0, 0
+    for secret in found:
+        line += text.count("\n", counted, secret.start)
+        line_start = text.rfind("\n", counted, secret.start) + 1 or line_start
+        counted = secret.start
+        yield secret, line, secret.start - line_start + 1
 
 
 def _value(secret: secrets.Secret, text: str) -> str:

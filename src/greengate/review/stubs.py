@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 
+from greengate.globs import is_under, parent
 from greengate.model import Finding
-from greengate.review.diff import Diff
+from greengate.review.diff import Diff, read
 from greengate.review.languages import is_test
 from greengate.review.markers import Hit, Marker, added_markers
 
@@ -23,6 +25,8 @@ _ABSTRACT = (
 _ABSTRACT_TYPE = (
     r"\bABC|Protocol\b|\b(?:class|module) (?:_?Base|Abstract|\w*(?:Base|Mixin|Interface)\b)|\btrait "
 )
+#: How many files beside and below a class are searched for a subclass.
+_NEIGHBOURS = 200
 
 
 def _is_the_whole_path(hit: Hit) -> bool:
@@ -42,13 +46,23 @@ def _is_abstract(hit: Hit) -> bool:
     end = hit.line + 3 * hit.after.endswith("(")
     if re.search(_ABSTRACT, "\n".join(map(source.line, range(start, end + 1)))):
         return True
-    if not outer:
+    return bool(outer and re.search(_ABSTRACT_TYPE, source.line(outer[0])))
+
+
+def _is_inherited(hit: Hit, diff: Diff) -> bool:
+    """A class that others extend may leave a method to them without saying so."""
+    owners = (re.search(r"\bclass (\w+)", hit.source.line(line)) for line in hit.source.enclosing(hit.line))
+    owner = next(filter(None, owners), None)
+    if owner is None:
         return False
-    owner = source.line(outer[0])
-    if re.search(_ABSTRACT_TYPE, owner):
-        return True
-    name = re.search(r"\bclass (\w+)", owner)
-    return bool(name and re.search(rf"\bclass \w+[^\n]{{0,200}}\b{name[1]}\b", source.text))
+    extends = rf"\bclass \w++[^\n]{{0,200}}\b{owner[1]}\b"
+    folder, suffix = parent(hit.file.path), hit.file.path.rpartition(".")[2]
+    candidate = diff.change.candidate
+    near = (path for path in candidate.paths if path.endswith(suffix) and is_under(path, folder))
+    sources = chain(
+        (file.new for file in diff.written), (read(candidate, p) for p in islice(near, _NEIGHBOURS))
+    )
+    return any(owner[1] in source.text and re.search(extends, source.text) for source in sources)
 
 
 MARKERS = (
@@ -76,4 +90,6 @@ MARKERS = (
 def stubs(diff: Diff) -> Iterator[Finding]:
     by_line = {(hit.file, hit.line): hit for hit in reversed(added_markers(diff, MARKERS, loosely=True))}
     for hit in by_line.values():
-        yield hit.report("stub", f"This code is not written yet: `{hit.name}`.")
+        # `todo!()` and its like say outright that they are unfinished.
+        if "todo" in (hit.name + hit.after).lower() or not _is_inherited(hit, diff):
+            yield hit.report("stub", f"This code is not written yet: `{hit.name}`.")

@@ -42,9 +42,10 @@ def uv_holds(question: Question) -> bool:
     asked = re.findall(
         r'\{ name = "([^"]++)"([^\n{}]*+)\}', _uv_entry(question).partition("[package.metadata")[2]
     )
-    recorded = {(name, _clauses(rest.partition("specifier")[2])) for name, rest in asked}
+    recorded = {(name, _extras(rest), _clauses(rest.partition("specifier")[2])) for name, rest in asked}
     gained, lost = (
-        {(fact[0], _clauses(fact[-1])) for fact in facts} for facts in (question.gained, question.lost)
+        {(fact[0], _extras(fact[-1]), _clauses(fact[-1])) for fact in facts}
+        for facts in (question.gained, question.lost)
     )
     return _respelt(question) or (gained <= recorded and recorded.isdisjoint(lost) and bool(recorded))
 
@@ -102,6 +103,11 @@ def _is_member(question: Question, manifest: str, workspace: Table) -> bool:
 def _uv_entry(question: Question) -> str:
     source = rf'\nsource = \{{ (?:editable|virtual) = "{re.escape(question.member)}" \}}'
     return next((entry for entry in question.lock.text.split("[[package]]") if re.search(source, entry)), "")
+
+
+def _extras(requirement: str) -> frozenset[str]:
+    listed = requirement.partition("[")[2].partition("]")[0]
+    return frozenset(re.findall(r"[\w-]+", listed.lower().replace("_", "-")))
 
 
 def _clauses(specifier: str) -> frozenset[str]:

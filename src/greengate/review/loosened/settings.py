@@ -164,20 +164,28 @@ def _loosened_by(setting: Setting, section: _Section) -> str | None:
         return "was lowered to {}" if _LEVELS[value] < was else None
     if re.fullmatch(_STRICT, key) and value == "false" and section.kinds != LINT:
         return "was turned off" if key == "strict" or not section.is_adoption else None
-    if re.fullmatch(_LENIENT, key) and value == "true":
+    if re.fullmatch(_LENIENT, key) and value == "true" and not setting.is_under("report"):
         return None if section.is_adoption else "was turned on"
     if re.fullmatch(f"{_FLOORS}|{_CEILINGS}", key) and (now := _number(value)) is not None:
         direction = 1 if re.fullmatch(_FLOORS, key) else -1
         earlier = [number for old in before if (number := _number(old)) is not None]
         return f"went from {before[0]} to {{}}" if earlier and direction * (earlier[0] - now) > 0 else None
-    excuses = re.fullmatch(_EXCUSES, key) or setting.is_under("perfileignores", "extendperfileignores")
-    if (excuses and not setting.is_under("coverage", "rules") and section.file.edit.old) or _is_rule_list(
-        setting
-    ):
-        replaced = any(re.search(r"[/.]", old) for old in before)
-        if not (section.is_adoption or replaced or re.fullmatch(_NOT_CODE, value) or value == "false"):
-            return "now excuses {}"
-    return None
+    return "now excuses {}" if _is_an_excuse(setting, section, before) else None
+
+
+def _is_an_excuse(setting: Setting, section: _Section, before: list[str]) -> bool:
+    """Whether it takes a rule, or some of the project's code, out of the checker's sight."""
+    listed = re.fullmatch(_EXCUSES, setting.key) or setting.is_under("perfileignores", "extendperfileignores")
+    if not listed or section.is_adoption or setting.is_under("coverage", "report", "rules"):
+        return False
+    if not re.search(r"[/.]", setting.value) and setting.key not in ("exclude", "ignores"):
+        return setting.value.lower() != "false" and not re.fullmatch(_NOT_CODE, setting.value)
+    # A path may have been renamed, or given to another of the file's projects.
+    renamed = any(re.search(r"[/.]", old) for old in before)
+    handed_over = any(each.key == "include" and each.value == setting.value for each in section.new)
+    return bool(section.file.edit.old) and not (
+        renamed or handed_over or re.fullmatch(_NOT_CODE, setting.value)
+    )
 
 
 def _loosened_without(setting: Setting, section: _Section) -> str | None:
@@ -200,12 +208,6 @@ def _loosened_without(setting: Setting, section: _Section) -> str | None:
     if (strictness and section.kinds == TYPES) or setting.key == "failunder":
         return "was removed"
     return None
-
-
-def _is_rule_list(setting: Setting) -> bool:
-    return (
-        setting.key in ("ignore", "extendignore", "disable", "disableerrorcode") and "/" not in setting.value
-    )
 
 
 def _is_level(setting: Setting, section: _Section) -> bool:
