@@ -103,3 +103,8 @@ def test_yaml_aliases_that_multiply_are_read_once(commands):
     levels = "".join(f"k{n}: &k{n} [*k{n - 1}, *k{n - 1}, *k{n - 1}]\n" for n in range(1, 30))
     pipeline = "k0: &k0 {script: mypy tools}\n" + levels
     assert commands({**PYTHON, ".gitlab-ci.yml": pipeline}) == {"mypy": "mypy tools"}
+
+
+def test_a_step_that_fixes_is_weaker_evidence_than_a_hook(commands):
+    files = {**workflow("{run: black tools}"), **hook("id: black")}
+    assert commands({**PYTHON, **files}) == {"black": "black --check ."}

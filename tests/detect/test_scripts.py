@@ -187,3 +187,8 @@ def test_other_runners_give_their_tools(commands, files):
 
 def test_a_task_may_run_another_ecosystems_tool(commands):
     assert commands(package(lint="ruff check tools")) == {"ruff": "ruff check tools"}
+
+
+def test_formatting_generated_code_does_not_make_a_formatter_the_projects(commands):
+    makefile = "lint: generate\n\tmypy app\ngenerate:\n\tblack a.py\n"
+    assert commands({**PYTHON, "Makefile": makefile}) == {"mypy": "mypy app"}

@@ -126,8 +126,10 @@ def cover(folder: str, chosen: Collection[str], every: Collection[str]) -> Argv:
         for parent in {globs.parent(path) for path in set(every) - set(chosen)}
         for above in globs.ancestors(parent)
     }
-    inside = ([place for place in globs.ancestors(path) if globs.is_under(place, folder)] for path in chosen)
-    highest = {next(place for place in reversed(places) if place not in mixed) for places in inside}
+    highest = set()
+    for place in {path if (parent := globs.parent(path)) in mixed else parent for path in chosen}:
+        inside = (above for above in reversed(globs.ancestors(place)) if globs.is_under(above, folder))
+        highest.add(next(above for above in inside if above not in mixed))
     return tuple(sorted(globs.relative(place, folder) for place in highest))
 
 

@@ -41,6 +41,10 @@ class Script:
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
 
+    def __hash__(self) -> int:
+        # Each of a long script's commands hashes it, so that must not take as long as the script.
+        return hash((self.name, self.dir, self.file, self.lines[-1:]))
+
     @property
     def evidence(self) -> str:
         return f"{self.file} ({self.name})" if self.name else self.file

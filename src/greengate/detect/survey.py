@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import fnmatch
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Sequence
 from functools import wraps
@@ -47,6 +49,10 @@ class Survey:
             folder, _, name = path.rpartition("/")
             self._by_name.setdefault(name, []).append(path)
             self._by_folder.setdefault(folder or ".", []).append(name)
+        self._by_suffix: dict[str, list[str]] = {}
+        for name in self._by_name:
+            self._by_suffix.setdefault(name.rpartition(".")[2], []).append(name)
+        self._foreign: dict[str, bool] = {}
 
     @property
     def problems(self) -> tuple[Problem, ...]:
@@ -78,7 +84,7 @@ class Survey:
         found: list[str] = []
         for pattern in patterns:
             names: Sequence[str] = [pattern]
-            if any(mark in pattern for mark in "*?["):
+            if _is_wild(pattern):
                 names = list(filter(globs.named((pattern,)), self._by_folder.get(folder, ())))
             found += filter(self.has, (globs.join(folder, name) for name in names))
         return list(dict.fromkeys(found))
@@ -92,19 +98,14 @@ class Survey:
 
     def under(self, folder: str, *patterns: str) -> list[str]:
         """Every file at any depth below a folder that matches; with no pattern, every file."""
-        paths = self.remember(patterns, lambda: self._named(patterns)) if patterns else self._sorted
-        if folder == ".":
-            return paths
-        # "0" is the character after "/".
-        return paths[bisect_left(paths, folder + "/") : bisect_left(paths, folder + "0")]
+        return _below(
+            folder, self.remember(patterns, lambda: self._named(patterns)) if patterns else self._sorted
+        )
 
     def find(self, folder: str, *patterns: str) -> list[str]:
         """Like `under`, less vendored code, fixtures and what the user ignores."""
-        return [
-            path
-            for path in self.under(folder, *patterns)
-            if not self._is_foreign(path.rpartition("/")[0]) and not self._ignored(path)
-        ]
+        own = self.remember(("own", patterns), lambda: list(filter(self._is_own, self.under(".", *patterns))))
+        return _below(folder, own)
 
     def folders_with(self, *patterns: str) -> list[str]:
         """The folders that hold such a file and may be projects, each after those above it."""
@@ -120,15 +121,23 @@ class Survey:
             for above, part in zip(["", *parts], parts, strict=False)
         )
 
-    def is_ignored(self, folder: str) -> bool:
-        return folder != "." and self._ignored(folder + "/")
-
     def _named(self, patterns: tuple[str, ...]) -> list[str]:
-        names = filter(globs.named(patterns), self._by_name)
+        names: set[str] = set()
+        for pattern in patterns:
+            suffix = pattern.rpartition(".")[2]
+            likely = self._by_suffix.get(suffix, ()) if suffix.isalnum() and "." in pattern else self._by_name
+            names.update(
+                filter(re.compile(fnmatch.translate(pattern)).match, likely)
+                if _is_wild(pattern)
+                else {pattern} & self._by_name.keys()
+            )
         return sorted(path for name in names for path in self._by_name[name])
 
-    def _is_foreign(self, folder: str) -> bool:
-        return self.remember(("foreign", folder), lambda: any(map(globs.named(_FOREIGN), folder.split("/"))))
+    def _is_own(self, path: str) -> bool:
+        folder = path.rpartition("/")[0]
+        if folder not in self._foreign:
+            self._foreign[folder] = any(map(globs.named(_FOREIGN), folder.split("/")))
+        return not self._foreign[folder] and not self._ignored(path)
 
     # What they say.
 
@@ -155,6 +164,19 @@ class Survey:
 
     def manifest(self, folder: str, name: str, form: Format | None = None) -> Table:
         return self.load(globs.join(folder, name), form)
+
+
+def _is_wild(pattern: str) -> bool:
+    return "*" in pattern or "?" in pattern or "[" in pattern
+
+
+def _below(folder: str, paths: list[str]) -> list[str]:
+    # "0" is the character after "/".
+    return (
+        paths[:]
+        if folder == "."
+        else paths[bisect_left(paths, folder + "/") : bisect_left(paths, folder + "0")]
+    )
 
 
 def remembered(

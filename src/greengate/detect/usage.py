@@ -68,7 +68,7 @@ def _mind_builds(survey: Survey, script: Script, calls: tuple[Call, ...]) -> tup
 
 def _rank(script: Script, call: Call) -> int:
     if script.origin is Origin.CI:
-        return 1
+        return 6 if call.effect is Effect.HARMFUL else 1
     if script.origin is Origin.HOOK:
         return 4
     if call.effect is Effect.HARMFUL or not set(parts(script.name)).isdisjoint(("fix", "write")):
@@ -84,22 +84,21 @@ def _uses_from(survey: Survey, source: str) -> Mapping[tuple[str, str], list[Use
     found: dict[tuple[str, str], list[Use]] = {}
     for script, calls in entries(survey, source):
         for call in calls:
-            special = is_special(call.script.name) and call.script.origin is Origin.TASK
-            if not call.tool or call.tolerated or (special and script.origin is Origin.CI):
-                continue
-            use = Use(call, _rank(script, call), script)
-            kind = tools.find(call.tool).kind
-            if (
-                "build" in parts(call.script.name)
-                and call.script.origin is Origin.TASK
-                and kind is not Kind.BUILD
-            ):
-                # A build shows that a compiler is used, but not how to check with it.
-                if kind is not Kind.TYPECHECK:
-                    continue
-                use = replace(use, call=replace(call, exact=False))
-            found.setdefault((call.dir, call.tool), []).append(use)
+            if call.tool and (use := _use(script, call, tools.find(call.tool).kind)):
+                found.setdefault((call.dir, call.tool), []).append(use)
     return found
+
+
+def _use(entry: Script, call: Call, kind: Kind) -> Use | None:
+    """None where a call shows nothing of how the project checks itself."""
+    name = call.script.name if call.script.origin is Origin.TASK else ""
+    # `generate` formats what it wrote. But where `test` runs `test:integration`, those are its tests.
+    if call.tolerated or (is_special(name) and (kind is not Kind.TEST or entry.origin is Origin.CI)):
+        return None
+    if "build" in parts(name) and kind is not Kind.BUILD:
+        # A build shows that a compiler is used, but not how to check with it.
+        return Use(replace(call, exact=False), _rank(entry, call), entry) if kind is Kind.TYPECHECK else None
+    return Use(call, _rank(entry, call), entry)
 
 
 def uses(survey: Survey, folder: str, name: str) -> list[Use]:
