@@ -96,6 +96,11 @@ def test_a_change_that_demands_no_less_is_quiet(rules, path, old, new):
     assert rules(path, new, old) == []
 
 
+def test_yaml_that_unfolds_without_end_is_cut_short(rules):
+    levels = (f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(12))
+    assert rules(".golangci.yml", "a0: &a0 [x]\n" + "".join(levels), "a: 1\n") == []
+
+
 def test_settings_that_move_to_another_file_are_quiet(reviewed):
     base = {"pyproject.toml": '[tool.ruff.lint]\nignore = ["E501"]\n[tool.greengate]\nignore = ["a"]\n'}
     edit = {

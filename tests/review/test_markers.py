@@ -120,6 +120,7 @@ QUIET = [
     ("test_a.py", '@pytest.mark.skipif(WINDOWS, reason="links")\ndef test_a(): ...'),
     ("a_test.go", "func TestA(t *testing.T) {\n\tif testing.Short() {\n\t\tt.Skip()\n\t}\n}"),
     ("test_a.py", 'posix = pytest.mark.skipif(WINDOWS, reason="links")'),
+    ("a.py", 'def f():\n    raise NotImplementedError("Use g() instead")'),
     ("User.java", "class User {\n  @Ignore\n  int age;\n}"),
     ("a.py", "class A(Protocol):\n    def f(self):\n        raise NotImplementedError"),
     (

@@ -12,7 +12,7 @@ from greengate.review.source import COMMENT, Source
 
 _SCRIPT_TOKEN = r"""[\w$@/.-]++|"[^"\n]*+"|'[^'\n]*+'|[\[\]{}:,]"""
 #: More than any configuration holds; YAML's aliases can make a small file unfold without end.
-_MOST = 100_000
+_MOST = 20_000
 
 
 class Setting(NamedTuple):

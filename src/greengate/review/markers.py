@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from greengate.model import Finding, Kind
 from greengate.review.diff import Diff, FileDiff, finding
@@ -65,7 +66,7 @@ class Hit:
         """Whether it stands above what it applies to."""
         return self.match.string.lstrip().startswith(_ANNOTATION)
 
-    @property
+    @cached_property
     def codes(self) -> frozenset[str]:
         listed = (self.match.groupdict().get("codes") or "").partition(" --")[0]
         return frozenset(re.findall(r"[\w@][\w@/.:-]*", listed))
@@ -81,11 +82,16 @@ class Hit:
             return next(self.source.enclosing(self.line), self.line)
         return self.line
 
-    @property
+    @cached_property
     def subject(self) -> str:
         """Its line and its target, without what a formatter would change."""
         text = " ".join(self.source.line(number) for number in sorted({self.line, self.target}))
         return " ".join(re.findall(r"\w+", text))
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Those of its subject, less its own."""
+        return frozenset(self.subject.split()) - {*re.findall(r"\w+", self.name), *self.codes}
 
     @property
     def is_conditional(self) -> bool:
@@ -169,6 +175,4 @@ def _covers(old: Hit, new: Hit) -> bool:
 
 
 def _similar(old: Hit, new: Hit) -> bool:
-    own = {*re.findall(r"\w+", new.name), *new.codes, *old.codes}
-    before, after = (set(hit.subject.split()) - own for hit in (old, new))
-    return len(before & after) >= 0.6 * min(len(before), len(after)) > 0
+    return len(old.words & new.words) >= 0.6 * min(len(old.words), len(new.words)) > 0

@@ -46,6 +46,10 @@ def _is_abstract(hit: Hit) -> bool:
     end = hit.line + 3 * hit.after.endswith("(")
     if re.search(_ABSTRACT, "\n".join(map(source.line, range(start, end + 1)))):
         return True
+    # A message that points elsewhere is a refusal, and meant to stay.
+    message = " ".join([hit.after, *map(source.line, range(hit.line + 1, end + 1))])
+    if re.search(r"(?i)\b(?:use|instead|should)\b", message) and not re.search(_UNWRITTEN, message):
+        return True
     return bool(outer and re.search(_ABSTRACT_TYPE, source.line(outer[0])))
 
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from greengate.globs import named
 from greengate.model import Finding, Kind
@@ -84,15 +85,15 @@ class _Section:
     old: list[Setting]
     new: list[Setting]
 
-    @property
+    @cached_property
     def gained(self) -> list[Setting]:
-        return list((Counter(self.new) - Counter(self.old)).elements())
+        return list(Counter(self.new) - Counter(self.old))
 
-    @property
+    @cached_property
     def lost(self) -> list[Setting]:
-        return list((Counter(self.old) - Counter(self.new)).elements())
+        return list(Counter(self.old) - Counter(self.new))
 
-    @property
+    @cached_property
     def is_adoption(self) -> bool:
         """A checker's first configuration, which demands more than it excuses."""
         return not self.old and any(
@@ -157,8 +158,7 @@ def _loosened_by(setting: Setting, section: _Section) -> str | None:
     key, value = setting.key, setting.value.lower()
     before = [old.value.lower() for old in section.lost if old.keys == setting.keys]
     # In `["error", 0]`, only the first is a level.
-    first = next(each for each in section.new if each.keys == setting.keys)
-    is_option = value.isdigit() and first != setting
+    is_option = value.isdigit() and setting != next(each for each in section.new if each.keys == setting.keys)
     if _is_level(setting, section) and value in _LEVELS and not is_option:
         was = max((_LEVELS.get(old, 0) for old in before), default=0 if section.is_adoption else 1)
         return "was lowered to {}" if _LEVELS[value] < was else None
