@@ -59,6 +59,11 @@ def test_a_case_rewritten_in_place_is_not_deleted(rules):
     assert rules("test_a.py", new, old) == []
 
 
+def test_an_attribute_over_several_lines_does_not_hide_a_case(rules):
+    test = "#[test]\n{}fn sums() {{\n    check();\n}}\n"
+    assert rules("lib.rs", test.format("#[cfg(\n    any(unix, windows)\n)]\n"), test.format("")) == []
+
+
 def test_a_deleted_file_is_one_finding(reviewed):
     (found,) = reviewed({"test_a.py": suite("test_a.py", sums=SUM, taxes=TAX)}, {"test_a.py": None})
     assert (found.path, found.line, "2 tests" in found.message) == ("test_a.py", None, True)

@@ -182,6 +182,11 @@ def test_a_method_left_to_a_subclass_in_another_file_is_no_stub(reviewed):
     assert [found.rule for found in reviewed({}, edit)] == ["stub"]
 
 
+def test_a_suppression_that_a_formatter_wrapped_is_not_new(rules):
+    old = '@SuppressWarnings("unused") // why\nint a;\n'
+    assert rules("A.java", old.replace("(", "(\n    "), old) == []
+
+
 def test_a_skip_that_moves_to_another_test_is_new(rules):
     first, second = "def test_a():\n    assert a\n\n\n", "def test_b():\n    assert b\n"
     skip = "@pytest.mark.skip\n"

@@ -12,10 +12,12 @@ from greengate.review.languages import is_named_as_test, is_test
 from greengate.review.source import CODE, Source
 
 _TITLE = r"""(?:"((?:[^"\\\n]|\\.){1,300}+)"|'((?:[^'\\\n]|\\.){1,300}+)'|`([^`\n]{1,300}+)`)"""
+#: Another annotation or a comment, or a further line of one: a line that opens no body.
+_BETWEEN = r"\n[ \t]*+(?>[@\[#/][^\n]{0,300}+|[^\n{}]{1,300}+(?=\n))"
 #: From a test's annotation, over the others and the modifiers, to its name.
 _METHOD = (
-    r"\b[^\n]{0,300}?(?:\n[ \t]*+[@\[#/][^\n]{0,300}+){0,20}+"
-    r"\s{1,80}(?:[\w<>]++ ){1,4}(?:(\w++)|`([^`\n]++)`) ?[(<]"
+    rf"\b(?:\]|\([^)\n]{{0,300}}+\)\]?)?(?:[^\n]{{0,300}}+(?:{_BETWEEN}){{0,30}}?)??\s{{1,80}}+"
+    r"(?:[\w<>]++ ){1,4}(?:(\w++)|`([^`\n]++)`) ?[(<]"
 )
 _TABLE = r"(?:\((?s:.){0,1500}?\)|`[^`]{0,1500}`)"
 _JVM = (rf"@(?:Test|ParameterizedTest|RepeatedTest){_METHOD}", r"public void (test\w++)\(\)")

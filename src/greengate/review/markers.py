@@ -69,6 +69,9 @@ class Hit:
     @cached_property
     def codes(self) -> frozenset[str]:
         listed = (self.match.groupdict().get("codes") or "").partition(" --")[0]
+        if self.after.rstrip() in ("(", "({"):
+            below = map(self.source.line, range(self.line + 1, self.line + 20))
+            listed = re.sub("//.*", "", "\n".join(below)).partition(")")[0]
         return frozenset(re.findall(r"[\w@][\w@/.:-]*", listed))
 
     @property

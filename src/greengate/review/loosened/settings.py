@@ -170,10 +170,10 @@ def _loosened_by(setting: Setting, section: _Section) -> str | None:
         direction = 1 if re.fullmatch(_FLOORS, key) else -1
         earlier = [number for old in before if (number := _number(old)) is not None]
         return f"went from {before[0]} to {{}}" if earlier and direction * (earlier[0] - now) > 0 else None
-    return "now excuses {}" if _is_an_excuse(setting, section, before) else None
+    return "now excuses {}" if _is_an_excuse(setting, section) else None
 
 
-def _is_an_excuse(setting: Setting, section: _Section, before: list[str]) -> bool:
+def _is_an_excuse(setting: Setting, section: _Section) -> bool:
     """Whether it takes a rule, or some of the project's code, out of the checker's sight."""
     listed = re.fullmatch(_EXCUSES, setting.key) or setting.is_under("perfileignores", "extendperfileignores")
     if not listed or section.is_adoption or setting.is_under("coverage", "report", "rules"):
@@ -181,7 +181,8 @@ def _is_an_excuse(setting: Setting, section: _Section, before: list[str]) -> boo
     if not re.search(r"[/.]", setting.value) and setting.key not in ("exclude", "ignores"):
         return setting.value.lower() != "false" and not re.fullmatch(_NOT_CODE, setting.value)
     # A path may have been renamed, or given to another of the file's projects.
-    renamed = any(re.search(r"[/.]", old) for old in before)
+    kept = {each.value for each in section.new}
+    renamed = any(old.key == setting.key and old.value not in kept for old in section.lost)
     handed_over = any(each.key == "include" and each.value == setting.value for each in section.new)
     return bool(section.file.edit.old) and not (
         renamed or handed_over or re.fullmatch(_NOT_CODE, setting.value)
