@@ -69,7 +69,7 @@ def test_a_well_known_action_is_its_tool(commands):
 
 def test_one_check_comes_from_several_sources(commands):
     files = {"Makefile": "lint:\n\truff check app\n", **workflow("{run: make lint}"), **hook("id: ruff")}
-    assert commands({**PYTHON, **files}) == {"ruff": "ruff check app"}
+    assert commands({**PYTHON, **files}) == {"ruff": "ruff check --no-fix app"}
 
 
 def test_a_few_chosen_tests_do_not_stand_for_all(commands):
@@ -84,7 +84,7 @@ def test_cis_own_plugins_are_left_out(commands):
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        (hook("id: ruff, args: [--fix, --select, F]"), "ruff check --force-exclude --select F ."),
+        (hook("id: ruff, args: [--fix, --select, F]"), "ruff check --no-fix --force-exclude --select F ."),
         (hook("id: black", top="exclude: ^tools/"), "black --check app"),
         (hook("id: mypy, files: ^tools/"), "mypy --ignore-missing-imports tools"),
         (hook("id: own, entry: uv run mypy tools, pass_filenames: false"), "mypy tools"),

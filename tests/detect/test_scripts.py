@@ -145,7 +145,7 @@ types:
 
 def test_make_recipes_are_read_with_prerequisites_and_variables(profile):
     checks = profile({**PYTHON, "Makefile": MAKEFILE, "vars.mk": "SOURCES = app\n"}).checks
-    assert [check.command for check in checks] == ["mypy a.py b.py", "ruff check --select F app"]
+    assert [check.command for check in checks] == ["mypy a.py b.py", "ruff check --no-fix --select F app"]
     assert not any(check.grants for check in checks)
 
 
@@ -186,7 +186,7 @@ def test_other_runners_give_their_tools(commands, files):
 
 
 def test_a_task_may_run_another_ecosystems_tool(commands):
-    assert commands(package(lint="ruff check tools")) == {"ruff": "ruff check tools"}
+    assert commands(package(lint="ruff check tools")) == {"ruff": "ruff check --no-fix tools"}
 
 
 def test_formatting_generated_code_does_not_make_a_formatter_the_projects(commands):

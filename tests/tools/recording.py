@@ -32,7 +32,11 @@ def run(tool, sample, scratch, narrow=tuple):
     if any("{report}/" in flag for flag in tool.flags):
         report.mkdir()
     own = (*tool.command, *(sample["$"].split() if "$" in sample else tool.defaults))
-    argv = [word.replace("{report}", str(report)) for word in with_flags(tool, narrow(own))]
+    filled = {"report": report, "cache": report.parent.parent, "check": "check"}
+    argv = [
+        re.sub(r"\{(report|cache|check)\}", lambda m: str(filled[m[1]]), word)
+        for word in with_flags(tool, narrow(own))
+    ]
     env = os.environ | {name: value.replace("{scratch}", str(scratch)) for name, value in tool.env.items()}
     done = subprocess.run(
         argv, cwd=root, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False

@@ -89,19 +89,17 @@ class Inquiry:
         return Side(side.bench, binding, reach, tree, self.base.slot, side.prerequisites)
 
     @cached_property
-    def _old_files(self) -> list[str] | None:
+    def _old_files(self) -> list[str]:
         """The base's files that the narrowed ones came from, and the deleted ones that code may have left."""
-        if self.files is None or self._check != self.candidate.binding.check:
-            return None
-        deleted = (edit.old for edit in self.base.change.edits if edit.new is None and edit.regular)
-        named = filter(None, map(self.base.lines.backward, self.files))
-        judged = narrow.among_targets(
-            self.candidate.binding.check,
-            self.candidate.binding.tool,
-            self.candidate.reach,
-            filter(None, deleted),
-        )
-        return [*named, *judged]
+        binding, reach = self.candidate.binding, self.candidate.reach
+        deleted = (edit.path for edit in self.base.change.edits if edit.new is None and edit.regular)
+        named = filter(None, map(self.base.lines.backward, self.files or ()))
+        return [*named, *narrow.among_targets(binding.check, binding.tool, reach, deleted)]
+
+    @property
+    def _runs_on_files(self) -> bool:
+        """Whether the base is narrowed as the candidate was. Its own command may cover other files."""
+        return self.files is not None and self._check == self.candidate.binding.check
 
     @cached_property
     def altered_dependencies(self) -> str | None:
@@ -134,14 +132,13 @@ class Inquiry:
             return Comparison()
         tree = side.bench.repository.tree(self.base.revision.tree)
         same = Side(side.bench, side.binding, side.reach, tree, self.base.slot, side.prerequisites)
-        files = self.files and list(filter(None, map(self.base.lines.backward, self.files)))
-        stored = same.stored() if files is None else same.on_files(files, only_stored=True)
+        stored = same.stored() if self.files is None else same.on_files(self._old_files, only_stored=True)
         return self._compare(green, stored) if stored and stored.findings else Comparison()
 
     def from_storage(self, outcome: Outcome) -> Comparison | None:
         """The comparison, if it needs no run."""
         side = self._side
-        if side is None or self._old_files is not None:
+        if side is None or self._runs_on_files:
             return None
         # A service that is down today would be down for the base too.
         if is_service_down(outcome):
@@ -181,7 +178,7 @@ class Inquiry:
         return None
 
     def _run(self, side: Side, outcome: Outcome, fail_alone: bool) -> Outcome:
-        if self._old_files is not None:
+        if self._runs_on_files:
             base = side.on_files(self._old_files) or Outcome(Reading())
         else:
             base = (self._run_failing_tests(side, outcome) if fail_alone else None) or self._run_whole(side)
@@ -216,6 +213,8 @@ class Inquiry:
 
     def _compare(self, outcome: Outcome, base: Outcome) -> Comparison:
         binding, lines = self.candidate.binding, self.base.lines
+        if self.files is not None and not self._runs_on_files:
+            base = base.about(self._old_files)
         if binding.tool and binding.tool.reformat and outcome.findings:
             from greengate.baseline import reformat
 

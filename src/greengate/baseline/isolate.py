@@ -92,7 +92,7 @@ class Mirrors:
     def site(self, into: Mirror, binding: Binding) -> Site:
         """The mirror, with all that this check needs from outside the tree."""
         home = self._repository.root
-        placement = Site(home, self._work_tree).place(binding)
+        placement = Site.in_place(self._repository, self._work_tree).place(binding)
         outside = [folder for ecosystem in binding.ecosystems for folder in ecosystem.outside(placement)]
         moves = {folder: into.slot / "outside" / places.folder_name(folder) for folder in outside}
         moves[home] = into.root
@@ -105,17 +105,12 @@ class Mirrors:
             for config in reversed(configs_above(home, binding.tool) if binding.tool else ()):
                 if config.parent not in into.slot.parents:
                     shutil.copy2(config, into.root.parent)
-        variables = {
-            name: value.replace("{cache}", str(into.slot / "cache"))
-            for ecosystem in binding.ecosystems
-            for name, value in ecosystem.mirror_env.items()
-        }
+        variables = {name: value for each in binding.ecosystems for name, value in each.mirror_env.items()}
+        site = Site(into.root, into.tree, into.slot / "cache", moves, variables)
         if outside:  # A shim on PATH would start the original.
             clone_bins = [str(moves[folder] / system.SCRIPTS) for folder in outside]
-            variables["PATH"] = os.pathsep.join(
-                [*clone_bins, Site(into.root, into.tree, moves).place(binding).variables["PATH"]]
-            )
-        return Site(into.root, into.tree, moves, variables)
+            variables["PATH"] = os.pathsep.join([*clone_bins, site.retarget(binding.variables["PATH"])])
+        return site
 
     def _installed_for(self, binding: Binding, tree: Tree) -> list[str]:
         """Its ecosystems' dependencies, and any git-ignored folder that its programs come from."""

@@ -135,9 +135,7 @@ class Side:
         if not self.binding.check.per_file:
             return None if only_stored else self._run_on(files)
         if whole := self.stored():
-            wanted = set(files)
-            kept = tuple(finding for finding in whole.findings if finding.path in wanted or not finding.path)
-            return replace(whole, reading=replace(whole.reading, findings=kept))
+            return whole.about(files)
         rules = (fingerprint.command(self.binding.check), self.reach.rules_digest(self.tree), self._machine)
         key = cache.digest("files", *rules)
         earlier = cache.load("results", key, _FileResults) if self.bench.use_cache else None
@@ -199,7 +197,7 @@ class Side:
         if tool and tool.cold and self.bench.edited_within_a_second:
             variables |= tool.cold
         self.bench.ran_in_place.append(self.reach)
-        return Site(self.bench.repository.root, self.tree, variables=variables), None
+        return replace(Site.in_place(self.bench.repository, self.tree), variables=variables), None
 
     def _in_a_mirror(self) -> tuple[Site, str | None]:
         from greengate.baseline import audit

@@ -20,7 +20,7 @@ from greengate.tools.commandline import read_only
 
 
 def configure(profile: Profile, entries: Sequence[CheckSettings], files: Files) -> Profile:
-    checks = {check.id: (check,) for check in profile.checks}
+    checks: dict[str, tuple[Check, ...]] = {check.id: (check,) for check in profile.checks}
     survey = Survey(files, ())
     for entry in entries:
         detected = checks[entry.id][0] if entry.id in checks else None

@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 
 from greengate.config import layers
 from greengate.config.layers import Layer
@@ -25,9 +24,8 @@ def in_force(repository: Repository | None) -> dict[str, object]:
         else terms.user_layers()
     )
     settings = terms.validated(given)
-    table = json.loads(
-        json.dumps(dataclasses.asdict(replace(settings, review={**REVIEW_RULES, **settings.review})))
-    )
+    table = json.loads(json.dumps(dataclasses.asdict(settings)))
+    table["review"] = {**REVIEW_RULES, **settings.review}
     table["checks"] = {entry.pop("id"): entry for entry in table["checks"]}
     return dict(_flattened(table, ""))
 

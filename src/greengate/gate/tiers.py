@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from greengate import system
 from greengate.baseline.base import Base
@@ -44,9 +44,8 @@ class Tiers:
         ) or {}
         steps = {step.check.id: step for step in agenda.steps}
         for wave in plan.waves(agenda.steps, lambda check_id: durations.get(check_id, float("inf"))):
-            results = schedule.each(
-                lambda step: self._judge(step, steps, judged), wave, self._jobs, self.request.cancellation
-            )
+            judge = partial(self._judge, steps=steps, earlier=judged)
+            results = schedule.each(judge, wave, self._jobs, self.request.cancellation)
             judged |= {each.result.id: each for each in results}
         timed = {
             name: each.result.seconds
@@ -65,9 +64,7 @@ class Tiers:
     def _syntax(self) -> list[Judged]:
         tree = self.subject.tree
         changed = self.subject.touched if self.recording or self.touched is not None else tree.paths
-        paths = [
-            path for path in changed if language_of(path) and path in tree.paths and not tree.is_link(path)
-        ]
+        paths = [path for path in changed if language_of(path) and tree.is_file(path)]
         paths = [
             path
             for path in paths

@@ -197,6 +197,11 @@ class Repository:
         )
         return {path.removeprefix("./") for path in os.fsdecode(done.stdout).split("\0")[:-1]}
 
+    def stage(self, paths: Sequence[str]) -> None:
+        """Update the user's own index. Only `fix --staged` does."""
+        git = self.plain_git.using(GIT_INDEX_FILE=str(self.index))
+        git.run("update-index", "-z", "--stdin", stdin=terminated(paths))
+
     def relative(self, given: Path) -> str:
         """A path on this machine, from the root."""
         real = Path(os.path.realpath(given.parent), given.name) if given.is_symlink() else given.resolve()

@@ -96,6 +96,9 @@ class Tree:
     def link_target(self, path: str) -> str:
         return os.fsdecode(self._objects.read(self.object_id(path)))
 
+    def is_file(self, path: str) -> bool:
+        return self.entries.get(path, "").startswith(_FILE)
+
     def is_link(self, path: str) -> bool:
         return self.entries.get(path, "").startswith(LINK)
 
@@ -109,6 +112,4 @@ class Tree:
 
     def read(self, path: str) -> bytes | None:
         path = self.resolve(path)
-        return (
-            self._objects.read(self.object_id(path)) if self.entries.get(path, "").startswith(_FILE) else None
-        )
+        return self._objects.read(self.object_id(path)) if self.is_file(path) else None

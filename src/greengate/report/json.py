@@ -10,6 +10,7 @@ from greengate.model import (
     Profile,
     Verdict,
 )
+from greengate.report.json_text import dumps
 
 SCHEMA = 1
 
@@ -28,7 +29,7 @@ def render(verdict: Verdict) -> str:
         "gaps": verdict.gaps,
         "notes": verdict.notes,
     }
-    return json.dumps(document) + "\n"
+    return dumps(document)
 
 
 def parse(text: str) -> Verdict:
@@ -58,7 +59,7 @@ def render_profile(profile: Profile) -> str:
         "checks": list(map(_detected, profile.checks)),
         "problems": list(map(vars, profile.problems)),
     }
-    return json.dumps(document, indent=2) + "\n"
+    return dumps(document, indent=2)
 
 
 def _detected(check: Check) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from greengate import system
 from greengate.detect.environments import leaks
 from greengate.model import Finding, Severity
 from greengate.run.bind import Binding
+from greengate.run.invocation import invocation
 from greengate.run.outcome import Outcome
 from greengate.run.process import Cancellation, Finished, launch
 from greengate.run.redaction import Redactor
@@ -21,7 +22,6 @@ from greengate.run.site import Site
 from greengate.store import places
 from greengate.text import strip_colours
 from greengate.tools import reading
-from greengate.tools.commandline import with_flags
 from greengate.tools.reading import Output, Reading
 from greengate.tools.tool import Argv
 
@@ -50,7 +50,7 @@ class Executor:
             return Outcome(Reading(trouble=f"there is no folder {check.dir}"))
         scratch = places.scratch_name(self.scratch_parent)
         try:
-            command, variables = _invocation(binding, argv, site, scratch)
+            command, variables = invocation(binding, argv, site, scratch)
             done = launch(command, folder, variables, check.timeout or self.timeout, self.cancellation)
             reports = {
                 path.name: _text(path.read_bytes()) for path in scratch.glob("report/*") if path.is_file()
@@ -127,31 +127,6 @@ class Executor:
             places.write_atomically(path, text.encode(errors="backslashreplace"))
             return str(path)
         return None
-
-
-def _invocation(binding: Binding, argv: Argv, site: Site, scratch: Path) -> tuple[Argv, dict[str, str]]:
-    placement = site.place(binding)
-    variables = dict(placement.variables)
-    if binding.check.shell:
-        return system.in_shell(argv[0]), variables
-    if tool := binding.tool:
-        if binding.interpreter and tool.interpreter_flag and tool.interpreter_flag not in " ".join(argv):
-            at = len(tool.command)
-            argv = (*argv[:at], tool.interpreter_flag, site.retarget(str(binding.interpreter)), *argv[at:])
-        argv = with_flags(tool, argv)
-        ours = {**tool.env, **site.variables}
-        if any("{report}" in word or "{scratch}" in word for word in (*argv, *ours.values())):
-            (scratch / "report").mkdir(mode=0o700, parents=True)
-            argv = tuple(_filled(word, scratch) for word in argv)
-        variables |= {name: _filled(value, scratch) for name, value in ours.items()}
-    program = (str(placement.program), *binding.program[1:]) if binding.program else argv[:1]
-    return (*program, *argv[1:]), variables
-
-
-def _filled(word: str, scratch: Path) -> str:
-    folder = scratch / "report"
-    word = word.replace("{report}/", f"{folder}{os.sep}").replace("{report}", str(folder / "report"))
-    return word.replace("{scratch}", str(scratch))
 
 
 def _text(data: bytes) -> str:

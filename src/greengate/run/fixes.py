@@ -1,4 +1,4 @@
-"""The command that mends what a check found."""
+"""The command that mends what a check found: showing it, and running it."""
 
 from __future__ import annotations
 
@@ -7,12 +7,20 @@ from pathlib import Path
 
 from greengate import globs, system
 from greengate.run.bind import Binding, user_variables
+from greengate.run.invocation import invocation
+from greengate.run.narrow import batches
+from greengate.run.process import Cancellation, launch
+from greengate.run.site import Site
+from greengate.store import places
 from greengate.tools.commandline import as_target, split
 from greengate.tools.tool import Argv
 
 
-def fixer(binding: Binding, paths: Sequence[str]) -> Argv | None:
-    """The tool's fixing command with the project's own options, on these files if it can be given files."""
+def fixer(binding: Binding, paths: Sequence[str], *, flagged: bool = False) -> Argv | None:
+    """The tool's fixing command with the project's own options, on these files if it can be given files.
+
+    `flagged` says that the tool has found fault with each of them, so that its exclusions need no keeping.
+    """
     tool, check = binding.tool, binding.check
     if tool is None or tool.fix is None or not paths:
         return None
@@ -20,15 +28,34 @@ def fixer(binding: Binding, paths: Sequence[str]) -> Argv | None:
     options = (
         [word for word in line.options if word not in (*tool.required, *tool.fix)] if line.certain else []
     )
-    if tool.file_flags is None:
-        return (*tool.fix, *options, *line.targets, *line.tail)
+    if tool.file_flags is None and not (flagged and check.per_file):
+        tail = [word for word in line.tail if word not in tool.required]
+        return (*tool.fix, *options, *line.targets, *(tail if tail[1:] else ()))
     files = (as_target(globs.relative(path, check.dir)) for path in dict.fromkeys(paths))
     return (*tool.fix, *options, *files)
 
 
+def apply(
+    binding: Binding, paths: Sequence[str], site: Site, timeout: float, cancellation: Cancellation
+) -> str | None:
+    """Run the fixer at a site. Returns why it was ended, if it was; what it could not mend, a check will show."""
+    by_files = binding.tool and binding.tool.file_flags is not None
+    for batch in batches(paths) if by_files else [list(paths)]:
+        argv = fixer(binding, batch) or ()
+        scratch = places.scratch_name(site.cache)
+        _, variables = invocation(binding, binding.check.argv, site, scratch)
+        same = binding.program and argv[0] == binding.check.argv[0]
+        program = (str(site.place(binding).program), *binding.program[1:]) if same else argv[:1]
+        done = launch((*program, *argv[1:]), site.root / binding.check.dir, variables, timeout, cancellation)
+        system.remove_tree(scratch)
+        if done.ended or done.exit_code < 0:
+            return done.ended or "it was killed"
+    return None
+
+
 def fix_command(binding: Binding, root: Path, paths: Sequence[str]) -> str | None:
     """The fixer as a user would type it at the repository's root."""
-    argv = fixer(binding, paths)
+    argv = fixer(binding, paths, flagged=True)
     if argv is None:
         return None
     folder = binding.check.dir

@@ -55,7 +55,7 @@ def _is_pattern(name: str) -> bool:
 
 def commands_for(check: Check, tool: Tool | None, files: Sequence[str]) -> Iterator[Argv]:
     """The check's command on these files, in as many parts as a command line needs."""
-    for batch in _batches([as_target(globs.relative(path, check.dir)) for path in files]):
+    for batch in batches([as_target(globs.relative(path, check.dir)) for path in files]):
         if check.shell:
             yield (check.argv[0].replace(PLACEHOLDER, system.quote(batch)),)
         elif tool is None or takes_files(check):
@@ -76,7 +76,7 @@ def related_command(check: Check, tool: Tool | None, reach: Reach, change: Chang
     return argv if argv and len(system.quote(argv)) < system.COMMAND_LINE_LIMIT else None
 
 
-def _batches(names: Sequence[str]) -> Iterator[list[str]]:
+def batches(names: Sequence[str]) -> Iterator[list[str]]:
     batch: list[str] = []
     size = 0
     for name in names:

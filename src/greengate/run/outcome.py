@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from greengate.model import Finding, Severity
@@ -45,6 +45,12 @@ class Outcome:
     @property
     def worth_keeping(self) -> bool:
         return not (self.reading.trouble or self.flaky or self.cached or self.reading.tests_run == 0)
+
+    def about(self, paths: Collection[str]) -> Outcome:
+        """What it says of these files, and of none."""
+        wanted = {None, *paths}
+        kept = tuple(finding for finding in self.findings if finding.path in wanted)
+        return replace(self, reading=replace(self.reading, findings=kept))
 
 
 def merged(parts: Sequence[Outcome]) -> Outcome:

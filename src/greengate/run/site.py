@@ -8,6 +8,7 @@ from pathlib import Path
 
 from greengate.detect.ecosystem import Placement
 from greengate.detect.environments import leaks
+from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
 from greengate.run.bind import Binding
 
@@ -18,10 +19,16 @@ class Site:
 
     root: Path
     tree: Tree
+    #: For what tools keep from one run to the next.
+    cache: Path
     #: For a mirror: the work tree and the environments that lead into it, each with its stand-in.
     moves: Mapping[Path, Path] = field(default_factory=dict)
-    #: Variables that it sets for the check.
+    #: Variables that it sets for the check, with the catalogue's placeholders.
     variables: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def in_place(cls, repository: Repository, tree: Tree) -> Site:
+        return cls(repository.root, tree, repository.cache_dir / "tools")
 
     def retarget(self, text: str) -> str:
         return leaks.retarget(text, self.moves) if self.moves else text

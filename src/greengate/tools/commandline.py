@@ -65,13 +65,13 @@ def with_targets(tool: Tool, argv: Sequence[str], targets: Sequence[str], extra:
     return (*_head(tool, argv), *line.options, *added, *map(as_target, targets), *line.tail)
 
 
-def with_flags(tool: Tool, argv: Sequence[str]) -> Argv:
+def with_flags(tool: Tool, argv: Sequence[str], extra: Sequence[str] = ()) -> Argv:
     """The command as it runs: our flags after the project's options, and before its last targets."""
     words, tail = _part_tail(_arguments(tool, argv))
     at, targets = len(words), list(split(tool, argv).targets)
     while targets and words[at - 1] == targets.pop():
         at -= 1
-    whole = (*_head(tool, argv), *words[:at], *tool.flags, *words[at:], *tail)
+    whole = (*_head(tool, argv), *words[:at], *tool.flags, *extra, *words[at:], *tail)
     return tool.arrange(whole) if tool.arrange else whole
 
 

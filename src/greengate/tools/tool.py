@@ -34,7 +34,8 @@ class Tool:
     defaults: Argv = ()
     #: Added when it runs: the output's form, lifted caps, fixing forced off. They go after the project's
     #: options and before its targets and any `--`. `{report}` stands for a scratch file, or with
-    #: `{report}/` a folder, which the parser is given.
+    #: `{report}/` a folder, which the parser is given. `{cache}` is a folder that lasts from run to run,
+    #: of the work tree's or the mirror's own, and `{check}` a name that differs for each check.
     flags: Argv = ()
     #: More flags, where the tree holds a file of this name in its folder or above: a lock file to respect.
     flags_with: Mapping[str, Argv] = field(default_factory=dict)

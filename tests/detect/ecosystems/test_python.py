@@ -9,8 +9,11 @@ UNITTEST = "import unittest\n\nclass A(unittest.TestCase):\n    def test_a(self)
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        ({"ruff.toml": ""}, {"ruff": "ruff check ."}),
-        ({"ruff.toml": "[format]"}, {"ruff": "ruff check .", "ruff-format": "ruff format --check ."}),
+        ({"ruff.toml": ""}, {"ruff": "ruff check --no-fix ."}),
+        (
+            {"ruff.toml": "[format]"},
+            {"ruff": "ruff check --no-fix .", "ruff-format": "ruff format --check ."},
+        ),
         ({"setup.cfg": "[flake8]\n[mypy]"}, {"mypy": "mypy app", "flake8": "flake8 app"}),
         ({"requirements-dev.txt": "Black==24  # why\n"}, {"black": "black --check ."}),
         (
@@ -20,7 +23,7 @@ UNITTEST = "import unittest\n\nclass A(unittest.TestCase):\n    def test_a(self)
         ({"pyproject.toml": '[project]\ndependencies = ["black"]'}, {}),
         ({"requirements.txt": "isort==5\npylint==3\n"}, {"pylint": "pylint --recursive=y app"}),
         ({"requirements.txt": "black==24\n    # via codegen\n"}, {}),
-        ({"pyproject.toml": "[tool.ruff]\n[tool.isort]", ".flake8": ""}, {"ruff": "ruff check ."}),
+        ({"pyproject.toml": "[tool.ruff]\n[tool.isort]", ".flake8": ""}, {"ruff": "ruff check --no-fix ."}),
         ({"tests/test_a.py": "def test_a(): ..."}, {"pytest": "pytest"}),
         ({"tests/test_a.py": UNITTEST}, {"unittest": "python -m unittest discover -s tests"}),
         ({"tests/test_a.py": UNITTEST, "tests/__init__.py": ""}, {"unittest": "python -m unittest"}),

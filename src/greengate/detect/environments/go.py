@@ -12,7 +12,7 @@ from greengate.detect.environments import leaks
 INSTALLED = ("vendor",)
 CACHES = ("*.test", "coverage.out", "coverage.txt")
 STAMPS = ("go.work", "go.work.sum")
-MIRROR_ENV: Mapping[str, str] = {"GOLANGCI_LINT_CACHE": "{cache}/golangci-lint"}  # It keeps absolute paths.
+MIRROR_ENV: Mapping[str, str] = {}
 _SETTINGS = ("GOFLAGS", "GOOS", "GOARCH", "GOEXPERIMENT", "GOWORK", "GOTOOLCHAIN", "GODEBUG", "CGO_")
 
 audit = leaks.manifest_audit("go.mod", "go.work")

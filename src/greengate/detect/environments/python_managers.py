@@ -45,7 +45,7 @@ def _settings(path: Path) -> dict[str, Any]:
 
 def _pipenv(folder: Path, variables: Mapping[str, str]) -> Iterator[Path]:
     data = Path(variables.get("XDG_DATA_HOME", "~/.local/share"))
-    for home in filter(None, (variables.get("WORKON_HOME"), data / "virtualenvs", "~/.virtualenvs")):
+    for home in filter(None, (variables.get("WORKON_HOME"), str(data / "virtualenvs"), "~/.virtualenvs")):
         yield from sorted(Path(home).expanduser().glob(f"*-{_name_for(folder / 'Pipfile')}*"))
 
 

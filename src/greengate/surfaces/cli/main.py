@@ -14,6 +14,8 @@ from greengate.errors import GreengateError, nearest
 SECTIONS: dict[str, dict[str, str]] = {
     "Every day": {
         "run": "run",
+        "fix": "fix",
+        "watch": "watch",
         "detect": "detect",
     },
     "Setting up": {

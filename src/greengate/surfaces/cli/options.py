@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from greengate.errors import nearest
-from greengate.model import Tier
+from greengate.model import Grant, Tier
 from greengate.report import FORMATS
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -58,6 +58,16 @@ def _ids(name: str, text: str) -> Callable[[Any], Any]:
     return click.option(name, metavar="ID", multiple=True, callback=_names, help=text)
 
 
+paths = click.argument(
+    "paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path, readable=False)
+)
+allow = click.option(
+    "--allow",
+    type=click.Choice([*map(str, Grant)]),
+    multiple=True,
+    callback=lambda _ctx, _parameter, given: frozenset(map(Grant, given)),
+    help="Give a grant without storing it.",
+)
 #: Their names are those of `Request`'s fields, so a command passes them on as they come.
 selection = _all(
     click.option(

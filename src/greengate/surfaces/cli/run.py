@@ -8,20 +8,17 @@ from typing import Any
 import click
 
 from greengate.gate.request import Request
-from greengate.model import Grant
 from greengate.surfaces import output, terminal
 from greengate.surfaces.cli import options
 from greengate.surfaces.cli.main import in_folder
 
 
 @click.command()
-@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path, readable=False))
+@options.paths
 @click.option("--staged", is_flag=True, help="Judge the index, not the work tree.")
 @click.option("--base", metavar="REF", help="Judge from the merge base with REF, not from HEAD.")
 @click.option("--all", "everything", is_flag=True, help="Use no baseline: every failure counts.")
-@click.option(
-    "--allow", type=click.Choice([*map(str, Grant)]), multiple=True, help="Give a grant for this run."
-)
+@options.allow
 @options.selection
 @options.reporting
 @in_folder
@@ -32,7 +29,6 @@ def run(
     staged: bool,
     base: str | None,
     everything: bool,
-    allow: tuple[str, ...],
     form: str | None,
     outputs: list[tuple[str, Path]],
     show_known: bool,
@@ -58,7 +54,6 @@ def run(
         everything=everything,
         record_if_unchanged=not (staged or base),
         refuse_unchanged_in_ci=True,
-        allow=frozenset(map(Grant, allow)),
         ask=terminal.ask_grant,
         **selection,
     )

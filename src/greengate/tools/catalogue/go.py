@@ -74,7 +74,7 @@ GOLANGCI_LINT = Tool(
         --max-same-issues=0 --uniq-by-line=false --issues-exit-code=1 --allow-parallel-runners"
     ),
     # Its cache goes by content but holds absolute paths, so two copies of a tree would get each other's.
-    env={**GO_BUILD.env, "GOLANGCI_LINT_CACHE": "{scratch}/golangci-lint"},
+    env={**GO_BUILD.env, "GOLANGCI_LINT_CACHE": "{cache}/golangci-lint"},
     valued=words(
         "-c --config -E --enable -D --disable --enable-only --default --timeout --build-tags -j --color \
         --concurrency --out-format --new-from-rev --new-from-merge-base --new-from-patch --path-prefix \

@@ -27,7 +27,7 @@ TSC = Tool(
     parser="tsc",
     defaults=("--noEmit",),
     # An incremental or composite project writes its build information even with `--noEmit`.
-    flags=argv("--pretty false --incremental --tsBuildInfoFile {report}"),
+    flags=argv("--pretty false --incremental --tsBuildInfoFile {cache}/{check}.tsbuildinfo"),
     red=frozenset({1, 2}),
     valued=words(
         "-p --project -t --target -m --module --moduleResolution --lib --jsx --types --outDir --rootDir \
@@ -50,7 +50,7 @@ VUE_TSC = replace(
     name="vue-tsc",
     command=("vue-tsc",),
     # `--incremental` can crash it. TypeScript takes the file without that from 5.6 on.
-    flags=argv("--pretty false --tsBuildInfoFile {report}"),
+    flags=argv("--pretty false --tsBuildInfoFile {cache}/{check}.tsbuildinfo"),
     sources=(*TSC.sources, "*.vue"),
     verified="3.4.4",
 )

@@ -22,8 +22,9 @@ RUFF = Tool(
     kind=Kind.LINT,
     command=("ruff", "check"),
     parser="ruff",
-    defaults=(".",),
-    flags=argv("--output-format=json --no-fix --no-fix-only"),
+    defaults=("--no-fix", "."),
+    required=("--no-fix",),  # `fix = true` in its settings would make a plain `ruff check` write.
+    flags=argv("--output-format=json --no-fix-only"),
     valued=words(
         f"{_RUFF_VALUED} --select --ignore --extend-select --extend-ignore --per-file-ignores --fixable \
         --unfixable --extend-per-file-ignores --extend-fixable -o --output-file"
@@ -236,7 +237,7 @@ BLACK = Tool(
     required=("--check",),
     sources=(*_SOURCES, "*.ipynb"),
     configs=("pyproject.toml", ".gitignore"),
-    fix=("black", "."),
+    fix=("black",),
     install="pip install black",
     verified="26.12.0",
 )

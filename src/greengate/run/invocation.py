@@ -1,0 +1,54 @@
+"""A check's command and variables, exactly as it runs."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from greengate import globs, system
+from greengate.run.bind import Binding
+from greengate.run.site import Site
+from greengate.store import cache
+from greengate.tools.commandline import with_flags
+from greengate.tools.tool import Argv, Tool
+
+
+def invocation(binding: Binding, argv: Argv, site: Site, scratch: Path) -> tuple[Argv, dict[str, str]]:
+    """`scratch` is a folder for this run alone, made here if it is needed."""
+    check, tool = binding.check, binding.tool
+    placement = site.place(binding)
+
+    def filled(word: str) -> str:
+        report = scratch / "report"
+        if "{report}" in word or "{scratch}" in word:
+            report.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if "{cache}" in word:
+            site.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+        word = word.replace("{report}/", f"{report}{os.sep}").replace("{report}", str(report / "report"))
+        word = word.replace("{scratch}", str(scratch)).replace("{cache}", str(site.cache))
+        return word.replace("{check}", cache.digest(check.id)[:12])
+
+    ours = {**(tool.env if tool else {}), **site.variables}
+    variables = {**placement.variables, **{name: filled(value) for name, value in ours.items()}}
+    if check.shell:
+        return system.in_shell(argv[0]), variables
+    if tool:
+        given = set(argv)  # A file of the project's may have a placeholder in its name.
+        flagged = with_flags(tool, argv, _occasional_flags(binding, tool, argv, site))
+        argv = tuple(word if word in given else filled(word) for word in flagged)
+    program = (str(placement.program), *binding.program[1:]) if binding.program else argv[:1]
+    return (*program, *argv[1:]), variables
+
+
+def _occasional_flags(binding: Binding, tool: Tool, argv: Argv, site: Site) -> list[str]:
+    folders = globs.ancestors(binding.check.dir)
+    flags = [
+        flag
+        for name, wanted in tool.flags_with.items()
+        if any(globs.join(folder, name) in site.tree.paths for folder in folders)
+        for flag in wanted
+    ]
+    option = tool.interpreter_flag
+    if binding.interpreter and option and not any(word.startswith(option) for word in argv):
+        flags += [option, site.retarget(str(binding.interpreter))]
+    return flags

@@ -1,0 +1,39 @@
+"""`greengate fix`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from greengate.gate import fixing
+from greengate.gate.request import Request
+from greengate.surfaces import output, terminal
+from greengate.surfaces.cli import options
+from greengate.surfaces.cli.main import in_folder
+
+
+@click.command()
+@options.paths
+@click.option("--staged", is_flag=True, help="Mend and restage the files that are fully staged.")
+@click.option("--base", metavar="REF", help="Mend the files changed since the merge base with REF.")
+@click.option("--all", "everything", is_flag=True, help="Mend every file.")
+@options.selection
+@options.reporting
+@in_folder
+def fix(form: str | None, outputs: list[tuple[str, Path]], show_known: bool, **choices: Any) -> int:
+    """Run the detected fixers on the changed files, then check again.
+
+    Nothing is installed, and no other file is written.
+
+    \b
+    Examples:
+      greengate fix
+      greengate fix --staged
+    """
+    with terminal.progress() as progress:
+        verdict = fixing.fix(Request(progress=progress, **choices))
+    output.show(verdict, form or "text", show_known=show_known)
+    output.save(verdict, outputs)
+    return verdict.status.exit_code

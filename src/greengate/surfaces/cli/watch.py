@@ -1,0 +1,39 @@
+"""`greengate watch`."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from greengate.errors import GreengateError
+from greengate.gate import watching
+from greengate.gate.request import Request
+from greengate.surfaces import output
+from greengate.surfaces.cli import options
+from greengate.surfaces.cli.main import in_folder
+
+
+@click.command()
+@click.option("--base", metavar="REF", help="Judge from the merge base with REF, not from HEAD.")
+@options.allow
+@options.selection
+@options.reporting
+@in_folder
+def watch(form: str | None, outputs: list[tuple[str, Path]], show_known: bool, **choices: Any) -> None:
+    """Check the change again after each edit, until Ctrl-C.
+
+    \b
+    Example:
+      greengate watch --allow tests
+    """
+    for request in watching.requests(Request(**choices)):
+        try:
+            verdict = output.judge(request)
+            output.show(verdict, form or "text", show_known=show_known)
+            output.save(verdict, outputs)
+        except GreengateError as error:  # The next edit may mend it.
+            click.echo(f"greengate: {error}", err=True)
+        click.echo(f"\n{time.strftime('%H:%M:%S')} watching for edits\n", err=True)
