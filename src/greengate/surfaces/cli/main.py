@@ -19,6 +19,8 @@ SECTIONS: dict[str, dict[str, str]] = {
         "detect": "detect",
     },
     "Setting up": {
+        "install": "install",
+        "uninstall": "install",
         "allow": "preferences",
         "deny": "preferences",
         "config": "preferences",
@@ -29,6 +31,7 @@ SECTIONS: dict[str, dict[str, str]] = {
 }
 _HIDDEN = {
     "check": "run",
+    "hook": "hook",
 }
 
 

@@ -1,0 +1,52 @@
+"""`greengate install` and `uninstall`."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+import click
+
+from greengate.errors import GreengateError, nearest
+from greengate.surfaces.cli.main import in_folder
+
+#: Each target, and the module of `surfaces` that has its two click commands, `install` and `uninstall`.
+TARGETS = {
+    "pi": "pi.install",
+    "claude": "claude.install",
+}
+
+
+class _Targets(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(TARGETS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in TARGETS:
+            module = import_module(f"greengate.surfaces.{TARGETS[cmd_name]}")
+            command: click.Command = getattr(module, str(self.name))
+            return command
+        if ctx.resilient_parsing or cmd_name.startswith("-"):
+            return None
+        raise GreengateError(f"`{cmd_name}` is nothing that greengate installs.", nearest(cmd_name, TARGETS))
+
+
+@click.group(cls=_Targets, subcommand_metavar="TARGET [OPTIONS]")
+@in_folder
+def install() -> None:
+    """Have commits, or a coding agent's work, pass the gate.
+
+    \b
+    Example:
+      greengate install pi
+    """
+
+
+@click.group(cls=_Targets, subcommand_metavar="TARGET [OPTIONS]")
+@in_folder
+def uninstall() -> None:
+    """Remove what `install` added, and nothing else.
+
+    \b
+    Example:
+      greengate uninstall pi
+    """
