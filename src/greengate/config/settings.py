@@ -66,6 +66,30 @@ class Stages(Table):
 
 
 @dataclass(frozen=True)
+class AgentSettings(Table):
+    """The gate at the end of a coding agent's task."""
+
+    enabled: bool = True
+    """False leaves an agent's work unchecked."""
+    max_rounds: int = field(default=3, metadata={"ge": 0})
+    """How many times new failures go back to the agent for repair."""
+    review: bool = True
+    """False leaves out the review of the agent's diff."""
+    per_turn: bool = False
+    """Adds a short note after each turn that leaves the syntax or fast tier red."""
+    headless: bool = True
+    """False turns the gate off in pi's print, JSON and RPC modes."""
+    run_tests: Literal["ask", "allow", "deny"] = "ask"
+    """Stands in for the `tests` grant where it is undecided. A repository's own files cannot set it."""
+    run_build: Literal["ask", "allow", "deny"] = "ask"
+    """The same for the `build` grant."""
+    baseline_cache: bool = True
+    """False uses no stored result, and warms no baseline."""
+    inject_profile: bool = True
+    """False keeps `<project_profile>` out of the system prompt."""
+
+
+@dataclass(frozen=True)
 class Settings(Table):
     """greengate's configuration."""
 
@@ -85,6 +109,7 @@ class Settings(Table):
     narrow_tests: tuple[Stage, ...] = (Stage.RUN, Stage.COMMIT, Stage.AGENT)
     """The stages that run only the tests which a change can affect."""
     stages: Stages = Stages()
+    agent: AgentSettings = AgentSettings()
     checks: tuple[CheckSettings, ...] = ()
     review: Mapping[str, Literal["error", "warning", "notice", "off"]] = field(default_factory=dict)
     """The severity of each review rule; `error` blocks."""

@@ -71,6 +71,8 @@ def agenda_for(
     for step in steps:
         if selects(skipped, step.check.id):
             agenda.set_aside.append(result_for(step.check, CheckStatus.SKIPPED, "skipped, as was asked"))
+        elif step.check.id in request.out_of_order:
+            agenda.set_aside.append(request.out_of_order[step.check.id])
         elif waiting := permit.withheld(step.check):
             agenda.set_aside.append(waiting)
         elif isinstance(ready := _with_fresh_builds(step, subject, terms, permit, ignored), Step):

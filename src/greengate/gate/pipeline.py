@@ -21,7 +21,7 @@ from greengate.repo import snapshot
 from greengate.repo.repository import Repository
 from greengate.run.execute import Executor
 from greengate.run.redaction import Redactor
-from greengate.store import pruning
+from greengate.store import marks, pruning
 from greengate.text import some_of
 
 
@@ -69,6 +69,8 @@ def _judge(request: Request, repository: Repository) -> Verdict:
     gaps, notes = _settle(bench, subject)
     review = reviewed(request, subject, terms.settings, redact) if agenda.review else []
 
+    if agenda.steps:
+        marks.note_run(repository.common_dir)
     pruning.prune_when_due()
     order = {check.id: at for at, check in enumerate(terms.profile.checks)}
     results = [*(each.result for each in judged), *agenda.set_aside]
@@ -88,9 +90,9 @@ def _bases(request: Request, subject: Subject, terms: Terms) -> list[Base]:
 
     def base(slot: str, revision: Revision, change: Change) -> Base:
         def profile() -> Profile:
-            if request.terms:
-                return terms.profile
             tree = repository.tree(revision.tree)
+            if request.terms:
+                return profile_of(tree, terms.settings)
             try:
                 return profile_of(tree, settings_of(repository, tree))
             except GreengateError:  # The change mends the configuration.

@@ -66,6 +66,8 @@ class Request:
 
     #: Instead of those that the candidate itself holds: an agent's task keeps the ones that it began with.
     terms: Terms | None = None
+    #: Checks that this machine could not run earlier. Each result is repeated, and nothing runs.
+    out_of_order: Mapping[str, CheckResult] = field(default_factory=dict)
     #: Asks the user for a grant that these checks wait for. The answer is stored, unless it is None.
     ask: Callable[[Grant, Sequence[Check]], bool | None] | None = None
     progress: Progress = field(default_factory=Progress)

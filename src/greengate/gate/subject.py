@@ -99,9 +99,9 @@ def is_recording(request: Request, subject: Subject) -> bool:
 
 
 def _parents(request: Request, repository: Repository, head: Revision | None) -> tuple[Revision, ...]:
-    if request.base_tree:
-        return (Revision(None, request.base_tree),)
     others = [repository.resolve(ref) for ref in request.also_known]
+    if request.base_tree:
+        return (Revision(None, request.base_tree), *others)
     if request.base:
         repository.resolve(request.base)
         return (repository.merge_base(request.base, str(head.commit)), *others) if head else ()

@@ -190,6 +190,11 @@ class Repository:
     def commit_time(self, commit: str) -> int:
         return int(self.git.line("rev-list", "-1", "--format=%at", commit, "--").rpartition("\n")[2])
 
+    def older_commit_brought_in(self, since: str, before_ns: int) -> str | None:
+        """The newest commit from before that time which HEAD has gained since that commit, by a pull or a switch."""
+        before = f"--min-age={before_ns // 10**9 - 1}"
+        return self.git.maybe("rev-list", "-1", before, "HEAD", f"^{since}", "--") or None
+
     def ignored_among(self, paths: Sequence[str]) -> set[str]:
         """Those of the paths that git would ignore. A folder's ends in `/`."""
         done = self.git.attempt(

@@ -21,6 +21,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         "CREATE TABLE settings (repository BLOB, key TEXT, value TEXT NOT NULL, PRIMARY KEY (repository, key))",
         "CREATE TABLE grants (repository BLOB, name TEXT, allowed INTEGER NOT NULL, PRIMARY KEY (repository, name))",
+        "CREATE TABLE marks (repository BLOB, name TEXT, at_ns INTEGER NOT NULL, PRIMARY KEY (repository, name))",
     ),
 )
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -16,6 +16,7 @@ SHELVES = {
     "results": (256 * 1024 * 1024, 30 * _DAY),
     "detection": (32 * 1024 * 1024, 30 * _DAY),
     "memos": (16 * 1024 * 1024, 30 * _DAY),
+    "sessions": (16 * 1024 * 1024, 7 * _DAY),
     "logs": (256 * 1024 * 1024, 7 * _DAY),
 }
 #: How long a snapshot's objects live, and the mirrors of a work tree that is no longer checked.
