@@ -88,6 +88,12 @@ def agenda_for(
     return agenda
 
 
+def grants_for(check: Check, stage: Stage) -> list[Grant]:
+    # A repository's own commands are consented to by whoever runs the gate, but not by an agent.
+    by_agent = stage is Stage.AGENT and check.configured and not check.grants
+    return sorted({Grant.COMMANDS} if by_agent else check.grants)
+
+
 class _Permit:
     """The grants of one run. Each is asked for at most once, and only when a check waits for it."""
 
@@ -99,9 +105,7 @@ class _Permit:
         self._answers |= dict.fromkeys(Grant if request.stage is Stage.CI else request.allow, True)
 
     def _needed_by(self, check: Check) -> list[Grant]:
-        # A repository's own commands are consented to by whoever runs the gate, but not by an agent.
-        by_agent = self._request.stage is Stage.AGENT and check.configured and not check.grants
-        return sorted({Grant.COMMANDS} if by_agent else check.grants)
+        return grants_for(check, self._request.stage)
 
     def holds_for(self, check: Check) -> bool:
         return all(self._answers.get(grant) for grant in self._needed_by(check))

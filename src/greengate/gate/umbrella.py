@@ -33,22 +33,27 @@ def judge_each(
         own = tuple(path for path in paths if path.is_relative_to(root / name))
         if own or not paths:
             inner = replace(request, directory=root / name, paths=own, record_if_unchanged=False)
-            verdicts.append(_seen_from_above(judge(inner), name))
+            verdicts.append(seen_from_above(judge(inner), name))
     loose = sorted(name for name in os.listdir(root) if name not in names and not name.startswith("."))
     note = (
         f"This folder is no repository: only {', '.join(names)} in it were judged, each against its own HEAD."
     )
+    whole = joined(verdicts)
+    return replace(whole, notes=(note, *whole.notes)) if loose else whole
+
+
+def joined(verdicts: Sequence[Verdict]) -> Verdict:
     return Verdict(
         base=None,
         candidate=None,
         checks=tuple(check for verdict in verdicts for check in verdict.checks),
         findings=tuple(finding for verdict in verdicts for finding in verdict.findings),
         gaps=tuple(gap for verdict in verdicts for gap in verdict.gaps),
-        notes=(*([note] if loose else []), *(each for verdict in verdicts for each in verdict.notes)),
+        notes=tuple(note for verdict in verdicts for note in verdict.notes),
     )
 
 
-def _seen_from_above(verdict: Verdict, name: str) -> Verdict:
+def seen_from_above(verdict: Verdict, name: str) -> Verdict:
     def moved(check_id: str) -> str:
         return check_id if check_id == "review" else f"{name}{'/' if ':' in check_id else ':'}{check_id}"
 

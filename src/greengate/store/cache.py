@@ -19,7 +19,7 @@ from greengate.store import places
 T = TypeVar("T")
 _CHECKSUM_SIZE = 32
 #: The parts of the package that no cached value depends on.
-_BYSTANDERS = frozenset({"surfaces", "agent", "report", "review", "__pycache__"})
+_BYSTANDERS = frozenset({"surfaces", "report", "review", "__pycache__"})
 
 
 def digest(*parts: object) -> str:

@@ -6,11 +6,12 @@ import io
 import os
 import signal
 import sys
-from contextlib import suppress
 
 from greengate.errors import CancelledError, GreengateError
 
 BUG, INTERRUPTED = 4, 130
+#: These go round click, whose import every commit would wait for.
+_GIT_HOOKS = ("pre-commit", "pre-merge-commit", "pre-push")
 
 
 def main() -> None:
@@ -42,6 +43,10 @@ def _guarded(arguments: list[str]) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
+    if arguments[:1] == ["hook"] and len(arguments) > 1 and arguments[1] in _GIT_HOOKS:
+        from greengate.surfaces import git_hooks
+
+        return git_hooks.run(arguments[1], arguments[2:])
     from greengate.surfaces.cli import main as cli
 
     return cli.invoke(arguments)
@@ -49,20 +54,12 @@ def _dispatch(arguments: list[str]) -> int:
 
 def _report_unexpected(error: Exception) -> int:
     import errno
-    import traceback
 
-    from greengate import secrets
-    from greengate.store import places
+    from greengate.surfaces import crash
 
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES):
         print(f"greengate: {error.filename or 'a file'}: {error.strerror}.", file=sys.stderr)
         print("Free some space or mend its permissions, and run again.", file=sys.stderr)
         return GreengateError.exit_code
-    trace = secrets.redact("".join(traceback.format_exception(error)))
-    where = f"It could not write the trace, which ends:\n{trace.splitlines()[-1]}"
-    with suppress(GreengateError, OSError):
-        path = places.cache("logs") / f"crash-{os.urandom(4).hex()}.log"
-        places.write_atomically(path, trace.encode(errors="backslashreplace"))
-        where = f"Please report it with the trace in {path}."
-    print(f"greengate: this is a bug of ours, and the change was not judged. {where}", file=sys.stderr)
+    print(f"greengate: {crash.explained(error)}", file=sys.stderr)
     return BUG

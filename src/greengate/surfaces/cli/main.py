@@ -21,12 +21,18 @@ SECTIONS: dict[str, dict[str, str]] = {
     "Setting up": {
         "install": "install",
         "uninstall": "install",
+        "init": "init",
         "allow": "preferences",
         "deny": "preferences",
         "config": "preferences",
     },
     "In CI": {
+        "ci": "ci",
         "combine": "combine",
+    },
+    "For agents": {
+        "profile": "agents",
+        "mcp": "agents",
     },
 }
 _HIDDEN = {

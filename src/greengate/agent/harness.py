@@ -1,0 +1,52 @@
+"""What a session needs from the program that runs the agent, and what it hears from it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+
+from greengate.run.process import Cancellation
+
+
+class Access(Enum):
+    #: It cannot change a file.
+    READ = auto()
+    #: It changes the file that it names.
+    WRITE = auto()
+    #: It may change anything: a shell, or a tool that we do not know.
+    ANY = auto()
+
+
+@dataclass(frozen=True)
+class ToolUse:
+    access: Access
+    #: The file or folder that it names, absolute.
+    path: Path | None = None
+    #: Its line for the shell, and the folder that runs it.
+    command: str = ""
+    folder: Path | None = None
+
+
+@dataclass
+class Harness:
+    """The way to the user while one event is handled. This one has nobody to tell or ask."""
+
+    trusted: bool = True
+    #: False where no person sits at a terminal.
+    interactive: bool = True
+    cancellation: Cancellation = field(default_factory=Cancellation)
+
+    def tell(self, text: str, *, warning: bool = False) -> None:
+        """Say something to the user, and not to the agent."""
+
+    def confirm(self, question: str, details: str) -> bool | None:
+        """None where it went unanswered."""
+        return None
+
+    def show(self, status: str, failing: Sequence[str] = ()) -> None:
+        """Set the gauge, and the list of failing checks."""
+
+    def fail(self, exit_code: int) -> None:
+        """Have a run with no user end with this code."""

@@ -1,0 +1,91 @@
+"""A session's runs of the gate, with the user kept informed."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from greengate.agent.harness import Harness
+from greengate.gate import pipeline, umbrella
+from greengate.gate.request import Progress, Request
+from greengate.model import Check, CheckResult, CheckStatus, Grant, Verdict
+from greengate.repo.repository import Repository
+from greengate.store import cache, marks
+from greengate.text import printable
+
+
+@dataclass(frozen=True)
+class _Outage:
+    result: CheckResult
+    since_ns: int
+    #: A digest of the projects and checks at the time: a changed manifest may have mended it.
+    profile: str
+
+
+@dataclass
+class Judge:
+    """What a session has learnt about this machine, and from its user."""
+
+    #: The checks that the machine could not run, by work tree and id.
+    outages: dict[str, dict[str, _Outage]] = field(default_factory=dict)
+    #: The answers given in this session, by work tree. None was left unanswered, and is not asked again.
+    answers: dict[str, dict[Grant, bool | None]] = field(default_factory=dict)
+
+    def run(self, request: Request, repository: Repository, harness: Harness) -> Verdict:
+        root, terms = str(repository.root), request.terms
+        assert terms
+        profile = cache.digest(terms.profile.projects, terms.profile.checks)
+        refreshed = marks.time_of(repository.common_dir, marks.Mark.REFRESHED)
+        outages = self.outages[root] = {
+            name: outage
+            for name, outage in self.outages.get(root, {}).items()
+            if outage.since_ns > refreshed and outage.profile == profile
+        }
+        answers = self.answers.setdefault(root, {})
+
+        def ask(grant: Grant, checks: Sequence[Check]) -> bool | None:
+            if grant not in answers:
+                commands = "\n".join(list(dict.fromkeys(check.command for check in checks))[:8])
+                question = f"Let greengate run these in {repository.root.name} from now on (`{grant}`)?"
+                answer = harness.confirm(question, printable(commands))
+                request.cancellation.check()
+                answers[grant] = answer
+            return answers[grant]
+
+        request = replace(
+            request,
+            out_of_order={name: outage.result for name, outage in outages.items()},
+            ask=ask,
+            progress=_Gauge(harness),
+            cancellation=harness.cancellation,
+        )
+        verdict = pipeline.judge(request)
+        for check in verdict.checks:
+            if check.environment and check.id not in outages:
+                repeated = replace(check, status=CheckStatus.UNAVAILABLE, seconds=0)
+                outages[check.id] = _Outage(repeated, time.time_ns(), profile)
+        return verdict
+
+
+def joined(verdicts: Mapping[str, Verdict], folder: Path) -> Verdict:
+    """One verdict for several work trees. Its paths are from `folder`."""
+    seen = [
+        verdict if Path(root) == folder else umbrella.seen_from_above(verdict, _way(folder, root))
+        for root, verdict in verdicts.items()
+    ]
+    return umbrella.joined(seen)
+
+
+def _way(folder: Path, root: str) -> str:
+    return Path(os.path.relpath(root, folder)).as_posix()
+
+
+class _Gauge(Progress):
+    def __init__(self, harness: Harness) -> None:
+        self._harness = harness
+
+    def started(self, check_id: str, doing: str) -> None:
+        self._harness.show(printable(f"… {check_id}: {doing}"))

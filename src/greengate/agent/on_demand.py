@@ -1,0 +1,72 @@
+"""Checks that the user or the agent asks for in the middle of a session."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from greengate.agent import notices
+from greengate.agent.harness import Harness
+from greengate.agent.session import Session
+from greengate.agent.start import Start, tree_now
+from greengate.errors import GreengateError, nearest
+from greengate.gate.request import Request
+from greengate.model import Stage, Tier, Verdict
+from greengate.repo.repository import Repository
+from greengate.report import agent as report
+
+TIER_WORDS = (*map(str, Tier), "all")
+
+
+def run_checks(session: Session, harness: Harness, tier: str | None = None, paths: Sequence[str] = ()) -> str:
+    """For the agent: what its change breaks; with no change, all that fails."""
+    repository, request = _request(session, harness, tier, paths)
+    with session.running(harness):
+        verdict = session.state.judge.run(request, repository, harness)
+    session.state.task.saw(verdict)
+    harness.show(notices.GAUGES[verdict.status], notices.failing(verdict))
+    heading = [
+        *([f"In {repository.root}:"] if repository.root != session.folder.resolve() else []),
+        *(["Nothing has changed, so every failure is listed."] if request.everything else []),
+    ]
+    return "\n".join([*heading, report.render(verdict)]).rstrip()
+
+
+def verify(session: Session, harness: Harness, tier: str | None, paths: Sequence[str]) -> Verdict:
+    """For the user: every failure, old or new, as `greengate run --all` finds them."""
+    repository, request = _request(session, harness, tier, paths)
+    request = replace(request, stage=Stage.RUN, everything=True, base_tree=None, also_known=())
+    session.state.judge.outages.clear()
+    with session.running(harness):
+        verdict = session.state.judge.run(request, repository, harness)
+    harness.show(notices.GAUGES[verdict.status], notices.failing(verdict))
+    return verdict
+
+
+def _request(
+    session: Session, harness: Harness, tier: str | None, paths: Sequence[str]
+) -> tuple[Repository, Request]:
+    if not harness.trusted:
+        raise GreengateError("This project is not trusted, so none of its checks may run.", "Trust it in pi.")
+    if tier not in (None, *TIER_WORDS):
+        raise GreengateError(f"`{tier}` is no tier.", nearest(str(tier), TIER_WORDS))
+    named = [session.folder / os.path.expanduser(path.removeprefix("@")) for path in paths]
+    repository, now = tree_now(str(_root(session, named)))
+    start = session.state.task.starts.get(str(repository.root))
+    if start is None or start.tree == now:  # The agent has changed nothing: the change is the user's.
+        head = repository.head.tree if repository.head else now
+        start = replace(start or Start.of(repository), tree=head)
+    return repository, replace(
+        start.request(repository, now),
+        everything=start.tree == now,
+        tiers=() if tier is None else tuple(Tier) if tier == "all" else (Tier(tier),),
+        paths=tuple(path for path in named if path.resolve() != repository.root),
+    )
+
+
+def _root(session: Session, named: Sequence[Path]) -> Path:
+    workspace = session.workspace
+    roots = {root for path in named if (root := workspace.root_of(path))} or set(workspace.members)
+    return roots.pop() if len(roots) == 1 else workspace.open().root

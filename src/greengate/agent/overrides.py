@@ -1,0 +1,35 @@
+"""`profile set`: replacing the command of a check, or of a kind of check, in the private settings."""
+
+from __future__ import annotations
+
+from greengate.errors import GreengateError, nearest
+from greengate.gate import configuring, terms
+from greengate.model import Kind
+from greengate.repo import snapshot
+from greengate.repo.repository import Repository
+from greengate.store import preferences
+
+OFF, DEFAULT = "-", "default"
+_KINDS = tuple(str(kind) for kind in Kind if kind is not Kind.SYNTAX)
+
+
+def override(repository: Repository, key: str, command: str) -> str:
+    """`key` is a kind or a check's id. Returns what was done."""
+    tree = repository.tree(snapshot.take(repository).tree)
+    shared = [layer for layer in terms.layers_of(repository, tree) if layer.origin != terms.PRIVATE]
+    checks = terms.profile_of(tree, terms.validated(shared)).checks
+    ids = [check.id for check in checks if key in (check.kind, check.id)]
+    if not ids and key not in _KINDS:
+        choices = [*_KINDS, *(check.id for check in checks)]
+        raise GreengateError(f"`{key}` is no check and no kind of check.", nearest(key, choices))
+    wanted: dict[str, object] = {}
+    if command != DEFAULT:
+        wanted = {f"checks.{each}.enabled": False for each in ids if each != key or command == OFF}
+    if command not in (OFF, DEFAULT):
+        wanted[f"checks.{key}.command"] = command
+        wanted |= {f"checks.{key}.kind": key} if key in _KINDS else {}
+    for name in (f"checks.{each}.{part}" for each in (*ids, key) for part in ("kind", "command", "enabled")):
+        preferences.set_setting(repository.common_dir, name, None)
+    for name, value in wanted.items():
+        configuring.set_private(repository, name, value)
+    return f"{key}: " + {OFF: "off", DEFAULT: "as detected"}.get(command, f"`{command}`")

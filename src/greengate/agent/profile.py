@@ -1,0 +1,147 @@
+"""`<project_profile>`: what an agent would otherwise guess about a repository."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from greengate import globs
+from greengate.agent.start import Start
+from greengate.agent.worktrees import Workspace
+from greengate.config.settings import Settings
+from greengate.gate import terms
+from greengate.gate.agenda import grants_for
+from greengate.gate.request import Terms
+from greengate.model import Check, Kind, Profile, Stage
+from greengate.store import cache
+from greengate.text import printable
+
+_INSTRUCTION_FILES = (
+    *("AGENTS.override.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md", "CONVENTIONS.md", "codex.md"),
+    *(".cursorrules", ".windsurfrules", ".clinerules", ".continuerules", ".aider.conf.yml"),
+    *(".github/copilot-instructions.md", ".junie/guidelines.md", ".codex/instructions.md"),
+)
+_INSTRUCTION_FOLDERS = (
+    *(".pi/rules/", ".claude/rules/", ".cursor/rules/", ".github/instructions/"),
+    *(".windsurf/rules/", ".clinerules/", ".roo/rules/", ".agents/rules/"),
+)
+_MOST_ITEMS, _MOST_OF_A_KIND, _ITEM_LENGTH = 10, 3, 160
+
+
+@dataclass(frozen=True)
+class Rendered:
+    text: str
+    settings: Settings
+    #: A digest of what the manifests and settings say. While it holds, the text does, and so does a prompt cache.
+    basis: str
+
+
+def rendered(
+    workspace: Workspace,
+    gates: Callable[[Settings], bool],
+    loaded: Collection[Path] = (),
+    earlier: Rendered | None = None,
+) -> Rendered:
+    if workspace.members:
+        names = _line("Project", [f"{member.name}/" for member in workspace.members], 30)
+        text = f"{names} (separate repositories; each is verified by its own checks)"
+        return Rendered(text, terms.validated(terms.user_layers()), "")
+    repository = workspace.open()
+    start = Start.of(repository)
+    judged_by = start.terms(repository)
+    profile, gated = judged_by.profile, gates(start.settings)
+    basis = cache.digest(profile.projects, profile.checks, start.settings, gated)
+    if earlier and earlier.basis == basis:
+        return earlier
+    named = next((each.name for each in profile.projects if each.dir == "." and each.name), None)
+    topics = {
+        "Project": [named or repository.root.name],
+        "Stack": [*_managers(profile), *_facts(profile, "stack")],
+        "Packages": sorted({project.dir for project in profile.projects} - {"."}),
+        "Commands": list(_commands(profile)),
+        "Conventions": _facts(profile, "conventions"),
+        "CI": profile.facts.get("ci", ()),
+        "Services": profile.facts.get("services", ()),
+        "Tests": profile.facts.get("tests", ()),
+        "Generated (do not edit by hand)": profile.facts.get("generated", ()),
+        "Instruction files": _instructions(repository.tree(start.tree).paths, repository.root, loaded),
+        "Verification": _verification(judged_by) if gated else ["off; run the checks yourself"],
+    }
+    lines = [
+        _line(topic, items, 24 if topic == "Commands" else _MOST_ITEMS)
+        for topic, items in topics.items()
+        if items
+    ]
+    return Rendered("\n".join(lines), start.settings, basis)
+
+
+def tagged(text: str) -> str:
+    return f"<project_profile>\n{text}\n</project_profile>"
+
+
+def _line(topic: str, items: Sequence[str], most: int) -> str:
+    unique = list(dict.fromkeys(items))
+    rest = [f"and {len(unique) - most:,} more"] if len(unique) > most else []
+    return f"- {topic}: " + " · ".join([*map(_tamed, unique[:most]), *rest])
+
+
+def _tamed(phrase: str) -> str:
+    """A repository's words stay on their line, and inside the section."""
+    phrase = printable(" ".join(phrase.split())).replace("</", "<\\/")
+    return phrase if len(phrase) <= 3 * _ITEM_LENGTH else f"{phrase[: 3 * _ITEM_LENGTH]}…"
+
+
+def _managers(profile: Profile) -> Iterator[str]:
+    for project in profile.projects:
+        manager = project.package_manager
+        yield project.ecosystem + (f" ({manager})" if manager and manager != project.ecosystem else "")
+
+
+def _facts(profile: Profile, topic: str) -> list[str]:
+    return [phrase for project in profile.projects for phrase in project.facts.get(topic, ())]
+
+
+def _commands(profile: Profile) -> Iterator[str]:
+    def shown(name: str) -> list[tuple[str, str]]:
+        return [(each.commands[name], each.dir) for each in profile.projects if name in each.commands]
+
+    checks = {str(kind): [(c.command, c.dir) for c in profile.checks if c.kind is kind] for kind in Kind}
+    for name, commands in {"install": shown("install"), **checks, "test one": shown("test one")}.items():
+        folders: dict[str, list[str]] = {}
+        for command, folder in sorted(commands, key=lambda pair: pair[1] != "."):
+            folders.setdefault(command, []).append(folder)
+        for command, where in list(folders.items())[:_MOST_OF_A_KIND]:
+            place = "" if "." in where else f" in {where[0]}" + (" and others" if len(where) > 1 else "")
+            cut = command if len(command) <= _ITEM_LENGTH else f"{command[:_ITEM_LENGTH]}…"
+            yield f"{name} `{cut}`{place}"
+
+
+def _instructions(paths: Collection[str], root: Path, loaded: Collection[Path]) -> list[str]:
+    read = {path.resolve() for path in loaded}
+    is_nested = globs.named(("AGENTS.md", "CLAUDE.md"))
+    files = [name for name in _INSTRUCTION_FILES if name in paths]
+    files += [path for path in paths if "/" in path and is_nested(path)]
+    hidden = [path for path in paths if path.startswith(_INSTRUCTION_FOLDERS)]
+    folders = [folder for folder in _INSTRUCTION_FOLDERS if any(path.startswith(folder) for path in hidden)]
+    return [*(f"{name} (loaded)" if (root / name).resolve() in read else name for name in files), *folders]
+
+
+def _verification(judged_by: Terms) -> list[str]:
+    tiers = judged_by.settings.tiers_at(Stage.AGENT)
+    checks = [check for check in judged_by.profile.checks if check.tier in tiers]
+
+    def answers(check: Check) -> set[bool | None]:
+        return {judged_by.grants.get(grant) for grant in grants_for(check, Stage.AGENT)}
+
+    runs = _names(check for check in checks if answers(check) <= {True})
+    waits = _names(check for check in checks if None in answers(check) and False not in answers(check))
+    return [
+        f"when you stop after changing files, greengate runs {', '.join(['a syntax check', *runs])}",
+        *([f"{', '.join(waits)} only once the user allows it"] if waits else []),
+        "only new failures come back to you, as a [verification] message",
+    ]
+
+
+def _names(checks: Iterable[Check]) -> list[str]:
+    return list(dict.fromkeys(check.id.rpartition(":")[2] for check in checks))[:_MOST_ITEMS]

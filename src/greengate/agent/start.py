@@ -1,0 +1,101 @@
+"""A work tree as a task found it: the base, and the terms that the task is judged by."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from greengate import globs
+from greengate.config import layers
+from greengate.config.settings import Settings
+from greengate.detect import ecosystems
+from greengate.gate import terms
+from greengate.gate.request import Request, Terms
+from greengate.model import Grant, Profile, Stage
+from greengate.repo import snapshot
+from greengate.repo.repository import Repository
+from greengate.repo.tree import Tree
+from greengate.run.reach import is_doc
+from greengate.store import preferences
+
+
+@dataclass(frozen=True)
+class Start:
+    root: str
+    tree: str
+    taken_ns: int
+    head: str | None
+    settings: Settings
+    grants: Mapping[Grant, bool]
+
+    @classmethod
+    def of(cls, repository: Repository, *, at_head: bool = False) -> Start:
+        """The work tree as it is now, or as it was checked out."""
+        taken, head = snapshot.take(repository), repository.head
+        tree = head.tree if at_head and head else taken.tree
+        settings, grants = _decided(repository, tree)
+        return cls(
+            str(repository.root), tree, taken.taken_ns, head.commit if head else None, settings, grants
+        )
+
+    def as_now_decided(self) -> Start:
+        """With the private settings and grants read again, after the user has changed one."""
+        settings, grants = _decided(Repository.open(Path(self.root)), self.tree)
+        return replace(self, settings=settings, grants=grants)
+
+    def terms(self, repository: Repository) -> Terms:
+        return Terms(self.settings, terms.profile_of(repository.tree(self.tree), self.settings), self.grants)
+
+    def request(self, repository: Repository, now: str) -> Request:
+        """What judges the change from here to the tree `now`."""
+        began = self.terms(repository)
+        moved = self.head and repository.head and repository.head.commit != self.head
+        brought_in = moved and repository.older_commit_brought_in(str(self.head), self.taken_ns)
+        return Request(
+            directory=repository.root,
+            stage=Stage.AGENT,
+            base_tree=self.tree,
+            base_taken_ns=self.taken_ns,
+            also_known=(brought_in,) if brought_in else (),
+            terms=replace(began, profile=_grown(began.profile, repository.tree(now), self.settings)),
+            use_cache=self.settings.agent.baseline_cache,
+        )
+
+
+def tree_now(root: str) -> tuple[Repository, str]:
+    repository = Repository.open(Path(root))
+    return repository, snapshot.take(repository).tree
+
+
+def calls_for_checks(paths: list[str]) -> bool:
+    """False for docs and lockfiles alone."""
+    is_lockfile = globs.named(tuple(name for each in ecosystems.every() for name in each.lockfiles))
+    return not all(is_doc(path) or is_lockfile(path) for path in paths)
+
+
+def _decided(repository: Repository, tree: str) -> tuple[Settings, dict[Grant, bool]]:
+    given = terms.layers_of(repository, repository.tree(tree))
+    # A repository cannot consent to its own tests.
+    own = terms.validated([layer for layer in given if layer.origin not in layers.PROJECT_FILES]).agent
+    defaults = {Grant.TESTS: own.run_tests, Grant.BUILD: own.run_build}
+    grants = {grant: word == "allow" for grant, word in defaults.items() if word != "ask"}
+    return terms.validated(given), grants | preferences.grants(repository.common_dir)
+
+
+def _grown(began: Profile, now: Tree, settings: Settings) -> Profile:
+    """The checks as the task found them, with those that it has added and less those whose folder it removed."""
+    current = terms.profile_of(now, settings)
+    if current == began:
+        return began
+    kept = [check for check in began.checks if any(globs.is_under(path, check.dir) for path in now.paths)]
+    ids = {check.id for check in kept}
+    places = {(project.dir, project.ecosystem) for project in current.projects}
+    return replace(
+        current,
+        projects=(
+            *current.projects,
+            *(each for each in began.projects if (each.dir, each.ecosystem) not in places),
+        ),
+        checks=(*kept, *(check for check in current.checks if check.id not in ids)),
+    )

@@ -1,0 +1,99 @@
+"""The repair loop: what each verdict on a task leads to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from greengate.agent import messages
+from greengate.agent.start import Start
+from greengate.model import CheckStatus, Finding, Kind, Severity, State, Verdict
+from greengate.review.hiding import hides
+
+#: Each finding of the review is raised once, but an agent could go on making new ones.
+MOST_REVIEWS = 2
+
+
+@dataclass
+class Rounds:
+    repairs: int = 0
+    reviews: int = 0
+    #: True once the agent has been asked to stop and sum up.
+    given_up: bool = False
+    #: The trees, and the sets of failures, that were sent back.
+    trees: list[tuple[str, ...]] = field(default_factory=list)
+    failures: list[frozenset[str]] = field(default_factory=list)
+
+
+@dataclass
+class Task:
+    """The work on one prompt, from its first write."""
+
+    #: By each work tree's root.
+    starts: dict[str, Start] = field(default_factory=dict)
+    rounds: Rounds = field(default_factory=Rounds)
+    failed_kinds: set[Kind] = field(default_factory=set)
+    #: The fingerprints of the review's findings that the agent has been asked about.
+    raised: set[str] = field(default_factory=set)
+    #: The trees as an abort left them. They are judged when the agent changes them again.
+    left: dict[str, str] = field(default_factory=dict)
+    #: True from an abort to the agent's next write.
+    resting: bool = False
+    #: True where a tool may have written since the last turn ended.
+    stirred: bool = False
+    #: The failures that the last turn's note named.
+    noted: frozenset[str] = frozenset()
+
+    def saw(self, verdict: Verdict) -> None:
+        self.failed_kinds |= {check.kind for check in verdict.checks if check.status is CheckStatus.FAILED}
+
+    def follow_up(self, verdict: Verdict, trees: tuple[str, ...], max_rounds: int) -> str | None:
+        """The message that sends the agent back to work; None where the task is over."""
+        self.saw(verdict)
+        failed, concerns, rounds = failures_in(verdict), self._concerns(verdict), self.rounds
+        if failed.checks and not rounds.given_up:
+            message = self._repair(failed, concerns, trees, max_rounds)
+        elif concerns and rounds.reviews < MOST_REVIEWS:
+            rounds.reviews += 1
+            message = messages.review(concerns)
+        else:
+            return None
+        self.raised |= {finding.fingerprint for finding in concerns}
+        return message
+
+    def _repair(self, failed: Verdict, concerns: list[Finding], trees: tuple[str, ...], most: int) -> str:
+        rounds, failures = self.rounds, identity_of(failed)
+        if rounds.trees and trees == rounds.trees[-1]:
+            why = "the last round changed nothing"
+        elif failures in rounds.failures:
+            why = "the same failures came back"
+        elif rounds.repairs >= most:
+            why = "no repair round is left"
+        else:
+            rounds.repairs += 1
+            rounds.trees.append(trees)
+            rounds.failures.append(failures)
+            return messages.repair(failed, concerns, rounds.repairs, most)
+        rounds.given_up = True
+        return messages.give_up(failed, concerns, why)
+
+    def _concerns(self, verdict: Verdict) -> list[Finding]:
+        return [
+            finding
+            for finding in verdict.findings_in(State.NEW)
+            if finding.source == "review"
+            and finding.fingerprint not in self.raised
+            and (finding.severity is Severity.ERROR or hides(finding) & self.failed_kinds)
+        ]
+
+
+def failures_in(verdict: Verdict) -> Verdict:
+    """The part that is the agent's to mend: the checks that it broke, and their new errors."""
+    return replace(
+        verdict,
+        checks=tuple(c for c in verdict.checks if c.status is CheckStatus.FAILED and not c.advisory),
+        findings=tuple(finding for finding in verdict.blocking if finding.source != "review"),
+    )
+
+
+def identity_of(failed: Verdict) -> frozenset[str]:
+    return frozenset((*(check.id for check in failed.checks), *(f.fingerprint for f in failed.findings)))

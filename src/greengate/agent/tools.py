@@ -1,0 +1,48 @@
+"""The tools that the agent may call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from greengate.agent import on_demand
+from greengate.agent.harness import Harness
+from greengate.agent.session import Session
+
+
+@dataclass(frozen=True)
+class Tool:
+    description: str
+    #: A JSON Schema for each parameter. The harness validates the arguments.
+    parameters: Mapping[str, Mapping[str, Any]]
+    run: Callable[[Session, Harness, Mapping[str, Any]], str]
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        return {"type": "object", "properties": self.parameters}
+
+
+def _run_checks(session: Session, harness: Harness, given: Mapping[str, Any]) -> str:
+    return on_demand.run_checks(session, harness, given.get("tier"), given.get("paths") or ())
+
+
+TOOLS: Mapping[str, Tool] = {
+    "run_checks": Tool(
+        "Run the project's own checks (syntax, typecheck, lint; tests and build where the user allows them) "
+        "and report what the current change broke. With no change, it reports every failure.",
+        {
+            "tier": {
+                "type": "string",
+                "enum": on_demand.TIER_WORDS,
+                "description": "Only this tier; `fast` is the typecheck.",
+            },
+            "paths": {
+                "type": "array",
+                "items": {"type": "string"},
+                "description": "Only these files or folders. In a folder of several repositories, name one.",
+            },
+        },
+        _run_checks,
+    ),
+}

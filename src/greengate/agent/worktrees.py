@@ -1,0 +1,100 @@
+"""Which work trees a tool call may write in."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from greengate.agent.harness import Access, ToolUse
+from greengate.errors import GreengateError
+from greengate.gate import umbrella
+from greengate.repo.repository import Repository
+
+#: A snapshot copies a folder that has no git, so a home or a downloads folder must not get one.
+PLAIN_FOLDER_FILES, PLAIN_FOLDER_BYTES = 5_000, 200 * 1024 * 1024
+_DEPENDENCIES = frozenset({"node_modules", ".venv", "venv", "target", "__pycache__", ".tox", ".nox"})
+_MOST_WORDS = 200
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """The folder that a session works in: a repository, a plain folder, or an umbrella over repositories."""
+
+    root: Path
+    common_dir: Path
+    versioned: bool
+
+    @classmethod
+    def at(cls, folder: Path) -> Workspace:
+        repository = Repository.open(folder)
+        return cls(repository.root, repository.common_dir, repository.versioned)
+
+    @cached_property
+    def members(self) -> list[Path]:
+        """The repositories that it is an umbrella over."""
+        return [] if self.versioned else [self.root / name for name in umbrella.members(self.root)]
+
+    def open(self) -> Repository:
+        """Its own repository, to take a snapshot of."""
+        if self.members:
+            names = ", ".join(member.name for member in self.members)
+            raise GreengateError(f"{self.root} is no project, but holds these: {names}.", "Name one of them.")
+        if not self.versioned and _is_too_large(self.root):
+            raise GreengateError(
+                f"{self.root} is no git repository, and is too large to be taken for one project.",
+                "Start the agent in the project's own folder, or run `git init`.",
+            )
+        return Repository.open(self.root)
+
+    def reached_by(self, use: ToolUse, folder: Path) -> list[Path]:
+        """The roots of its work trees that the call may change. It starts no process."""
+        named = {root for path in _paths_in(use, folder) if (root := self.root_of(path))}
+        if self.members:
+            return sorted(named) if named or use.access is not Access.ANY else self.members
+        return sorted({self.root, *named})
+
+    def root_of(self, path: Path) -> Path | None:
+        """The work tree that holds the path, if it is this workspace's or is linked to it."""
+        path = Path(os.path.realpath(path))
+        root = next((each for each in (path, *path.parents) if os.path.lexists(each / ".git")), None)
+        if root is None or root == self.root:
+            return root
+        if self.members:
+            return root if root.is_relative_to(self.root) else None
+        return root if _common_dir(root) == self.common_dir else None
+
+
+def _paths_in(use: ToolUse, folder: Path) -> Iterator[Path]:
+    yield from filter(None, (use.path, use.folder))
+    # Not a parser: a word that is no path only costs a look at the disk.
+    words = re.findall(r"\"([^\"\n]*)\"|'([^'\n]*)'|([^\s\"'=;&|<>()`]+)", use.command)
+    for word in list(dict.fromkeys(map("".join, words)))[:_MOST_WORDS]:
+        if word and len(word) < 1024 and "\0" not in word and not word.startswith("-"):
+            yield (use.folder or folder) / os.path.expanduser(word)
+
+
+def _common_dir(root: Path) -> Path | None:
+    marker = root / ".git"
+    if marker.is_dir():
+        return marker
+    try:
+        git_dir = root / os.fsdecode(marker.read_bytes()).removeprefix("gitdir:").strip()
+        return (git_dir / os.fsdecode((git_dir / "commondir").read_bytes()).strip()).resolve()
+    except (OSError, ValueError):
+        return None
+
+
+def _is_too_large(root: Path) -> bool:
+    count = size = 0
+    for parent, folders, files in os.walk(root):
+        folders[:] = (name for name in folders if name not in _DEPENDENCIES and not name.endswith("_cache"))
+        count += len(files) + 1
+        if count > PLAIN_FOLDER_FILES or size > PLAIN_FOLDER_BYTES:
+            return True
+        paths = (os.path.join(parent, name) for name in files)
+        size += sum(os.path.getsize(path) for path in paths if os.path.isfile(path))
+    return size > PLAIN_FOLDER_BYTES

@@ -1,0 +1,49 @@
+"""`greengate profile` and `mcp`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from greengate.surfaces.cli.main import in_folder
+
+
+@click.command()
+@click.argument("words", metavar="[ACTION]...", nargs=-1)
+@in_folder
+def profile(words: tuple[str, ...]) -> None:
+    """Show what an agent is told about this repository.
+
+    \b
+    It takes the same actions as `/profile` in pi:
+      refresh                      try again the checks that could not run
+      set KIND|ID COMMAND          replace a command; `-` turns it off, `default` restores it
+      tests|build allow|deny|ask   decide a grant
+      verify on|off                check an agent's work here, or not
+      config                       list the [agent] settings, and create your settings file
+
+    \b
+    Examples:
+      greengate profile
+      greengate profile set test "pytest -x"
+    """
+    from greengate.agent.commands import COMMANDS
+    from greengate.agent.harness import Harness
+    from greengate.agent.session import Session
+
+    click.echo(COMMANDS["profile"].run(Session(Path.cwd()), Harness(), " ".join(words)).to_user)
+
+
+@click.command()
+@in_folder
+def mcp() -> None:
+    """Serve detect, profile and run_checks to an MCP client, over stdio.
+
+    \b
+    Example:
+      claude mcp add greengate -- greengate mcp
+    """
+    from greengate.surfaces.mcp import server
+
+    server.run()

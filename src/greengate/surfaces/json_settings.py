@@ -1,0 +1,60 @@
+"""Editing another program's settings file, and keeping all that is not ours."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Any, TypeVar
+
+from greengate.errors import GreengateError
+from greengate.store import places
+from greengate.text import decode
+
+T = TypeVar("T")
+
+
+class JsonSettings:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self._original = path.read_bytes() if path.exists() else b""
+            self.values: dict[str, Any] = self._parsed()
+        except (OSError, ValueError, RecursionError) as error:
+            raise self._refusal(str(error)) from None
+        if not isinstance(self.values, dict):
+            raise self._refusal("it is no JSON object")
+
+    def part(self, table: dict[str, Any], key: str, kind: type[T]) -> T:
+        """The list or object under a key, made if need be."""
+        value = table.setdefault(key, kind())
+        if not isinstance(value, kind):
+            raise self._refusal(f"`{key}` is no {'list' if kind is list else 'object'}")
+        return value
+
+    def save(self) -> bool:
+        """Write it with its own indentation and line ends. False if nothing has changed."""
+        if self.values == self._parsed():
+            return False
+        indent = re.search(r"\n([ \t]+)", decode(self._original))
+        text = json.dumps(self.values, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
+        data = text.replace("\n", "\r\n" if b"\r\n" in self._original else "\n").encode(
+            errors="backslashreplace"
+        )
+        target = self.path.resolve()  # It may be a link into the user's dotfiles.
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            places.write_atomically(target, data, target.stat().st_mode & 0o777 if target.exists() else 0o644)
+        except OSError as error:
+            raise GreengateError(
+                f"Cannot write {self.path}: {error.strerror}.", "Mend its permissions."
+            ) from None
+        return True
+
+    def _parsed(self) -> Any:
+        return json.loads(decode(self._original).strip() or "{}")
+
+    def _refusal(self, why: str) -> GreengateError:
+        return GreengateError(
+            f"{self.path} cannot be read: {why}.", "Mend it, and run again. Nothing was changed."
+        )

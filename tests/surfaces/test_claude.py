@@ -1,0 +1,94 @@
+"""The hooks, on the JSON that Claude Code's documentation gives. Claude Code itself is not run."""
+
+import json
+import re
+
+import pytest
+
+from agent_support import LINTED
+
+SETTINGS = ".claude/settings.json"
+
+
+def fire(repo, event, **fields):
+    """Run the installed hook of an event as Claude Code would, and return its answer."""
+    (group,) = json.loads(repo.read(SETTINGS))["hooks"][event]
+    assert not group["matcher"] or re.fullmatch(group["matcher"], fields["tool_name"])
+    given = {"session_id": "abc123", "cwd": str(repo.root), "hook_event_name": event, **fields}
+    command = group["hooks"][0]["command"]
+    return json.loads(
+        repo.sh("sh", "-c", command, stdin=json.dumps(given), CLAUDE_PROJECT_DIR=str(repo.root)).stdout
+    )
+
+
+@pytest.fixture
+def hooked(repo):
+    repo.commit(LINTED)
+    repo.gate("install", "claude")
+    return repo
+
+
+def test_the_profile_opens_a_session_and_stop_blocks_a_bounded_number_of_times(hooked):
+    """S32"""
+    opening = fire(hooked, "SessionStart", source="startup")["hookSpecificOutput"]
+    assert opening["hookEventName"] == "SessionStart"
+    assert opening["additionalContext"].startswith("<project_profile>")
+    hooked.write({"mine.py": "import json\n"})
+    assert fire(hooked, "UserPromptSubmit", prompt="go") == {}
+    path = str(hooked.root / "new.py")
+    assert fire(hooked, "PreToolUse", tool_name="Write", tool_input={"file_path": path, "content": ""}) == {}
+    hooked.write({"new.py": "import os\n"})
+    first, second, last = (fire(hooked, "Stop", stop_hook_active=bool(at)) for at in range(3))
+    assert first["decision"] == second["decision"] == "block"
+    assert "new.py:1" in first["reason"]
+    assert "mine.py" not in first["reason"]
+    assert "do not claim success" in second["reason"]
+    assert list(last) == ["systemMessage"]
+    assert "still red" in last["systemMessage"]
+
+
+def test_a_green_shell_edit_stops_freely(hooked):
+    use = {"tool_name": "Bash", "tool_input": {"command": "echo 'A = 1' >new.py"}}
+    calls = hooked.spy("ruff")
+    fire(hooked, "PreToolUse", **use)
+    hooked.write({"new.py": "A = 1\n"})
+    fire(hooked, "PostToolUse", **use, tool_response={"stdout": ""})
+    assert fire(hooked, "Stop", stop_hook_active=False) == {}
+    assert calls()
+
+
+@pytest.mark.parametrize(
+    "given", ["", "[]", '{"cwd": 1}', '{"session_id": "lost", "cwd": ".", "hook_event_name": "Stop"}']
+)
+def test_bad_input_or_a_lost_task_never_blocks_and_is_never_silent(repo, given):
+    done = repo.gate("hook", "claude", stdin=given)
+    assert done.returncode == 0
+    assert "unverified" in json.loads(done.stdout)["systemMessage"]
+
+
+def test_install_twice_and_uninstall_keep_the_users_settings(repo):
+    theirs = {"model": "é", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}
+    text = json.dumps(theirs, indent=4, ensure_ascii=False).replace("\n", "\r\n") + "\r\n"
+    repo.write({SETTINGS: text})
+    repo.gate("install", "claude")
+    repo.gate("install", "claude")
+    assert len(json.loads(repo.read(SETTINGS))["hooks"]["Stop"]) == 2
+    assert repo.read(".claude/skills/greengate/SKILL.md").startswith("---\nname: greengate\n")
+    repo.gate("uninstall", "claude")
+    assert repo.read(SETTINGS) == text
+    assert not (repo.root / ".claude/skills").exists()
+
+
+def test_user_and_local_settings_name_the_command_in_full(repo):
+    repo.gate("install", "claude", "--user", CLAUDE_CONFIG_DIR=str(repo.scratch / "claude"))
+    repo.gate("install", "claude", "--local")
+    for path in (repo.scratch / "claude/settings.json", repo.root / ".claude/settings.local.json"):
+        assert "/greengate hook claude" in path.read_text()
+
+
+@pytest.mark.parametrize("text", ["{broken", "[]", '{"hooks": {"Stop": 1}}'])
+def test_settings_that_cannot_be_read_are_left_alone(repo, text):
+    repo.write({SETTINGS: text})
+    done = repo.gate("install", "claude")
+    assert (done.returncode, repo.read(SETTINGS)) == (2, text)
+    assert "settings.json cannot be read" in done.stderr
