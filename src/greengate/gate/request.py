@@ -48,6 +48,8 @@ class Request:
     everything: bool = False
     #: With nothing changed, run every check and record what it finds as the baseline.
     record_if_unchanged: bool = False
+    #: Judge nothing: run the checks that have no record of the work tree, so that later runs find one.
+    record_only: bool = False
     #: Where `CI` is set that would be a gate that cannot fail.
     refuse_unchanged_in_ci: bool = False
     #: Only what these files and folders call for.

@@ -41,7 +41,11 @@ class Subject:
         return self.changes[0]
 
     def in_scope(self, path: str) -> bool:
-        return not self.scope or any(globs.is_under(path, named) for named in self.scope)
+        return not self.scope or not self._named.isdisjoint(globs.ancestors(path))
+
+    @cached_property
+    def _named(self) -> frozenset[str]:
+        return frozenset(self.scope)
 
     @cached_property
     def touched(self) -> list[str]:
@@ -73,8 +77,9 @@ def subject_of(request: Request, repository: Repository) -> Subject:
         tree = taken.staged if request.staged and taken.staged else taken.tree
         candidate = head if head and head.tree == tree else Revision(None, tree)
     subject = Subject(repository, taken, candidate, parents, scope)
+    seen = {folder for path in subject.touched for folder in globs.ancestors(path)} if scope else set()
     for named in scope:
-        if not any(globs.is_under(path, named) for path in subject.touched):
+        if named not in seen:
             why = (
                 "git ignores it, or it is empty"
                 if os.path.lexists(repository.root / named)
@@ -88,6 +93,8 @@ def subject_of(request: Request, repository: Repository) -> Subject:
 
 def is_recording(request: Request, subject: Subject) -> bool:
     """Whether there is no change to judge, so that the run records a baseline instead."""
+    if request.record_only:
+        return True
     if not request.record_if_unchanged or request.everything or subject.change.edits or subject.scope:
         return False
     if request.refuse_unchanged_in_ci and os.environ.get("CI", "").lower() not in ("", "0", "false"):

@@ -80,7 +80,13 @@ class Tiers:
         return [judged]
 
     def _judge(self, step: Step, steps: Mapping[str, Step], earlier: Mapping[str, Judged]) -> Judged:
-        judged = self._stopped(step, earlier) or self._trial(step, steps).judge()
+        judged = self._stopped(step, earlier)
+        if judged is None:
+            trial = self._trial(step, steps)
+            is_needed = any(step.check.id in each.check.needs for each in steps.values())
+            if self.request.record_only and not is_needed and trial.side.recorded_in_place():
+                return Judged(result_for(step.check, CheckStatus.SKIPPED, "already recorded"))
+            judged = trial.judge()
         self.request.progress.finished(judged.result)
         return judged
 

@@ -10,7 +10,7 @@ from greengate.errors import CannotJudgeError
 from greengate.gate import shards
 from greengate.model import Verdict
 from greengate.report import json
-from greengate.surfaces import output
+from greengate.surfaces import github_job, output
 from greengate.surfaces.cli import options
 from greengate.text import decode
 
@@ -34,6 +34,7 @@ def combine(
     verdict = shards.combine(list(map(_read, files)))
     output.show(verdict, form or "text", show_known=show_known)
     output.save(verdict, outputs)
+    github_job.publish(verdict, outputs)
     return verdict.status.exit_code
 
 

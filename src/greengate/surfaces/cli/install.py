@@ -11,6 +11,8 @@ from greengate.surfaces.cli.main import in_folder
 
 #: Each target, and the module of `surfaces` that has its two click commands, `install` and `uninstall`.
 TARGETS = {
+    "git": "setup.git",
+    "pre-commit": "setup.pre_commit",
     "pi": "pi.install",
     "claude": "claude.install",
 }
@@ -37,7 +39,7 @@ def install() -> None:
 
     \b
     Example:
-      greengate install pi
+      greengate install git
     """
 
 
@@ -48,5 +50,5 @@ def uninstall() -> None:
 
     \b
     Example:
-      greengate uninstall pi
+      greengate uninstall git
     """

@@ -1,0 +1,80 @@
+"""Questions about commits, remotes and the index that hooks and CI jobs ask."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from greengate.repo.repository import Repository
+
+_USUAL_DEFAULTS = ("HEAD", "main", "master")
+
+
+def is_null(object_id: str) -> bool:
+    """git and the CI systems write "no commit" as zeros."""
+    return not object_id.strip("0")
+
+
+def commit_of(repository: Repository, ref: str) -> str | None:
+    """The commit that a ref, tag or id names. Unlike `find`, it needs none of the commit's files."""
+    return repository.git.maybe("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+
+
+def named_parents(repository: Repository, commit: str) -> list[str]:
+    """A commit's parents, even where a shallow clone lacks them."""
+    header = repository.git.line("cat-file", "commit", commit).partition("\n\n")[0]
+    return [line.split()[1] for line in header.split("\n") if line.startswith("parent ")]
+
+
+def common_ancestor(repository: Repository, one: str, other: str) -> str | None:
+    return repository.git.maybe("merge-base", one, other)
+
+
+def has_merges(repository: Repository, base: str, head: str) -> bool:
+    return bool(repository.git.line("rev-list", "-1", "--merges", f"{base}..{head}", "--"))
+
+
+def published(repository: Repository, remote: str) -> list[str]:
+    """The commits at this remote's branches and at the others' default ones; for a bare URL, at all."""
+    listed = repository.git.line("for-each-ref", "--format=%(objectname) %(refname)", "refs/remotes")
+    tips = {name: commit for commit, name in (line.split() for line in listed.splitlines())}
+    own = [name for name in tips if name.startswith(f"refs/remotes/{remote}/")]
+    defaults = [name for name in tips if name.split("/", 3)[-1] in _USUAL_DEFAULTS]
+    return [tips[name] for name in ([*own, *defaults] if own else tips)]
+
+
+def fork_points(repository: Repository, commit: str, known: Sequence[str]) -> list[str] | None:
+    """Where the commit's history leaves that of the known ones, newest first. None if it never does."""
+    wanted = "\n".join([commit, *(f"^{each}" for each in known), ""]).encode()
+    listed = repository.git.run("rev-list", "--boundary", "--stdin", stdin=wanted).decode().split()
+    if not listed:
+        return None
+    points = [line[1:] for line in listed if line.startswith("-")]
+    if len(points) > 1:
+        newest = repository.git.line("merge-base", "--independent", *points).split()
+        points = [point for point in points if point in newest]
+    return points
+
+
+def incoming() -> tuple[str, ...]:
+    """What `git merge` is bringing in. Its hook runs before MERGE_HEAD exists, with these variables."""
+    return tuple(name.removeprefix("GITHEAD_").lower() for name in os.environ if name.startswith("GITHEAD_"))
+
+
+def tracked(repository: Repository, folder: str = ".") -> set[str]:
+    return _listed(repository, "ls-files", "-z", "--", f":(literal){folder}")
+
+
+def staged(repository: Repository) -> set[str]:
+    return _listed(repository, "diff", "--cached", "--name-only", "--no-renames", "--no-ext-diff", "-z")
+
+
+def has_unstaged_edits(repository: Repository) -> bool:
+    records = _listed(
+        repository, "status", "--porcelain", "-z", "--no-renames", "-uno", "--ignore-submodules=all"
+    )
+    return any(record[1] not in " A" for record in records)
+
+
+def _listed(repository: Repository, *arguments: str) -> set[str]:
+    return set(repository.git.using(GIT_INDEX_FILE=str(repository.index)).records(*arguments))
