@@ -28,7 +28,13 @@ def test_the_profile_describes_the_project_and_runs_nothing(repo):
     text = repo.gate("profile").stdout
     assert text.startswith("<project_profile>\n- Project: app\n")
     for words in (
-        *("Stack: python (uv)", "install `uv sync", "lint `ruff check", "test one `", "CI: GitHub Actions"),
+        *(
+            "Stack: Python · Flask · uv",
+            "install `uv sync",
+            "lint `ruff check",
+            "test one `",
+            "CI: GitHub Actions",
+        ),
         *("db (postgres:17)", "Tests: `test_*.py`", "*_pb2.py", "AGENTS.md · .cursor/rules/"),
         "pytest only once the user allows it",
     ):

@@ -114,6 +114,7 @@ def test_an_aborted_task_is_judged_only_when_the_agent_takes_it_up(agent, repo):
     assert calls() == []
     agent.prompt()
     assert "new.py:1" in agent.write({"more.py": "A = 1\n"}).stop()
+    assert "new.py:1" in agent.write({"more.py": None}).stop()
 
 
 def test_what_the_user_wrote_after_an_abort_is_not_the_agents(agent, repo):
@@ -206,7 +207,14 @@ def test_a_weakening_is_challenged_only_if_it_could_hide_what_failed(agent):
 def test_the_review_can_be_turned_off(repo):
     agent = configured(repo, "[agent]\nreview = false\n")
     assert agent.write({"new.py": "import os  # noqa: F401\n"}).stop() is None
-    assert agent.user.told == []
+    assert not agent.user.heard("review")
+
+
+def test_an_agent_in_a_subfolder_is_told_where_paths_start(repo):
+    repo.commit({**LINTED, "sub/a.py": ""})
+    message = Agent(repo.at(repo.root / "sub")).write({"new.py": "import os\n"}).stop()
+    assert "\nsub/new.py:1" in message
+    assert f"from {repo.root}." in message
 
 
 def test_per_turn_notes_a_red_turn_once_and_costs_no_round(repo):

@@ -53,7 +53,7 @@ def test_a_green_shell_edit_stops_freely(hooked):
     fire(hooked, "PreToolUse", **use)
     hooked.write({"new.py": "A = 1\n"})
     fire(hooked, "PostToolUse", **use, tool_response={"stdout": ""})
-    assert fire(hooked, "Stop", stop_hook_active=False) == {}
+    assert "decision" not in fire(hooked, "Stop", stop_hook_active=False)
     assert calls()
 
 

@@ -57,10 +57,10 @@ def rendered(
     named = next((each.name for each in profile.projects if each.dir == "." and each.name), None)
     topics = {
         "Project": [named or repository.root.name],
-        "Stack": [*_managers(profile), *_facts(profile, "stack")],
+        "Stack": list(_stack(profile)),
         "Packages": sorted({project.dir for project in profile.projects} - {"."}),
         "Commands": list(_commands(profile)),
-        "Conventions": _facts(profile, "conventions"),
+        "Conventions": [phrase for each in profile.projects for phrase in each.facts.get("conventions", ())],
         "CI": profile.facts.get("ci", ()),
         "Services": profile.facts.get("services", ()),
         "Tests": profile.facts.get("tests", ()),
@@ -92,14 +92,10 @@ def _tamed(phrase: str) -> str:
     return phrase if len(phrase) <= 3 * _ITEM_LENGTH else f"{phrase[: 3 * _ITEM_LENGTH]}…"
 
 
-def _managers(profile: Profile) -> Iterator[str]:
+def _stack(profile: Profile) -> Iterator[str]:
     for project in profile.projects:
-        manager = project.package_manager
-        yield project.ecosystem + (f" ({manager})" if manager and manager != project.ecosystem else "")
-
-
-def _facts(profile: Profile, topic: str) -> list[str]:
-    return [phrase for project in profile.projects for phrase in project.facts.get(topic, ())]
+        yield from project.facts.get("stack") or [project.ecosystem]
+        yield from filter(None, [project.package_manager])
 
 
 def _commands(profile: Profile) -> Iterator[str]:

@@ -66,6 +66,11 @@ class Session:
             return self._profile.settings if self._profile else terms.validated(terms.user_layers())
         return Settings()
 
+    @property
+    def notes_turns(self) -> bool:
+        """Whether the end of this turn calls for the fast tiers."""
+        return self.state.task.stirred and self.settings.agent.per_turn
+
     # The events, in the order in which they come.
 
     def system_prompt(self, harness: Harness, loaded: Collection[Path] = ()) -> str | None:
@@ -101,10 +106,10 @@ class Session:
 
     def turn_ended(self, harness: Harness) -> str | None:
         """A note for an agent that is still at work, with `agent.per_turn`."""
-        task = self.state.task
-        stirred, task.stirred = task.stirred, False
-        if not (stirred and self.settings.agent.per_turn):
+        if not self.notes_turns:
             return None
+        task = self.state.task
+        task.stirred = False
         with suppress(GreengateError):  # It is told when the task ends.
             verdict, _ = self._judge(task, harness, quickly=True)
             failed = failures_in(verdict or Verdict(None, None))
@@ -125,8 +130,8 @@ class Session:
 
     def stopped(self, harness: Harness) -> str | None:
         """The agent means to end its turn. Returns the message that sends it back, if there is one."""
-        state, task, settings = self.state, self.state.task, self.settings
-        if state.trouble and self.gates(settings, harness):
+        state, task = self.state, self.state.task
+        if state.trouble and self.gates(self.settings, harness):
             self._unverified(harness, state.trouble)
         if task.resting or not task.starts:
             return None
@@ -140,13 +145,10 @@ class Session:
             task.resting = True
             return None
         if verdict:
-            state.stuck = None
+            state.stuck, task.left = None, {}
             for text in notices.causes(verdict, self._is_news):
                 harness.tell(printable(text), warning=True)
-            if message := task.follow_up(verdict, tuple(trees.values()), settings.agent.max_rounds):
-                rounds = f"round {task.rounds.repairs} of {settings.agent.max_rounds}"
-                gauge = rounds if verdict.status is Status.FAIL and task.rounds.repairs else "under review"
-                harness.show(f"{notices.GAUGES[verdict.status]}, {gauge}", notices.failing(verdict))
+            if message := self._follow_up(verdict, tuple(trees.values()), harness):
                 return message
             self._conclude(verdict, harness)
         elif task.rounds != Rounds() or task.noted:  # The agent took its change back.
@@ -263,7 +265,16 @@ class Session:
             verdict = self.state.judge.run(request, repository, harness)
         if not has_code:  # A secret counts in a document too.
             return replace(verdict, gaps=()) if verdict.findings else None
+        # The engine notes a skipped review, which here is a setting and no news.
         return replace(verdict, notes=tuple(note for note in verdict.notes if not note.startswith("review ")))
+
+    def _follow_up(self, verdict: Verdict, trees: tuple[str, ...], harness: Harness) -> str | None:
+        task, most, root = self.state.task, self.settings.agent.max_rounds, self.workspace.root
+        if not (message := task.follow_up(verdict, trees, most)):
+            return None
+        doing = f"round {task.rounds.repairs} of {most}" if failures_in(verdict).checks else "under review"
+        harness.show(f"{notices.GAUGES[verdict.status]}, {doing}", notices.failing(verdict))
+        return message if root == self.folder.resolve() else f"{message}\nPaths and commands are from {root}."
 
     def _conclude(self, verdict: Verdict, harness: Harness) -> None:
         if left := notices.outcome(verdict):

@@ -57,24 +57,28 @@ class Workspace:
             return sorted(named) if named or use.access is not Access.ANY else self.members
         return sorted({self.root, *named})
 
-    def root_of(self, path: Path) -> Path | None:
+    def root_of(self, path: Path | str) -> Path | None:
         """The work tree that holds the path, if it is this workspace's or is linked to it."""
-        path = Path(os.path.realpath(path))
-        root = next((each for each in (path, *path.parents) if os.path.lexists(each / ".git")), None)
-        if root is None or root == self.root:
+        folder = os.path.realpath(path)  # Strings, since this is done for each word of each command.
+        while not os.path.lexists(f"{folder}/.git"):
+            if folder == (folder := os.path.dirname(folder)):
+                return None
+        if (root := Path(folder)) == self.root:
             return root
         if self.members:
             return root if root.is_relative_to(self.root) else None
         return root if _common_dir(root) == self.common_dir else None
 
 
-def _paths_in(use: ToolUse, folder: Path) -> Iterator[Path]:
+def _paths_in(use: ToolUse, folder: Path) -> Iterator[Path | str]:
     yield from filter(None, (use.path, use.folder))
     # Not a parser: a word that is no path only costs a look at the disk.
     words = re.findall(r"\"([^\"\n]*)\"|'([^'\n]*)'|([^\s\"'=;&|<>()`]+)", use.command)
     for word in list(dict.fromkeys(map("".join, words)))[:_MOST_WORDS]:
         if word and len(word) < 1024 and "\0" not in word and not word.startswith("-"):
-            yield (use.folder or folder) / os.path.expanduser(word)
+            path = os.path.join(use.folder or folder, os.path.expanduser(word))
+            if "/" in word or os.path.isdir(path):
+                yield path
 
 
 def _common_dir(root: Path) -> Path | None:

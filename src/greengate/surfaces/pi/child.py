@@ -100,8 +100,10 @@ def _use(session: Session, params: Json) -> ToolUse:
 
 
 def _tool_call(session: Session, pi: Pi, params: Json) -> Json:
-    session.before_tool(_use(session, params), pi)
-    return {}
+    use = _use(session, params)
+    session.before_tool(use, pi)
+    # Each event costs a round trip, so the two that follow are sent only where they are wanted.
+    return {"wants_result": bool(use.command), "wants_turn_end": session.notes_turns}
 
 
 def _tool_result(session: Session, _pi: Pi, params: Json) -> Json:
@@ -109,8 +111,8 @@ def _tool_result(session: Session, _pi: Pi, params: Json) -> Json:
     return {}
 
 
-def _turn_end(session: Session, pi: Pi, params: Json) -> Json:
-    return {"message": session.turn_ended(pi) if params["continues"] else None}
+def _turn_end(session: Session, pi: Pi, _params: Json) -> Json:
+    return {"message": session.turn_ended(pi)}
 
 
 def _agent_end(session: Session, pi: Pi, params: Json) -> Json:

@@ -60,13 +60,22 @@ export class Child {
       this.receive(line).catch((error) => this.lose(`its answer could not be carried out (${error})`));
     });
     this.ended = new Promise<string>((resolve) => {
-      this.process.on("error", (error) => resolve(`the \`greengate\` command could not start (${error.message})`));
-      this.process.on("close", (code, signal) => resolve(`its process ended (${signal ?? code}) ${said}`.trim()));
+      this.process.on("error", (error) =>
+        resolve(`the \`greengate\` command could not start (${error.message})`),
+      );
+      this.process.on("close", (code, signal) =>
+        resolve(`its process ended (${signal ?? code}) ${said}`.trim()),
+      );
     }).then((cause) => this.lose(cause));
   }
 
   /** Never throws: a throw in `tool_call` would block the tool. */
-  async request<T>(method: string, params: object, ctx: ExtensionContext, signal?: AbortSignal): Promise<Reply<T>> {
+  async request<T>(
+    method: string,
+    params: object,
+    ctx: ExtensionContext,
+    signal?: AbortSignal,
+  ): Promise<Reply<T>> {
     const id = ++this.requests;
     const over = new AbortController();
     const cancel = () => this.send({ cancel: id });
@@ -85,7 +94,10 @@ export class Child {
     this.hold();
     if (this.lost && !this.toldLost) {
       this.toldLost = true;
-      tell(ctx, `The agent's work is unverified: ${this.lost}. Check that \`greengate --version\` works, then /reload.`);
+      tell(
+        ctx,
+        `The agent's work is unverified: ${this.lost}. Check that \`greengate --version\` works, then /reload.`,
+      );
       ctx.ui.setStatus("greengate", "greengate ? unverified");
       if (this.strict && ctx.mode !== "tui") process.exitCode = UNVERIFIED;
     }
@@ -136,7 +148,10 @@ export class Child {
         process.exitCode = line.code;
         return;
       case "confirm": {
-        const signal = AbortSignal.any([over.signal, ...(ctx.mode === "rpc" ? [AbortSignal.timeout(RPC_PATIENCE_MS)] : [])]);
+        const signal = AbortSignal.any([
+          over.signal,
+          ...(ctx.mode === "rpc" ? [AbortSignal.timeout(RPC_PATIENCE_MS)] : []),
+        ]);
         const confirmed = await ctx.ui.confirm(line.title, line.text, { signal });
         // An abort and a timeout give false too, and neither is a refusal.
         return this.send({ answer: line.answer, value: signal.aborted ? null : confirmed });

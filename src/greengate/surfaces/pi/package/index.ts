@@ -1,6 +1,10 @@
 /** greengate for pi: forwards events to the Python child, and carries out its answers. */
 
-import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type {
+  ExtensionAPI,
+  ExtensionCommandContext,
+  ExtensionContext,
+} from "@earendil-works/pi-coding-agent";
 import { matchesKey } from "@earendil-works/pi-tui";
 import { Child, PACKAGE, tell } from "./child.ts";
 
@@ -11,6 +15,8 @@ type Declarations = {
   tools: { name: string; description: string; parameters: object }[];
   commands: { name: string; description: string; words: string[] }[];
 };
+/** Which of the events that follow a tool call the child wants to hear. */
+type Wants = { wants_result: boolean; wants_turn_end: boolean };
 /** A message for the agent. */
 type Message = { message?: string | null };
 
@@ -24,6 +30,8 @@ export default function greengate(pi: ExtensionAPI): void {
   let child: Child | undefined;
   let session = "";
   let repair: Message["message"];
+  const wantedResults = new Set<string>();
+  let wantsTurnEnd = false;
 
   async function forward<T>(method: string, params: object, ctx: ExtensionContext, signal = ctx.signal) {
     const reply = await child?.request<T>(method, params, ctx, signal);
@@ -33,8 +41,12 @@ export default function greengate(pi: ExtensionAPI): void {
 
   async function runCommand(name: string, typed: string, ctx: ExtensionCommandContext): Promise<void> {
     const escape = new AbortController(); // A command gets no signal from pi.
-    const stopListening = ctx.ui.onTerminalInput((data) => void (matchesKey(data, "escape") && escape.abort()));
-    const answer = await forward<Message>("command", { name, typed }, ctx, escape.signal).finally(stopListening);
+    const stopListening = ctx.ui.onTerminalInput(
+      (data) => void (matchesKey(data, "escape") && escape.abort()),
+    );
+    const answer = await forward<Message>("command", { name, typed }, ctx, escape.signal).finally(
+      stopListening,
+    );
     if (answer?.message) {
       pi.sendMessage(custom(answer.message), { triggerTurn: true });
       await ctx.waitForIdle();
@@ -60,7 +72,9 @@ export default function greengate(pi: ExtensionAPI): void {
       pi.registerCommand(name, {
         description,
         getArgumentCompletions: (typed) =>
-          words.filter((word) => word.startsWith(typed) && word !== typed).map((value) => ({ value, label: value })),
+          words
+            .filter((word) => word.startsWith(typed) && word !== typed)
+            .map((value) => ({ value, label: value })),
         async handler(typed, ctx) {
           const running = runCommand(name, typed, ctx);
           // The terminal would hold `/verify cancel` back until `/verify` had returned.
@@ -104,20 +118,30 @@ export default function greengate(pi: ExtensionAPI): void {
     return { tool: event.toolName, input };
   }
 
-  pi.on("tool_call", async (event, ctx) => void (await forward("tool_call", described(event), ctx)));
+  pi.on("tool_call", async (event, ctx) => {
+    const answer = await forward<Wants>("tool_call", described(event), ctx);
+    if (answer?.wants_result) wantedResults.add(event.toolCallId);
+    wantsTurnEnd ||= answer?.wants_turn_end ?? false;
+  });
 
-  pi.on("tool_result", async (event, ctx) => void (await forward("tool_result", described(event), ctx)));
+  pi.on("tool_result", async (event, ctx) => {
+    if (wantedResults.delete(event.toolCallId)) await forward("tool_result", described(event), ctx);
+  });
 
   pi.on("turn_end", async (event, ctx) => {
-    const continues = event.toolResults.length > 0 && !ctx.signal?.aborted;
-    const answer = await forward<Message>("turn_end", { continues }, ctx);
+    const wanted = wantsTurnEnd && !ctx.signal?.aborted;
+    wantsTurnEnd = false;
+    const answer = wanted ? await forward<Message>("turn_end", {}, ctx) : undefined;
     return answer?.message ? { entries: [...event.entries, entry(answer.message)] } : undefined;
   });
 
   // Only `agent_end` can be cancelled, and only `agent_before_settle` can send the agent back in good time.
   pi.on("agent_end", async (event, ctx) => {
     const last = event.messages.findLast((message) => message.role === "assistant");
-    const params = { stop_reason: ctx.signal?.aborted ? "aborted" : (last?.stopReason ?? null), queued: ctx.hasPendingMessages() };
+    const params = {
+      stop_reason: ctx.signal?.aborted ? "aborted" : (last?.stopReason ?? null),
+      queued: ctx.hasPendingMessages(),
+    };
     repair = (await forward<Message>("agent_end", params, ctx))?.message;
   });
 
