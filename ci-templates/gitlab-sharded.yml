@@ -20,7 +20,8 @@ greengate-shard:
     unprotect: true
   script:
     # Set up the project here: its runtimes, then its dependencies.
-    - mkdir -p .greengate-results "$GREENGATE_HOME/cache" && mv .greengate-results "$GREENGATE_HOME/cache/results"
+    - mkdir -p .greengate-results "$GREENGATE_HOME/cache/results"
+    - cp -Rp .greengate-results/. "$GREENGATE_HOME/cache/results" && rm -r .greengate-results
     - /tmp/greengate-venv/bin/greengate ci --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --output "json=shards/$CI_NODE_INDEX.json"
   artifacts:
     when: always

@@ -21,10 +21,12 @@ greengate:
     - python3 -m venv /tmp/greengate-venv
     - /tmp/greengate-venv/bin/pip install --quiet "git+https://github.com/YOUR_ORG/greengate@VERSION"
     # GitLab caches only what is inside the checkout, where it would count as part of the change.
-    - mkdir -p .greengate-results "$GREENGATE_HOME/cache" && mv .greengate-results "$GREENGATE_HOME/cache/results"
-    - /tmp/greengate-venv/bin/greengate ci --output gitlab=greengate-quality.json --output junit=greengate-junit.xml
-  after_script:
-    - cp -R "$GREENGATE_HOME/cache/results" .greengate-results
+    - mkdir -p .greengate-results "$GREENGATE_HOME/cache/results"
+    - cp -Rp .greengate-results/. "$GREENGATE_HOME/cache/results" && rm -r .greengate-results
+    - status=0
+    - /tmp/greengate-venv/bin/greengate ci --output gitlab=greengate-quality.json --output junit=greengate-junit.xml || status=$?
+    - cp -Rp "$GREENGATE_HOME/cache/results" .greengate-results
+    - exit "$status"
   artifacts:
     when: always
     reports:

@@ -63,7 +63,7 @@ class Search:
         job = self.job
         if job.proposed in self._parents[1:]:  # A test merge. The base that the system names may be stale.
             return self._last_commit()[0]
-        target = (job.base_commit and self.clone.commit(job.base_commit)) or self._tip(job.base_branch)
+        target = self.clone.commit(job.base_commit) if job.base_commit else self._tip(job.base_branch)
         base = self._fork_from(target, f"`{job.base_branch or job.base_commit}`")
         if base == self.head or (job.proposed and not self._holds(job.proposed)):
             raise CannotJudgeError(

@@ -66,5 +66,5 @@ def _record(request: Request, verdict: Verdict, judge: Judge) -> None:
     """Run the checks that have no record of this tree. It decides nothing about this job."""
     hopeless = (CheckStatus.INCOMPLETE, CheckStatus.UNAVAILABLE)
     skip = (*request.skip, "syntax", "review", *(c.id for c in verdict.checks if c.status in hopeless))
-    with suppress(CannotJudgeError):
+    with suppress(GreengateError):
         judge(replace(request, base=None, everything=False, record_only=True, skip=skip))

@@ -41,7 +41,7 @@ def _github(runtimes: Mapping[str, str], commands: Sequence[str]) -> list[str]:
 
 
 def _azure(runtimes: Mapping[str, str], commands: Sequence[str]) -> list[str]:
-    tasks = {"python": ("UsePythonVersion@0", "versionSpec"), "node": ("UseNode@1", "version")}
+    tasks = {"python": ("UsePythonVersion@0", "versionSpec"), "node": ("NodeTool@0", "versionSpec")}
     steps = [
         {"task": tasks[name][0], "inputs": {tasks[name][1]: f"{version}.x"}}
         for name, version in runtimes.items()

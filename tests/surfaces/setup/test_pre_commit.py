@@ -1,0 +1,84 @@
+import pytest
+import yaml
+from shipping import BROKEN, RED, attempt
+
+from greengate.errors import GreengateError
+from greengate.surfaces.setup.pre_commit_config import NAME, with_hooks, without_hooks
+from greengate.surfaces.setup.source import Source, source_of
+
+THEIRS = """\
+# Ours.
+repos:
+-   repo: meta  # first
+    hooks:
+    -   id: identity
+        exclude: |
+            (?x)^a
+
+# Later.
+ci: {skip: [identity]}
+"""
+LAYOUTS = [
+    THEIRS,
+    THEIRS.replace("\n", "\r\n"),
+    "\ufeff" + THEIRS,
+    "repos:\n  - repo: meta\n    hooks: [{id: identity}]",
+    "default_install_hook_types: [commit-msg]\nrepos: [] # none yet\n",
+    "---\nrepos:\n  -\n    repo: meta\n    hooks:\n      - id: identity\n",
+]
+
+
+@pytest.mark.parametrize("source", [None, Source("https://example.com/greengate", "1.0")])
+@pytest.mark.parametrize("text", LAYOUTS)
+def test_the_entry_goes_in_once_and_comes_out_byte_for_byte(text, source):
+    edited = with_hooks(text, source)
+    *theirs, ours = yaml.safe_load(edited)["repos"]
+    assert theirs == yaml.safe_load(text)["repos"]
+    assert [hook["id"] for hook in ours["hooks"]] == ["greengate", "greengate-push"]
+    assert ours.get("rev") == (source and "1.0")
+    assert with_hooks(edited, source) == edited
+    assert without_hooks(edited) == text
+
+
+@pytest.mark.parametrize("text", ["repos: [", "- repo: meta\n", "repos: 1\n", "repos: [{repo: meta}]\n"])
+def test_what_cannot_be_edited_is_explained(text):
+    with pytest.raises(GreengateError, match=NAME):
+        with_hooks(text, None)
+
+
+def test_with_no_source_the_hooks_call_the_installed_command(repo, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(repo.scratch / "home"))
+    repo.sh("greengate", "install", "pre-commit")
+    repo.commit(RED)
+    repo.write({"a.py": BROKEN})
+    assert "a.py:2" in attempt(repo, "commit", "-am", "change")[1]
+    repo.sh("greengate", "uninstall", "pre-commit")
+    assert not (repo.root / NAME).exists()
+    assert all(path.suffix == ".sample" for path in (repo.root / ".git/hooks").iterdir())
+
+
+def test_a_framework_that_refuses_leaves_the_file_as_it_was(repo, monkeypatch):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(repo.scratch / "home"))
+    repo.commit({NAME: THEIRS})
+    repo.git("config", "core.hooksPath", "elsewhere")
+    done = repo.gate("install", "pre-commit")
+    assert (done.returncode, "core.hooksPath" in done.stderr, repo.read(NAME)) == (2, True, THEIRS)
+
+
+@pytest.mark.parametrize(
+    ("given", "requirement"),
+    [
+        ("acme/gate@release/1", "git+https://github.com/acme/gate@release/1"),
+        ("git+https://example.com/gate.git@v2", "git+https://example.com/gate.git@v2"),
+        ("git@example.com:acme/gate@v2", "git+ssh://git@example.com/acme/gate@v2"),
+        ("ssh://git@example.com/gate@v2", "git+ssh://git@example.com/gate@v2"),
+    ],
+)
+def test_a_source_is_a_git_address(given, requirement):
+    assert source_of(given).requirement == requirement
+
+
+@pytest.mark.parametrize("given", ["greengate", "a/b@$(x)", "https://me:word@example.com/gate@v1"])
+def test_anything_else_is_no_source(given):
+    with pytest.raises(GreengateError, match="--source"):
+        source_of(given)
