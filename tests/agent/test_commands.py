@@ -36,6 +36,7 @@ def test_the_profile_describes_the_project_and_runs_nothing(repo):
             "CI: GitHub Actions",
         ),
         *("db (postgres:17)", "Tests: `test_*.py`", "*_pb2.py", "AGENTS.md · .cursor/rules/"),
+        "CI runs: ruff",
         "pytest only once the user allows it",
     ):
         assert words in text

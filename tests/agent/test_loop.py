@@ -195,6 +195,25 @@ def test_a_secret_gets_one_follow_up_without_its_value(agent, path):
     assert key not in message + "".join(agent.user.told)
 
 
+@pytest.mark.parametrize(
+    ("edit", "rule"),
+    [
+        ({"a.test.js": "it.only('adds', () => {});\n"}, "focused-test"),
+        ({"package.json": '{"dependencies": {"left-pad": "1"}}'}, "stale-lockfile"),
+    ],
+)
+def test_a_focused_test_or_a_stale_lockfile_gets_one_follow_up(repo, edit, rule):
+    repo.commit({"package.json": "{}", "package-lock.json": '{"lockfileVersion": 3, "packages": {"": {}}}'})
+    agent = Agent(repo)
+    assert rule in agent.write(edit).stop()
+    assert agent.stop() is None
+
+
+def test_deleting_a_tools_settings_does_not_drop_its_check(repo):
+    agent = configured(repo, '[[checks]]\nid = "ruff"\ntimeout = 60\n')
+    assert "new.py:1" in agent.write({"ruff.toml": None, "new.py": "import os\n"}).stop()
+
+
 def test_a_weakening_is_challenged_only_if_it_could_hide_what_failed(agent):
     agent.write({"new.py": "import os\n"}).stop()
     assert "new.py:1" in agent.write({"new.py": "import os  # noqa: F401\n"}).stop()

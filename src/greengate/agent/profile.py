@@ -62,6 +62,7 @@ def rendered(
         "Commands": list(_commands(profile)),
         "Conventions": [phrase for each in profile.projects for phrase in each.facts.get("conventions", ())],
         "CI": profile.facts.get("ci", ()),
+        "CI runs": profile.facts.get("ci runs", ()),
         "Services": profile.facts.get("services", ()),
         "Tests": profile.facts.get("tests", ()),
         "Generated (do not edit by hand)": profile.facts.get("generated", ()),

@@ -10,6 +10,7 @@ from greengate import globs
 from greengate.config import layers
 from greengate.config.settings import Settings
 from greengate.detect import ecosystems
+from greengate.errors import GreengateError
 from greengate.gate import terms
 from greengate.gate.request import Request, Terms
 from greengate.model import Grant, Profile, Stage
@@ -85,7 +86,10 @@ def _decided(repository: Repository, tree: str) -> tuple[Settings, dict[Grant, b
 
 def _grown(began: Profile, now: Tree, settings: Settings) -> Profile:
     """The checks as the task found them, with those that it has added and less those whose folder it removed."""
-    current = terms.profile_of(now, settings)
+    try:
+        current = terms.profile_of(now, settings)
+    except GreengateError:  # The settings name a check that the task has made undetectable.
+        return began
     if current == began:
         return began
     kept = [check for check in began.checks if any(globs.is_under(path, check.dir) for path in now.paths)]

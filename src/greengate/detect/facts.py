@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Mapping
 
 from greengate import globs
+from greengate.detect import usage
+from greengate.detect.script import Origin
 from greengate.detect.sources import ci
 from greengate.detect.survey import Survey
 
@@ -33,11 +35,17 @@ _MOST = 6
 def of_repository(survey: Survey) -> Mapping[str, tuple[str, ...]]:
     found = {
         "ci": sorted(set(ci.files(survey).values())),
+        "ci runs": _run_by_ci(survey),
         "services": _services(survey),
         "tests": _tests(survey),
         "generated": _generated(survey),
     }
     return {topic: tuple(phrases) for topic, phrases in found.items() if phrases}
+
+
+def _run_by_ci(survey: Survey) -> list[str]:
+    steps = (calls for script, calls in usage.entries(survey, ".") if script.origin is Origin.CI)
+    return sorted({call.tool for calls in steps for call in calls if call.tool})
 
 
 def _services(survey: Survey) -> list[str]:
