@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from greengate import report
 from greengate.errors import CannotJudgeError, GreengateError, nearest
-from greengate.gate import pipeline, terms
+from greengate.gate import pipeline, terms, umbrella
 from greengate.gate.request import Request
 from greengate.model import (
     Check,
@@ -98,7 +98,10 @@ def run(
 
 def detect(directory: str | os.PathLike[str] = ".") -> Profile:
     """The projects and checks of the repository that holds this folder. It executes nothing but git."""
-    return terms.current_terms(Repository.open(Path(directory))).profile
+    repository = Repository.open(Path(directory))
+    if not repository.versioned and (members := umbrella.members(repository.root)):
+        return umbrella.profile_of_each(repository.root, members, detect)
+    return terms.current_terms(repository).profile
 
 
 def render(verdict: Verdict, form: str = "text") -> str:

@@ -138,13 +138,22 @@ class Inquiry:
     def from_storage(self, outcome: Outcome) -> Comparison | None:
         """The comparison, if it needs no run."""
         side = self._side
-        if side is None or self._runs_on_files:
-            return None
         # A service that is down today would be down for the base too.
-        if is_service_down(outcome):
+        if side is None or is_service_down(outcome):
             return None
+        if self._runs_on_files:
+            return self._from_stored_files(outcome, side)
         stored = side.recorded_in_place() if self.altered_dependencies else side.stored()
         return self._weighed(outcome, stored, side) if stored else None
+
+    def _from_stored_files(self, outcome: Outcome, side: Side) -> Comparison | None:
+        """The red files' own old versions may excuse all, though the base's other files were never seen."""
+        red = {self.base.lines.backward(finding.path) for finding in outcome.findings}
+        for files in (self._old_files, [path for path in self._old_files if path in red]):
+            stored = side.on_files(files, only_stored=True)
+            if stored and (comparison := self._weighed(outcome, stored, side)).is_excused:
+                return comparison
+        return None
 
     def ask(self, outcome: Outcome, *, fail_alone: bool) -> Comparison:
         side = self._side

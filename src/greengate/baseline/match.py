@@ -166,10 +166,11 @@ class _Steps:
         return None if hunk is None else (item.path, hunk, item.meaning)
 
     def _in_the_same_file(self, item: _Item) -> Hashable | None:
-        about_the_file = not item.finding.line or (
-            self._tool and item.finding.rule in self._tool.whole_file_rules
-        )
-        return (item.path, item.meaning) if about_the_file and not item.finding.test else None
+        finding, change = item.finding, self._lines.change
+        about_the_file = not finding.line or (self._tool and finding.rule in self._tool.whole_file_rules)
+        # No diff shows how the lines of a submodule's file or of a generated one have shifted.
+        unseen = finding.path not in (change.base if item.of_base else change.candidate).paths
+        return (item.path, item.meaning) if (about_the_file or unseen) and not finding.test else None
 
     def _body(self, item: _Item) -> str | None:
         return source.body_of_test(self._source(item), item.finding.line, item.finding.test or "")

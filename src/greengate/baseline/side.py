@@ -33,6 +33,10 @@ class _FileResults:
     findings: Mapping[tuple[str, str], tuple[Finding, ...]]
 
 
+def _file_results(key: str) -> Mapping[tuple[str, str], tuple[Finding, ...]]:
+    return (cache.load("results", key, _FileResults) or _FileResults({})).findings
+
+
 @dataclass(frozen=True)
 class Prerequisite:
     """A check that must run first wherever another does, and the git-ignored folders that it remakes."""
@@ -115,9 +119,7 @@ class Side:
         """Run the whole check, or a narrower command."""
         check = self.binding.check
         if argv is None and narrow.takes_files(check):
-            return self._run_on(
-                [path for path in self.tree.paths if self.reach.is_started_by(path, docs_count=True)]
-            )
+            return self._run_on(list(filter(self.reach.is_covered, self.tree.paths)))
         site, doubt = self._site
         self.bench.announce(check.id, "running" if self.slot == "candidate" else "running on the base")
         outcome = self.bench.executor.execute(self.binding, argv or check.argv, site)
@@ -138,8 +140,7 @@ class Side:
             return whole.about(files)
         rules = (fingerprint.command(self.binding.check), self.reach.rules_digest(self.tree), self._machine)
         key = cache.digest("files", *rules)
-        earlier = cache.load("results", key, _FileResults) if self.bench.use_cache else None
-        seen = dict(earlier.findings) if earlier else {}
+        seen = _file_results(key) if self.bench.use_cache else {}
         versions = {path: (path, self.tree.object_id(path)) for path in files}
         unseen = [path for path in files if versions[path] not in seen]
         recalled = tuple(finding for path in files for finding in seen.get(versions[path], ()))
@@ -154,23 +155,26 @@ class Side:
             by_path.setdefault(finding.path, []).append(finding)
         complete = fresh.readable and not fresh.reading.stopped and len(by_path) == len(unseen)
         if complete:
-            seen |= {
+            learnt = {
                 versions[path]: tuple(by_path[path]) for path in unseen if path not in fresh.reading.unread
             }
-            results = _FileResults(dict(list(seen.items())[-_MOST_FILE_RESULTS:]))
-            self.bench.keep(
-                lambda: cache.save("results", key, results),
-                unless_touched=self.reach if self.in_place else None,
-            )
+
+            def save() -> None:
+                # Read again: the other side of the change adds to the same entry.
+                newest = list({**_file_results(key), **learnt}.items())[-_MOST_FILE_RESULTS:]
+                cache.save("results", key, _FileResults(dict(newest)))
+
+            self.bench.keep(save, unless_touched=self.reach if self.in_place else None)
         return merged([fresh, known])
 
     @cached_property
     def _unignored_litter(self) -> list[Mapping[str, str]]:
         """The remedy for each path that the tool would leave where git sees it."""
         tool, folder = self.binding.tool, self.binding.check.dir
+        written: dict[str, Mapping[str, str]] = {name: {} for name in self.binding.check.writes}
         litter = {
             globs.join(folder, name) + "/" * name.endswith("/"): remedy
-            for name, remedy in (tool.litter if tool else {}).items()
+            for name, remedy in {**(tool.litter if tool else {}), **written}.items()
             if globs.join(folder, name) not in self.tree.paths
         }
         ignored = self.bench.repository.ignored_among(list(litter)) if litter else set()

@@ -22,6 +22,8 @@ def edited(content: bytes, key: str, value: object) -> bytes:
         table = next(entry for entry in entries if entry.get("id") == tables[1])
         if value is None and set(table) <= {"id", last}:
             entries.remove(table)
+        if not entries:
+            del document["checks"]
     else:
         for name in tables:
             table = table.setdefault(name, {}) if value is not None else table.get(name, {})

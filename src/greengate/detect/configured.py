@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pkgutil
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,7 +14,7 @@ from greengate.detect.script import Origin, Script
 from greengate.detect.survey import Survey
 from greengate.errors import GreengateError, nearest
 from greengate.model import Check, Files, Grant, Kind, Profile
-from greengate.tools import parsers
+from greengate.tools import reading
 from greengate.tools.commandline import read_only
 
 
@@ -60,8 +59,7 @@ def _changed(check: Check, entry: CheckSettings) -> Check:
         raise GreengateError(
             f"[[checks]]: the `dir` of `{entry.id}` is outside the repository.", "Write it from the root."
         )
-    known = [module.name for module in pkgutil.iter_modules(parsers.__path__)]
-    if entry.format and entry.format not in known:
+    if entry.format and entry.format not in (known := reading.parsers()):
         raise GreengateError(
             f"[[checks]]: the `format` of `{entry.id}` is no parser.", nearest(entry.format, known)
         )

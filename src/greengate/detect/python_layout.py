@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 
 from greengate import globs
 from greengate.detect.folder import Argv, Folder
@@ -13,9 +15,15 @@ _NOT_CODE = frozenset({"test", "tests", "docs", "doc", "examples", "scripts", "b
 _NOT_MODULES = frozenset({"setup.py", "noxfile.py", "conftest.py"})
 
 
-def packages(folder: Folder) -> Argv:
-    """The importable code. `.` would take in loose scripts, and two of one name stop mypy."""
+def packages(folder: Folder, excluded: Sequence[str] = ()) -> Argv:
+    """The importable code. `.` would take in loose scripts, and two of one name stop mypy.
+
+    `excluded` holds mypy's own regular expressions, which it does not apply to a named target.
+    """
     files = folder.find("*.py", "*.pyi")
+    for pattern in filter(None, map(str.strip, excluded)):
+        with suppress(re.error):  # mypy itself will say so.
+            files = [name for name in files if not re.search(pattern, name)]
     if any(name.startswith("src/") for name in files):
         return ("src",)
     tops = {name.partition("/")[0] for name in files if name.count("/") == 1 and "/__init__.py" in name}

@@ -10,7 +10,7 @@ from pathlib import Path
 from greengate import globs, system
 from greengate.errors import GreengateError
 from greengate.gate.request import Request
-from greengate.model import Verdict
+from greengate.model import Profile, Verdict
 
 
 def members(folder: Path) -> list[str]:
@@ -53,14 +53,30 @@ def joined(verdicts: Sequence[Verdict]) -> Verdict:
     )
 
 
-def seen_from_above(verdict: Verdict, name: str) -> Verdict:
-    def moved(check_id: str) -> str:
-        return check_id if check_id == "review" else f"{name}{'/' if ':' in check_id else ':'}{check_id}"
+def profile_of_each(root: Path, names: Sequence[str], detect: Callable[[Path], Profile]) -> Profile:
+    found = [(name, detect(root / name)) for name in names]
+    return Profile(
+        tuple(replace(each, dir=globs.join(name, each.dir)) for name, own in found for each in own.projects),
+        tuple(
+            replace(each, id=_id_within(name, each.id), dir=globs.join(name, each.dir))
+            for name, own in found
+            for each in own.checks
+        ),
+        tuple(
+            replace(each, path=globs.join(name, each.path)) for name, own in found for each in own.problems
+        ),
+    )
 
+
+def _id_within(name: str, check_id: str) -> str:
+    return check_id if check_id == "review" else f"{name}{'/' if ':' in check_id else ':'}{check_id}"
+
+
+def seen_from_above(verdict: Verdict, name: str) -> Verdict:
     checks = (
         replace(
             check,
-            id=moved(check.id),
+            id=_id_within(name, check.id),
             dir=globs.join(name, check.dir),
             fix=check.fix and f"cd {system.quote([name])} && {check.fix}",
         )
@@ -69,7 +85,7 @@ def seen_from_above(verdict: Verdict, name: str) -> Verdict:
     findings = (
         replace(
             finding,
-            source=moved(finding.source),
+            source=_id_within(name, finding.source),
             path=finding.path and globs.join(name, finding.path),
             fingerprint=f"{name}:{finding.fingerprint}",
         )

@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import watchfiles
 
+from greengate.errors import GreengateError
 from greengate.gate.request import Request
+from greengate.model import Verdict
 from greengate.repo import snapshot
 from greengate.repo.repository import Repository
 from greengate.run.process import Cancellation
 
 #: A burst ends after this long a pause, or this long after it began.
 _QUIET_MS, _LONGEST_MS = 150, 1500
+_RUNS_IN_A_ROW = 3
 
 
-def requests(request: Request) -> Iterator[Request]:
-    """A request now, and one each time that the tree has changed since the last was asked for.
+def verdicts(request: Request, judge: Callable[[Request], Verdict]) -> Iterator[Verdict | GreengateError]:
+    """A verdict now, and one each time that the tree has changed. An error may be mended by the next edit.
 
     Tools write caches and reports. Those that git ignores change no tree; a file that it does not, and that
-    two runs in a row have rewritten, is taken for a tool's too.
+    changed during several runs in a row, is taken for a tool's too.
     """
     root = Repository.open(request.directory).root
     quiet: tuple[str, ...] = ()
@@ -29,7 +32,7 @@ def requests(request: Request) -> Iterator[Request]:
     def may_matter(_change: watchfiles.Change, path: str) -> bool:
         return not f"{Path(path).as_posix()}/".startswith(quiet)
 
-    bursts = watchfiles.watch(
+    events = watchfiles.watch(
         root,
         watch_filter=may_matter,
         step=_QUIET_MS,
@@ -37,17 +40,27 @@ def requests(request: Request) -> Iterator[Request]:
         rust_timeout=300,
         yield_on_timeout=True,
     )
-    next(bursts)  # It now hears what happens during the first run.
-    bursts = (burst for burst in bursts if burst)
-    rewritten: set[str] = set()
+    next(events)  # It now hears what happens during the first run.
+    bursts = filter(None, events)
+    streaks: dict[str, int] = {}
     while True:
         before = snapshot.take(Repository.open(root))
         quiet = tuple(f"{root.as_posix()}/{entry.removesuffix('/')}/" for entry in (".git", *before.ignored))
-        yield replace(request, cancellation=Cancellation())
-        repository = Repository.open(root)
-        tree = snapshot.take(repository).tree
-        during = set(repository.change(before.tree, tree).paths)
-        edited, rewritten = during - rewritten, during
+        try:
+            answer: Verdict | GreengateError = judge(replace(request, cancellation=Cancellation()))
+        except GreengateError as error:
+            answer = error
+        request = replace(request, record_if_unchanged=False)
+        tree, during = _changes_since(root, before.tree)
+        yield answer
+        streaks = {path: streaks.get(path, 0) + 1 for path in during}
+        edited = [path for path, runs in streaks.items() if runs < _RUNS_IN_A_ROW]
         while not edited:
             next(bursts)
-            edited = set(repository.change(tree, snapshot.take(Repository.open(root)).tree).paths)
+            _, edited = _changes_since(root, tree)
+
+
+def _changes_since(root: Path, earlier: str) -> tuple[str, list[str]]:
+    repository = Repository.open(root)
+    tree = snapshot.take(repository).tree
+    return tree, repository.change(earlier, tree).paths

@@ -59,3 +59,12 @@ def parse(parser: str, output: Output) -> Reading:
     except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError):
         return Reading(trouble="its output is not in the form that was asked for")
     return reading
+
+
+def parsers() -> list[str]:
+    """The names of them all. The package also holds their helpers."""
+    import pkgutil
+
+    package = import_module("greengate.tools.parsers")
+    names = (module.name for module in pkgutil.iter_modules(package.__path__))
+    return [name for name in names if hasattr(import_module(f"{package.__name__}.{name}"), "parse")]

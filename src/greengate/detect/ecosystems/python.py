@@ -240,7 +240,9 @@ class _Tools:
         yield from self.folder.checks(
             "mypy",
             self.evidence("mypy"),
-            targets=() if chosen else packages(self.folder),
+            targets=()
+            if chosen
+            else packages(self.folder, self.settings("mypy")[1].lenient().texts("exclude")),
             revise=_without_targets if chosen else lambda argv: argv,
         )
         based = self.evidence("basedpyright")

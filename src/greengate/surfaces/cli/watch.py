@@ -29,11 +29,12 @@ def watch(form: str | None, outputs: list[tuple[str, Path]], show_known: bool, *
     Example:
       greengate watch --allow tests
     """
-    for request in watching.requests(Request(**choices)):
-        try:
-            verdict = output.judge(request)
-            output.show(verdict, form or "text", show_known=show_known)
-            output.save(verdict, outputs)
-        except GreengateError as error:  # The next edit may mend it.
-            click.echo(f"greengate: {error}", err=True)
+    for answer in watching.verdicts(
+        Request(record_if_unchanged=not choices["base"], **choices), output.judge
+    ):
+        if isinstance(answer, GreengateError):
+            click.echo(f"greengate: {answer}", err=True)
+        else:
+            output.show(answer, form or "text", show_known=show_known)
+            output.save(answer, outputs)
         click.echo(f"\n{time.strftime('%H:%M:%S')} watching for edits\n", err=True)
