@@ -287,7 +287,7 @@ def test_an_unformatted_file_made_worse_is_new(repo):
 
 def test_a_workspace_link_leads_to_the_bases_own_package(repo):
     repo.install_node_tools()
-    options = '{"compilerOptions": {"module": "esnext", "moduleResolution": "bundler", "types": []}, "include": ["app"]}'
+    options = '{"compilerOptions": {"module": "preserve", "types": []}, "files": ["app/main.ts"]}'
     repo.commit(
         {
             ".gitignore": "node_modules\n",

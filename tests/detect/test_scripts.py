@@ -192,3 +192,7 @@ def test_a_task_may_run_another_ecosystems_tool(commands):
 def test_formatting_generated_code_does_not_make_a_formatter_the_projects(commands):
     makefile = "lint: generate\n\tmypy app\ngenerate:\n\tblack a.py\n"
     assert commands({**PYTHON, "Makefile": makefile}) == {"mypy": "mypy app"}
+
+
+def test_what_sets_a_test_runner_up_is_no_check(commands):
+    assert commands(package(test="switch-version 3 && jest")) == {"jest": "jest"}

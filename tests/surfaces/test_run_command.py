@@ -42,12 +42,30 @@ def test_the_json_has_the_designs_fields(repo):
     data = repo.run().data
     assert (data["schema"], data["status"], data["shard"]) == (1, "fail", None)
     assert (data["base"]["commit"], data["candidate"]["commit"]) == (head, None)
-    assert set(data["checks"][0]) >= set(
-        ["id", "kind", "tier", "dir", "command", "status", "cached", "seconds", "reason", "log", "fix"]
-    )
-    assert set(data["findings"][0]) >= set(
-        ["source", "rule", "path", "line", "column", "message", "severity", "fingerprint", "state"]
-    )
+    assert set(data["checks"][0]) >= {
+        "id",
+        "kind",
+        "tier",
+        "dir",
+        "command",
+        "status",
+        "cached",
+        "seconds",
+        "reason",
+        "log",
+        "fix",
+    }
+    assert set(data["findings"][0]) >= {
+        "source",
+        "rule",
+        "path",
+        "line",
+        "column",
+        "message",
+        "severity",
+        "fingerprint",
+        "state",
+    }
 
 
 def test_the_api_gives_the_same_verdict(repo):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
+from greengate import tools
 from greengate.detect import usage
 from greengate.detect.calls import Call, calls_of
 from greengate.detect.effects import Effect, only_checks
@@ -54,6 +55,8 @@ def _unknown(survey: Survey, entry: Script, calls: Sequence[Call]) -> Iterator[C
             continue
         script = holder if holder.launch and kind_of(holder.name) else entry
         kind, beside = kind_of(script.name) or Kind.LINT, calls_of(survey, script)
+        if kind is Kind.TEST and call.argv[0] not in _KINDS and _sets_up_a_runner(call, beside):
+            continue
         shared = any(each.tool for each in beside) or not _is_safe(beside)
         before = takewhile(call.__ne__, beside)
         prepared = any(
@@ -68,6 +71,12 @@ def _unknown(survey: Survey, entry: Script, calls: Sequence[Call]) -> Iterator[C
             yield Check(name, kind, call.argv, call.dir, script.evidence, env=env, understood=False)
         elif _is_safe(beside) and not _fixes(script, beside):
             yield _launched(script, kind)
+
+
+def _sets_up_a_runner(call: Call, calls: Sequence[Call]) -> bool:
+    """What a script does before it starts a test runner is no test, and may alter what is installed."""
+    after = dropwhile(call.__ne__, calls)
+    return any(each.tool and tools.find(each.tool).kind is Kind.TEST for each in after)
 
 
 def _fixes(script: Script, calls: Sequence[Call]) -> bool:
