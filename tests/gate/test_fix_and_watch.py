@@ -44,9 +44,7 @@ def test_fix_staged_restages_and_leaves_a_partly_staged_file(repo):
 
 
 def test_watch_judges_each_edit_and_not_the_tools_output(repo):
-    script = f"date +%N >out/made; echo >>{repo.scratch}/runs; {GREP['check.sh']}".replace(
-        "date", "mkdir -p out; date"
-    )
+    script = f"mkdir -p out; date +%N >out/made; pwd >>{repo.scratch}/runs; {GREP['check.sh']}"
     repo.commit({**GREP, "check.sh": script, ".gitignore": "out/\n", "old.txt": ""})
     options = {"cwd": repo.root, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
     with subprocess.Popen(["greengate", "watch", "--format", "json"], **options) as watcher:
@@ -58,4 +56,4 @@ def test_watch_judges_each_edit_and_not_the_tools_output(repo):
         finally:
             watcher.terminate()
     assert [verdict["status"] for verdict in verdicts] == ["pass", "fail", "pass"]
-    assert (watcher.returncode, len((repo.scratch / "runs").read_text())) == (130, 3)
+    assert (watcher.returncode, repo.read("../runs").splitlines().count(str(repo.root))) == (130, 3)

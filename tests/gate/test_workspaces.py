@@ -67,6 +67,19 @@ def test_an_outdated_build_is_remade_or_the_run_is_incomplete(repo, workspace):
     )
 
 
+def test_a_build_that_was_never_made_excuses_nothing(repo, workspace):
+    workspace(types="dist/index.d.ts", scripts={"build": "tsc --declaration --outDir dist"})
+    repo.write(
+        {"packages/app/index.ts": repo.read("packages/app/index.ts").replace("m: number", "m: string")}
+    )
+    run = repo.run()
+    assert (run.code, "packages/lib/dist is not built" in run.check("packages/app:tsc")["reason"]) == (
+        3,
+        True,
+    )
+    assert repo.run("--allow", "build").places() == [("packages/app/index.ts", 2)]
+
+
 def test_an_umbrella_folder_judges_each_repository_against_its_own_head(repo):
     umbrella = repo.at(repo.scratch / "umbrella")
     for name in ("one", "two"):

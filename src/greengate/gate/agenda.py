@@ -11,7 +11,7 @@ from greengate.baseline.judge import result_for
 from greengate.gate.request import Request, Terms
 from greengate.gate.subject import Subject
 from greengate.model import Check, CheckResult, CheckStatus, Grant, Stage, Tier
-from greengate.run import plan
+from greengate.run import builds, plan
 from greengate.run.ignored import Ignored
 from greengate.run.plan import Step, selects
 from greengate.store import preferences
@@ -131,20 +131,26 @@ def _with_fresh_builds(
     step: Step, subject: Subject, terms: Terms, permit: _Permit, ignored: Ignored
 ) -> Step | CheckResult:
     """The step after the builds that it reads; or why it would prove nothing."""
-    builds = []
-    for project in step.reads_builds_of:
-        build = plan.build_of(project, terms.profile)
-        in_place = subject.candidate.tree == subject.snapshot.tree
-        outdated = not in_place or plan.is_outdated(
-            project, subject.repository.root, subject.touched, ignored.inputs
+    root, makers = subject.repository.root, []
+    for project in builds.read_by(step.check, terms.profile):
+        sources, missing = builds.sources_among(subject.touched, project), builds.is_missing(project, root)
+        if not (sources or missing):
+            continue
+        # The work tree's build is not one of any other tree.
+        outdated = not missing and (
+            subject.candidate.tree != subject.snapshot.tree
+            or builds.is_older_than(project, sources, root, ignored.inputs)
         )
-        if build and (permit.holds_for(build) or (outdated and not permit.withheld(build))):
-            builds.append(build)
+        maker = builds.maker_of(project, terms.profile)
+        remedy = "Build it, or let greengate: `greengate allow build`" if maker else "Build it first"
+        if maker and (permit.holds_for(maker) or (outdated and not permit.withheld(maker))):
+            makers.append(maker)
         elif outdated:
-            remedy = "Build it, or let greengate: `greengate allow build`" if build else "Build it first"
             reason = f"it reads {project.outputs[0]}, which the change has outdated. {remedy}"
             return result_for(step.check, CheckStatus.INCOMPLETE, reason)
-    return plan.needing(step, builds)
+        elif missing:  # If the check passes without it, it does not read it.
+            step = replace(step, lacks=f"{project.outputs[0]} is not built. {remedy}")
+    return plan.needing(step, makers)
 
 
 def _gaps(terms: Terms, permit: _Permit, touched: Sequence[str] | None) -> list[str]:

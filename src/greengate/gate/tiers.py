@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from greengate import system
@@ -14,7 +14,7 @@ from greengate.baseline.side import Prerequisite, Side
 from greengate.gate.agenda import Agenda, listed_in
 from greengate.gate.request import Request, Terms
 from greengate.gate.subject import Subject
-from greengate.model import CheckStatus, Finding, Kind, Tier
+from greengate.model import CheckStatus, Finding, Kind, State, Tier
 from greengate.run import plan, schedule
 from greengate.run.bind import bind
 from greengate.run.plan import Step, selects
@@ -87,6 +87,8 @@ class Tiers:
             if self.request.record_only and not is_needed and trial.side.recorded_in_place():
                 return Judged(result_for(step.check, CheckStatus.SKIPPED, "already recorded"))
             judged = trial.judge()
+            if step.lacks and not self.recording:
+                judged = _without_a_build(judged, step.lacks)
         self.request.progress.finished(judged.result)
         return judged
 
@@ -142,3 +144,16 @@ class Tiers:
         base = self.bases[0].revision.commit
         trailers = repository.trailers(ACCEPT_TRAILER, base, head) if base and head and base != head else ()
         return (*self.request.accept, *listed_in("GREENGATE_ACCEPT"), *trailers)
+
+
+def _without_a_build(judged: Judged, lack: str) -> Judged:
+    """Failures on both sides may all come from the missing build, and hide or mimic the change's own."""
+    result = judged.result
+    old = any(finding.state is State.KNOWN for finding in judged.findings)
+    if not (old or result.status is CheckStatus.INCOMPLETE):
+        return judged
+    reason = f"it fails on the base too, and {lack}"
+    findings = (
+        replace(each, state=State.UNDECIDED) if each.state is State.NEW else each for each in judged.findings
+    )
+    return Judged(replace(result, status=CheckStatus.INCOMPLETE, reason=reason, fix=None), tuple(findings))

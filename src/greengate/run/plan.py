@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
-from greengate import globs
 from greengate.errors import GreengateError, nearest
-from greengate.model import Check, Kind, Profile, Project, Tier
-from greengate.run.ignored import IgnoredInput
-from greengate.run.reach import Reach, is_doc
+from greengate.model import Check, Profile, Tier
+from greengate.run.reach import Reach
 
 #: Names that select a part of every run, beside the profile's checks.
 BUILT_IN = ("syntax", "review")
@@ -20,8 +17,8 @@ BUILT_IN = ("syntax", "review")
 class Step:
     check: Check
     reach: Reach
-    #: Projects whose git-ignored build it reads, and whose sources the change touches.
-    reads_builds_of: tuple[Project, ...] = ()
+    #: A git-ignored build that it may read, which is missing and will not be made.
+    lacks: str | None = None
 
 
 def selects(names: Collection[str], check_id: str) -> bool:
@@ -42,56 +39,12 @@ def steps_for(
     checks: Iterable[Check], profile: Profile, touched: Sequence[str] | None, *, docs_count: bool
 ) -> list[Step]:
     """The checks that read a touched path; with None, all of them."""
-    built = [
-        project
-        for project in profile.projects
-        if project.outputs
-        and any(globs.is_under(path, project.dir) and not is_doc(path) for path in touched or ())
+    steps = (Step(check, Reach(check, profile)) for check in checks)
+    return [
+        step
+        for step in steps
+        if touched is None or any(step.reach.is_started_by(path, docs_count=docs_count) for path in touched)
     ]
-    steps = []
-    for check in checks:
-        reach = Reach(check, profile)
-        if touched is None or any(reach.is_started_by(path, docs_count=docs_count) for path in touched):
-            steps.append(
-                Step(check, reach, tuple(each for each in built if _reads_build(check, each, profile)))
-            )
-    return steps
-
-
-def _reads_build(check: Check, built: Project, profile: Profile) -> bool:
-    if check.per_file or check.kind is Kind.FORMAT or check.ecosystem != built.ecosystem:
-        return False
-    covered = (
-        each
-        for each in profile.projects
-        if each.ecosystem == built.ecosystem and globs.is_under(each.dir, check.dir)
-    )
-    return check.dir != built.dir and (
-        built.dir in check.reads or any(built.dir in each.depends_on for each in covered)
-    )
-
-
-def build_of(project: Project, profile: Profile) -> Check | None:
-    builds = (check for check in profile.checks if check.kind is Kind.BUILD and check.dir == project.dir)
-    return next(builds, None)
-
-
-def is_outdated(
-    project: Project, root: Path, touched: Sequence[str], ignored: Sequence[IgnoredInput]
-) -> bool:
-    """Whether its build in the work tree is missing, or older than the change."""
-    made = [
-        each.stamp[1]
-        for each in ignored
-        if each.stamp and any(globs.is_under(each.path, folder) for folder in project.outputs)
-    ]
-    # A deletion shows in the time of the folder that held the file.
-    changed = (
-        next(place for name in globs.ancestors(path) if (place := root / name).exists()).stat().st_mtime_ns
-        for path in touched
-        if globs.is_under(path, project.dir) and not is_doc(path)
-    )
-    return not made or max(changed, default=0) > max(made)
 
 
 def with_needs(steps: Sequence[Step], profile: Profile) -> list[Step]:
