@@ -191,6 +191,12 @@ class Check:
     reads: tuple[str, ...] = ()
     #: True where this project's settings make the tool judge each file alone, named or not.
     per_file: bool = False
+    #: What `{files}` stands for: its tool's sources in these folders, and these files whatever their name.
+    covers: tuple[str, ...] = ()
+    #: Commands that make ready `{build}`, a private folder for `dir`. One that fails gives the check's output.
+    before: tuple[tuple[str, ...], ...] = ()
+    #: Paths in `dir` that it writes, beside its tool's litter. If git would see one, it runs in a mirror.
+    writes: tuple[str, ...] = ()
     #: True where the user wrote it. The rest of the fields are the user's to set.
     configured: bool = False
     #: True where `argv` holds one line for the shell.
@@ -256,7 +262,7 @@ class Profile:
     projects: tuple[Project, ...] = ()
     checks: tuple[Check, ...] = ()
     problems: tuple[Problem, ...] = ()
-    #: Short phrases about the whole repository, under `ci`, `services`, `tests` and `generated`.
+    #: Short phrases about the whole repository, under `ci`, `ci runs`, `services`, `tests` and `generated`.
     facts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 

@@ -37,6 +37,8 @@ class Environment:
     volatile: bool = False
     #: Goes before a program that is not in `bins`, where only the package manager can start it.
     runner: tuple[str, ...] = ()
+    #: Programs that the runner does not manage, and that are looked for on PATH.
+    unmanaged: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

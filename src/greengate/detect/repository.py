@@ -25,7 +25,7 @@ def detect(files: Files, ignore: tuple[str, ...] = ()) -> Profile:
         for check in each.checks
     ]
     checks = _without_duplicates(survey, [*checks, *_borrowed(survey, projects, checks)])
-    checks = _linked(_named(checks), projects)
+    checks = _linked(_named(list(map(_as_its_tool_asks, checks))), projects)
     about = facts.of_repository(survey)
     return Profile(tuple(projects), tuple(checks), survey.problems, about)
 
@@ -93,6 +93,14 @@ def _without_duplicates(survey: Survey, checks: Sequence[Check]) -> list[Check]:
     for check in kept:
         by_tool.setdefault(check.tool, []).append(check)
     return [check for check in kept if not coverage.is_left_to(survey, check, by_tool[check.tool])]
+
+
+def _as_its_tool_asks(check: Check) -> Check:
+    if "{files}" in check.argv and not check.covers:
+        check = replace(check, covers=(check.dir,))
+    if check.tool and tools.find(check.tool).builds and check.kind not in (Kind.TEST, Kind.BUILD):
+        return replace(check, needs=(*check.needs, "build"))
+    return check
 
 
 def _named(checks: Sequence[Check]) -> list[Check]:

@@ -92,6 +92,8 @@ def bind(check: Check, profile: Profile, root: Path) -> Binding:
         (p.commands["install"] for p in projects_of(check, profile) if "install" in p.commands), None
     )
     name = check.argv[0]
+    if tool and "/" in name and any(alias[0] == name for alias in tool.aliases):
+        name = tool.command[0]
     program: tuple[str, ...] = ()
     unavailable = None
     if not check.shell and "/" not in name:
@@ -117,7 +119,7 @@ def bind(check: Check, profile: Profile, root: Path) -> Binding:
 
 
 def _locate(name: str, path: str, environments: list[Environment], *, catalogued: bool) -> tuple[str, ...]:
-    runner = next((environment.runner for environment in environments if environment.runner), ())
+    runner = next((each.runner for each in environments if each.runner and name not in each.unmanaged), ())
     if runner and catalogued and (manager := system.which(runner[0], path)):
         return (str(manager), *runner[1:], name)
     found = system.which(name, path) or (system.which("python3", path) if name == "python" else None)

@@ -14,10 +14,11 @@ from greengate import system
 from greengate.detect.environments import leaks
 from greengate.model import Finding, Severity
 from greengate.run.bind import Binding
-from greengate.run.invocation import invocation
+from greengate.run.invocation import invocation, preparations
 from greengate.run.outcome import Outcome
 from greengate.run.process import Cancellation, Finished, launch
 from greengate.run.redaction import Redactor
+from greengate.run.reports import reports_in, stamps, written_since
 from greengate.run.site import Site
 from greengate.store import places
 from greengate.text import strip_colours
@@ -51,10 +52,11 @@ class Executor:
         scratch = places.scratch_name(self.scratch_parent)
         try:
             command, variables = invocation(binding, argv, site, scratch)
-            done = launch(command, folder, variables, check.timeout or self.timeout, self.cancellation)
-            reports = {
-                path.name: _text(path.read_bytes()) for path in scratch.glob("report/*") if path.is_file()
-            }
+            stale = stamps(binding, site)
+            steps = [*preparations(binding, site), command]
+            command, done = self._launch(steps, folder, variables, check.timeout or self.timeout)
+            written = reports_in(scratch / "report") | written_since(stale, binding, site)
+            reports = {name: _text(path.read_bytes()) for name, path in written.items()}
         except OSError as error:
             return Outcome(Reading(trouble=f"it could not be started: {error}"), aborted=True)
         finally:
@@ -74,6 +76,18 @@ class Executor:
             doubt=f"its output names {named}, so it may have read the work tree's code" if named else None,
             finished_at=time.time(),
         )
+
+    def _launch(
+        self, steps: Sequence[Argv], folder: Path, variables: dict[str, str], timeout: float
+    ) -> tuple[Argv, Finished]:
+        """The last step, or the first that fails."""
+        seconds = 0.0
+        for step in steps:
+            done = launch(step, folder, variables, timeout, self.cancellation)
+            seconds += done.seconds
+            if done.exit_code or done.ended:
+                break
+        return step, replace(done, seconds=seconds)
 
     def _read(self, binding: Binding, done: Finished, output: Output, site: Site) -> Outcome:
         check, tool = binding.check, binding.tool

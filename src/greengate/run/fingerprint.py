@@ -23,7 +23,7 @@ _SHIM_FOLDERS = frozenset({"shims", ".volta", "aquaproj-aqua"})
 
 def command(check: Check) -> str:
     return cache.digest(
-        check.argv, check.dir, check.shell, check.tool, check.parser, sorted(check.env.items())
+        check.argv, check.dir, check.shell, check.tool, check.parser, sorted(check.env.items()), check.before
     )
 
 

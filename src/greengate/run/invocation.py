@@ -5,12 +5,24 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from greengate import globs, system
+from greengate import globs, system, tools
 from greengate.run.bind import Binding
 from greengate.run.site import Site
 from greengate.store import cache
 from greengate.tools.commandline import with_flags
 from greengate.tools.tool import Argv, Tool
+
+_ASSETS = str(Path(tools.__file__).parent / "assets")
+
+
+def preparations(binding: Binding, site: Site) -> list[Argv]:
+    """The commands that run before the check's own, in the same folder and with the same variables."""
+    return [tuple(_placed(word, binding, site) for word in argv) for argv in binding.check.before]
+
+
+def _placed(word: str, binding: Binding, site: Site) -> str:
+    build = site.cache / f"build-{cache.digest(binding.check.dir, binding.check.before[:1])[:12]}"
+    return word.replace("{build}", str(build)).replace("{assets}", _ASSETS)
 
 
 def invocation(binding: Binding, argv: Argv, site: Site, scratch: Path) -> tuple[Argv, dict[str, str]]:
@@ -26,7 +38,7 @@ def invocation(binding: Binding, argv: Argv, site: Site, scratch: Path) -> tuple
             site.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
         word = word.replace("{report}/", f"{report}{os.sep}").replace("{report}", str(report / "report"))
         word = word.replace("{scratch}", str(scratch)).replace("{cache}", str(site.cache))
-        return word.replace("{check}", cache.digest(check.id)[:12])
+        return word.replace("{check}", cache.digest(check.id)[:12]).replace("{assets}", _ASSETS)
 
     ours = {**(tool.env if tool else {}), **site.variables}
     variables = {**placement.variables, **{name: filled(value) for name, value in ours.items()}}
@@ -36,6 +48,9 @@ def invocation(binding: Binding, argv: Argv, site: Site, scratch: Path) -> tuple
         given = set(argv)  # A file of the project's may have a placeholder in its name.
         flagged = with_flags(tool, argv, _occasional_flags(binding, tool, argv, site))
         argv = tuple(word if word in given else filled(word) for word in flagged)
+    if check.before:
+        site.cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+        argv = tuple(_placed(word, binding, site) for word in argv)
     program = (str(placement.program), *binding.program[1:]) if binding.program else argv[:1]
     return (*program, *argv[1:]), variables
 

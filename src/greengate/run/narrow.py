@@ -24,6 +24,8 @@ def files_to_judge(
     """The only files that the check needs to see, or None if it must see everything."""
     links = {edit.new for edit in change.edits if not edit.regular}
     present = [path for path in touched if path in change.candidate.paths and path not in links]
+    if check.covers and (not check.per_file or any(map(reach.is_config, touched))):
+        return None
     if takes_files(check):
         return among_targets(check, tool, reach, present)
     if not (tool and check.per_file and tool.file_flags is not None) or any(map(reach.is_config, touched)):
@@ -43,7 +45,7 @@ def files_to_judge(
 def among_targets(check: Check, tool: Tool | None, reach: Reach, paths: Iterable[str]) -> list[str]:
     """Those of the paths that the whole check would judge."""
     if tool is None or takes_files(check):
-        return [path for path in paths if reach.is_started_by(path, docs_count=True)]
+        return [path for path in paths if reach.is_covered(path)]
     targets = [globs.join(check.dir, target) for target in split(tool, check.argv).targets or (".",)]
     return [path for path in paths if reach.is_source(path) and any(globs.is_under(path, t) for t in targets)]
 

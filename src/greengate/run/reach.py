@@ -97,7 +97,13 @@ class Reach:
 
     def is_source(self, path: str) -> bool:
         near = globs.is_under(path, self._check.dir) if self._check.per_file else self._is_near(path)
-        return near and self._source_name(path)
+        return near and (self._source_name(path) or path in self._check.covers)
+
+    def is_covered(self, path: str) -> bool:
+        """Whether it is among all the files that the check's `{files}` can stand for."""
+        if not self._check.covers:
+            return self.is_started_by(path, docs_count=True)
+        return self.is_source(path) and any(globs.is_under(path, place) for place in self._check.covers)
 
     def reads(self, path: str) -> bool:
         """Whether the file can change the check's result."""

@@ -36,6 +36,7 @@ class Tool:
     #: options and before its targets and any `--`. `{report}` stands for a scratch file, or with
     #: `{report}/` a folder, which the parser is given. `{cache}` is a folder that lasts from run to run,
     #: of the work tree's or the mirror's own, and `{check}` a name that differs for each check.
+    #: `{assets}` is the folder of the files that we ship for tools.
     flags: Argv = ()
     #: More flags, where the tree holds a file of this name in its folder or above: a lock file to respect.
     flags_with: Mapping[str, Argv] = field(default_factory=dict)
@@ -45,6 +46,11 @@ class Tool:
     red: frozenset[int] = frozenset({1})
     #: A last say on the whole command line, for the tool that `flags` cannot serve.
     arrange: Callable[[Argv], Argv] | None = None
+    #: Patterns of the reports that it writes in the tree, from any folder at or below its own. The parser is
+    #: given those that this run wrote.
+    collects: tuple[str, ...] = ()
+    #: True if it runs the project's build scripts, so that it waits for the `build` grant whatever its kind.
+    builds: bool = False
 
     # Reading a project's command line.
     #: Options that take the next word as their value, so that it is no target.
@@ -55,7 +61,8 @@ class Tool:
     dropped: frozenset[str] = frozenset()
     #: Words that its read-only form must have, added to a script that lacks them: `--check`.
     required: Argv = ()
-    #: Other ways to write `command`: `("py.test",)`.
+    #: Other ways to write `command`: `("py.test",)`. One with a path, such as `./gradlew`, is a wrapper that
+    #: may download the tool: the installed program runs in its place.
     aliases: tuple[Argv, ...] = ()
 
     # What it reads.
@@ -80,7 +87,7 @@ class Tool:
     #: Variables that make it disregard a cache which trusts sizes and whole-second mtimes.
     cold: Mapping[str, str] = field(default_factory=dict)
 
-    # Narrowing.
+    # Narrowing. A tool that cannot be given a folder has `{files}` among its `defaults`.
     #: Options that keep its own exclusions when files are named. None: it is never given files.
     file_flags: Argv | None = None
     #: True if adding or removing a file can change what it says of another, though it reads one at a time.
