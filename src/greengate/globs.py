@@ -25,7 +25,7 @@ def parent(path: str) -> str:
 
 def ancestors(folder: str) -> list[str]:
     """The folder and those above it, nearest first, ending with `.`."""
-    return [folder] if folder in (".", "/") else [folder, *ancestors(parent(folder))]
+    return [folder] if parent(folder) == folder else [folder, *ancestors(parent(folder))]
 
 
 def relative(path: str, folder: str) -> str:
