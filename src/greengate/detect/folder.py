@@ -5,6 +5,7 @@ The readers of scripts and the catalogue load on first use, so that importing an
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from greengate.detect.survey import Survey
 
 Argv = tuple[str, ...]
+#: Not `LICENSE` or `Makefile`, nor the wrappers that Gradle and Maven generate.
+_SCRIPT_NAME = r"(?!gradlew$|mvnw$|configure$)[a-z0-9_][\w-]*"
 
 
 class Folder:
@@ -71,6 +74,63 @@ class Folder:
                 argv = commandline.with_targets(entry, argv, named)
             found = [Check(tool, entry.kind, argv, self.dir, evidence, tool)]
         return [replace(check, per_file=per_file) for check in found]
+
+    def checks_on_files(self, tool: str, evidence: str | None, scripts: Sequence[str] = ()) -> list[Check]:
+        """As `checks`, for a tool that is given `{files}`: its sources here, and these scripts too."""
+        from greengate import tools
+        from greengate.detect import coverage
+        from greengate.tools import commandline
+
+        entry = tools.find(tool)
+
+        def on_files(check: Check) -> Check:
+            named = [
+                self.path(each) for each in commandline.split(entry, check.argv).targets if each != "{files}"
+            ]
+            places = [path for path in named if self.survey.exists(path)] or [self.dir]
+
+            def wanted(paths: Sequence[str]) -> list[str]:
+                return [path for path in paths if any(globs.is_under(path, place) for place in places)]
+
+            chosen = wanted(self.survey.find(self.dir, *entry.sources))
+            folders = coverage.cover(self.dir, chosen, self.survey.under(self.dir, *entry.sources))
+            files = (*wanted(list(map(self.path, scripts))), *filter(self.survey.has, named))
+            covers = tuple(sorted({*map(self.path, folders), *files}))
+            argv = commandline.with_targets(entry, check.argv, ["{files}"])
+            return replace(check, id=tool, argv=argv, covers=covers)
+
+        merged: dict[Argv, Check] = {}
+        for check in map(on_files, self.checks(tool, evidence, per_file=True)):
+            first = merged.get(check.argv, check)
+            merged[check.argv] = replace(first, covers=tuple(sorted({*first.covers, *check.covers})))
+        return [check for check in merged.values() if check.covers]
+
+    def fixed_check(self, tool: str, evidence: str, *argv: str, writes: Sequence[str] = ()) -> Check:
+        """A build system's check. A project's own command for one mostly installs or publishes too."""
+        from greengate import tools
+
+        entry = tools.find(tool)
+        return Check(tool, entry.kind, argv or entry.command, self.dir, evidence, tool, writes=tuple(writes))
+
+    def scripts_for(self, interpreters: str) -> list[str]:
+        """The files with no extension whose first line starts a program that this regex matches."""
+        names = (name for name in self.find("*") if re.fullmatch(_SCRIPT_NAME, name.rpartition("/")[2]))
+        shebang = rf"#![^\n]{{0,60}}?\b(?:{interpreters})\b"
+        return [name for name in names if re.match(shebang, self.text(name))]
+
+    def mentions(self, pattern: str) -> str | None:
+        """Evidence that a script or CI has a word that this regex is found in, however it is run."""
+        from greengate.detect import usage
+
+        return next(
+            (
+                call.script.evidence
+                for _, calls in usage.entries(self.survey, self.dir)
+                for call in calls
+                if not call.tolerated and any(re.search(pattern, word) for word in call.argv)
+            ),
+            None,
+        )
 
     def runs(self, tool: str) -> str | None:
         """Evidence that a script, CI or a hook runs the tool in this folder."""

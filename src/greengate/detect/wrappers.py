@@ -57,6 +57,11 @@ def unwrap(command: Command) -> Command:
         return _module(command)
     if program == "ruff" and rest and rest[0] not in _RUFF_COMMANDS.split():
         return replace(command, words=("ruff", "check", *rest))  # As it was written before 0.3.
+    if (
+        program == "php"
+        and (script := next((at for at, word in enumerate(rest) if "vendor/bin/" in word), -1)) >= 0
+    ):
+        return replace(command, words=tuple(rest[script:]))
     if program == "node":
         return _node(command)
     if program == "tsx" and "--test" in rest:
@@ -74,6 +79,8 @@ def _bare(program: str) -> str:
         return package[1] if stem in ("cli", "index", "bin", "main") else stem
     if folder.rpartition("/")[2] in _BINS and name:
         return name
+    if versioned := re.fullmatch(r"(clang-format)-\d+|(?:.*/)?([\w-]+)\.phar", program):
+        return versioned[1] or versioned[2]
     return {"@biomejs/biome": "biome", "_mocha": "mocha"}.get(program, program)
 
 

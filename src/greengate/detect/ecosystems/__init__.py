@@ -11,6 +11,16 @@ NAMES: tuple[str, ...] = (
     "node",
     "go",
     "rust",
+    "ruby",
+    "jvm",
+    "dotnet",
+    "php",
+    "cpp",
+    "swift",
+    "scala",
+    "deno",
+    "bazel",
+    "shell",
     # Last, since it only adds what the others have not found.
     "make",
 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -33,13 +34,26 @@ def variables_marker(variables: Mapping[str, str], prefixes: tuple[str, ...], ro
     return "\n".join(chosen).replace(str(root), "")
 
 
-def manifest_audit(*patterns: str) -> Callable[[Placement, Path], str | None]:
-    """An audit for a toolchain that finds local code only through paths written in these files."""
+def content_marker(*files: Path) -> str:
+    """Changes with these records of what is installed."""
+    return "".join(hashlib.sha256(file.read_bytes()).hexdigest() for file in files if file.is_file())
+
+
+def manifest_audit(*patterns: str, local: tuple[str, ...] = ()) -> Callable[[Placement, Path], str | None]:
+    """An audit for a toolchain that finds local code only through paths written in these files.
+
+    `local` has patterns, from the check's folder, of such files that git may ignore.
+    """
 
     def audit(placement: Placement, work_root: Path) -> str | None:
         for path in filter(globs.named(patterns), placement.files.paths):
             if names(decode(placement.files.read(path) or b""), work_root):
                 return f"{path} names the work tree by its absolute path"
+        for file in (file for pattern in local for file in (placement.root / placement.dir).glob(pattern)):
+            if file.is_file() and names(decode(file.read_bytes()), work_root):
+                return (
+                    f"{file.relative_to(placement.root).as_posix()} names the work tree by its absolute path"
+                )
         return None
 
     return audit

@@ -32,6 +32,8 @@ _ENTRIES = {
     "cargo-check": "cargo check",
     "clippy": "cargo clippy",
     "cargo-clippy": "cargo clippy",
+    "shfmt-src": f"shfmt {FILES}",
+    "buildifier-lint": f"buildifier {FILES}",
     "terraform_fmt": "terraform fmt",
     "terraform_validate": "terraform validate",
     "terraform_tflint": "tflint",

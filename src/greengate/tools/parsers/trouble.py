@@ -12,6 +12,11 @@ _MISSING = (
     r"|missing go\.sum entry|disabled by GOPROXY=off|toolchain not available|requires go >="
     r"|no matching package named|--offline was specified|is not installed|no such command"
     r"|unrecognized arguments: --|Missing required plugins"
+    r"|--cached-only is specified|Could not find gem|in locally installed gems|Bundler::GemNotFound"
+    r"|bundler: command not found|in offline mode and the artifact|available for offline mode"
+    r"|in offline mode\.|Plugin \[id: .{1,200} was not found|SDK location not found|error NU110[0-3]"
+    r"|compatible \.NET SDK was not found|download is disabled|downloading is disabled"
+    r"|transport '\w+' not allowed"
 )
 _CAUSE = r"^\s*(?:E\s+)?[\w.]*(?:Error|Exception|\.exceptions\.\w+)\b[^:\n]{0,40}: .+"
 _NOISE = (

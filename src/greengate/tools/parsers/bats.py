@@ -1,0 +1,34 @@
+"""The TAP of Bats, whose comments say where a test failed."""
+
+from __future__ import annotations
+
+import re
+
+from greengate.model import Finding
+from greengate.tools.parsers.failures import failure
+from greengate.tools.parsers.trouble import explained, trouble
+from greengate.tools.reading import Output, Reading
+
+_SET_UPS = ("setup_file failed", "setup_suite", "bats-gather-tests")
+_RESULT = r"(?m)^(not )?ok \d+ (.*)\n?((?:#.*\n?)*+)"
+
+
+def parse(output: Output) -> Reading:
+    if not (plan := re.search(r"(?m)^1\.\.(\d+)$", output.stdout)):
+        return trouble(output)
+    results = re.findall(_RESULT, output.stdout)
+    findings = tuple(_finding(name, comments, output) for red, name, comments in results if red)
+    skipped = tuple(name.partition(" # skip")[0] for red, name, _ in results if not red and " # skip" in name)
+    unreached = len(results) < int(plan[1]) or any(each.test in _SET_UPS for each in findings)
+    stopped = "a failed set-up kept tests from running" if unreached else None
+    return explained(
+        output, Reading(findings, stopped, tests_run=len(results) - len(skipped), skipped=skipped)
+    )
+
+
+def _finding(name: str, comments: str, output: Output) -> Finding:
+    place = re.search(r"in test file (.{1,1000}?), line (\d+)\)", comments)
+    said = comments[place.end() :] if place else comments
+    # Each run has a temporary folder of its own.
+    text = re.sub(r"bats-run-\w+", "bats-run", re.sub(r"(?m)^# *", "", said))
+    return failure(place and output.locate(place[1]), place and int(place[2]), name, text, "failed")

@@ -1,0 +1,10 @@
+"""`buildifier --mode=diff`."""
+
+from __future__ import annotations
+
+from greengate.tools.parsers import diff
+from greengate.tools.reading import Output, Reading
+
+
+def parse(output: Output) -> Reading:
+    return diff.with_syntax_errors(output, r"^(?P<path>[^:\n]+):(?P<line>\d+):\d+: (?P<message>.*)", fatal=1)

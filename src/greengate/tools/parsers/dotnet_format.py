@@ -1,0 +1,32 @@
+"""`dotnet format --verify-no-changes`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from greengate.tools.parsers import build, diff
+from greengate.tools.reading import Output, Reading
+
+_FORM = (
+    r"(?P<path>.+?)\((?P<line>\d+),(?P<column>\d+)\): (?:error|warning|info) (?P<rule>\w+): (?P<message>.+)"
+)
+_LAYOUT = ("WHITESPACE", "ENDOFLINE")
+
+
+def parse(output: Output) -> Reading:
+    # It passes a project that it could not load.
+    if skipped := re.search(
+        r"Required references did not load.*|Could not format '.*", output.stdout + output.stderr
+    ):
+        return Reading(trouble=skipped[0][:300], missing=True)
+    if output.exit_code == 0:
+        return Reading()
+    # Its words for a gap count the characters, and so change with the line's indentation.
+    findings = dict.fromkeys(
+        replace(finding, rule=diff.RULE, message=diff.MESSAGE, column=None)
+        if finding.rule in _LAYOUT
+        else finding
+        for finding in build.errors(output, (_FORM,))
+    )
+    return Reading(tuple(findings)) if findings else build.failed(output)

@@ -1,0 +1,26 @@
+"""What ktlint, detekt, Checkstyle and Android Lint print under Gradle or Maven."""
+
+from __future__ import annotations
+
+import re
+
+from greengate.tools.parsers import build
+from greengate.tools.reading import Output, Reading
+
+_PATH = r"(?P<path>(?:file://)?(?:[A-Za-z]:)?[^:\s\[][^:]*?)"
+_LEVEL = r"(?:\[ant:checkstyle\] )?(?:\[(?:ERROR|WARN|WARNING)\] |e: )?"
+_FORMS = (
+    rf"{_LEVEL}{_PATH}:(?P<line>\d+)(?::(?P<column>\d+))?:? (?![Ww]arning:)(?P<message>.+)",
+    rf"{_LEVEL}{_PATH}:\[(?P<line>\d+)(?:,(?P<column>\d+))?\] (?P<message>.+)",
+)
+_CUT_SHORT = r"First (?:\d+ )?failures?:|Compilation (?:failed|error)|(?m:^\[INFO\] .{1,200} SKIPPED$)"
+
+
+def parse(output: Output) -> Reading:
+    if output.exit_code == 0:
+        return Reading()
+    findings = tuple(build.errors(output, _FORMS))
+    if not findings:
+        return build.failed(output)
+    cut = re.search(_CUT_SHORT, f"{output.stdout}\n{output.stderr}")
+    return Reading(findings, stopped="it shows only its first failures" if cut else None)

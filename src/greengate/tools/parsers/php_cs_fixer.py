@@ -1,0 +1,28 @@
+"""The JSON of PHP CS Fixer and of Pint, which holds a diff for each file."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import replace
+
+from greengate.model import Finding
+from greengate.tools.parsers import diff
+from greengate.tools.parsers.diagnostics import json_object
+from greengate.tools.parsers.trouble import explained, trouble
+from greengate.tools.reading import Output, Reading
+
+
+def parse(output: Output) -> Reading:
+    if not (text := json_object(output.stdout)):
+        return trouble(output)
+    findings: list[Finding] = []
+    unread = []
+    for file in json.JSONDecoder().raw_decode(text)[0].get("files", ()):
+        path = output.locate(file.get("name") or file["path"])
+        lines = [
+            replace(each, path=path)
+            for each in diff.findings_in(replace(output, stdout=file.get("diff", "")))
+        ]
+        findings += lines or [Finding("", diff.RULE, diff.MESSAGE, path)]
+        unread += [] if lines else [path]
+    return explained(output, Reading(tuple(findings), unread=tuple(unread)))

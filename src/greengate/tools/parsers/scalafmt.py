@@ -1,0 +1,14 @@
+"""`scalafmt --test`: a unified diff, on either stream, whose paths start with `a`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from greengate.tools.parsers import diff
+from greengate.tools.reading import Output, Reading
+
+
+def parse(output: Output) -> Reading:
+    text = re.sub(r"(?m)^--- a(?=/)", "--- ", f"{output.stdout}\n{output.stderr}")
+    return diff.parse(replace(output, stdout=text))

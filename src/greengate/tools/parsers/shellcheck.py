@@ -1,0 +1,29 @@
+"""`shellcheck --format=json1`. A comment of any level makes it fail."""
+
+from __future__ import annotations
+
+import json
+
+from greengate.model import Finding
+from greengate.tools.parsers.diagnostics import json_object, paths_with
+from greengate.tools.parsers.trouble import explained, trouble
+from greengate.tools.reading import Output, Reading
+
+#: With these it gives up on a file.
+_UNPARSED = ("SC1071", "SC1072", "SC1073")
+
+
+def parse(output: Output) -> Reading:
+    if not (text := json_object(output.stdout)):
+        return trouble(output)
+    findings = tuple(
+        Finding(
+            "",
+            f"SC{each['code']}",
+            each["message"],
+            output.locate(each["file"]),
+            *(each[key] for key in ("line", "column", "endLine", "endColumn")),
+        )
+        for each in json.loads(text)["comments"]
+    )
+    return explained(output, Reading(findings, unread=paths_with(findings, *_UNPARSED)))

@@ -1,0 +1,51 @@
+"""The TRX reports of `dotnet test`, one for each test project and target framework."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from greengate.model import Finding
+from greengate.tools.parsers import build
+from greengate.tools.parsers.failures import failure
+from greengate.tools.parsers.places import Places
+from greengate.tools.reading import Output, Reading
+
+_ABORTED = (
+    r"(?:The active test run was aborted|Test Run Aborted|Testhost process .{0,500}exited with error).*"
+)
+
+
+def parse(output: Output) -> Reading:
+    places = Places(output)
+    results = [
+        result
+        for name, text in output.reports.items()
+        if name.endswith(".trx")
+        for result in ElementTree.fromstring(text.lstrip("\ufeff")).iterfind(".//{*}UnitTestResult")
+    ]
+    skipped = tuple(each.get("testName", "") for each in results if each.get("outcome") == "NotExecuted")
+    red = (each for each in results if each.get("outcome") in ("Failed", "Error", "Timeout", "Aborted"))
+    findings = tuple(dict.fromkeys(_finding(each, places) for each in red))
+    reading = Reading(findings, tests_run=len(results) - len(skipped), skipped=skipped)
+    if output.exit_code == 0:
+        return reading
+    text = f"{output.stdout}\n{output.stderr}"
+    if aborted := re.search(_ABORTED, text):
+        crash = Finding("", "crash", aborted[0][:300])
+        return replace(
+            reading, findings=(*findings, crash), stopped="the process that ran the tests ended early"
+        )
+    if findings and not re.search(r": error [A-Z]+\d+:", text):
+        return reading
+    broken = build.failed(output)
+    return replace(broken, findings=(*broken.findings, *findings)) if broken.findings else broken
+
+
+def _finding(result: Element, places: Places) -> Finding:
+    # The outermost frame is the test's own.
+    frames = list(places.positions(result.findtext(".//{*}StackTrace", "")))
+    path, line = next((frame for frame in frames if frame[0] == frames[-1][0]), (None, None))
+    return failure(path, line, result.get("testName"), result.findtext(".//{*}Message", ""))

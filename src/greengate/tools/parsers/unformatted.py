@@ -1,0 +1,29 @@
+"""Spotless and sbt-scalafmt, which name the files that they would rewrite but not each line."""
+
+from __future__ import annotations
+
+import re
+
+from greengate.model import Finding
+from greengate.tools.parsers import build, diff
+from greengate.tools.parsers.places import Places
+from greengate.tools.reading import Output, Reading
+
+_NAMED = r"(?m)^(?:\[ERROR\])? ++(\S++)$|^\[warn\] (?:scalafmt: )?(.{1,1000}) isn't formatted properly"
+_CUT_SHORT = r"Violations also present in \d+ other files|(?m:^\[INFO\] .{1,200} SKIPPED$)"
+
+
+def parse(output: Output) -> Reading:
+    if output.exit_code == 0:
+        return Reading()
+    text, places = f"{output.stdout}\n{output.stderr}", Places(output)
+    named = (places.find(found[1] or found[2]) for found in re.finditer(_NAMED, text))
+    paths = tuple(dict.fromkeys(filter(None, named)))
+    if not paths:
+        return build.failed(output)
+    return Reading(
+        tuple(Finding("", diff.RULE, diff.MESSAGE, path) for path in paths),
+        stopped="it does not name every unformatted file" if re.search(_CUT_SHORT, text) else None,
+        # It says the same of a file that was made worse.
+        unread=paths,
+    )
