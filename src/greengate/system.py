@@ -27,6 +27,18 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
+def user_folder(kind: str, application: str) -> str:
+    """Where an application keeps a user's `config`, `state`, `data` or `cache`."""
+    if sys.platform == "linux":  # Importing platformdirs would be a sixth of a commit's wait.
+        chosen = os.environ.get(f"XDG_{kind.upper()}_HOME", "").strip()
+        usual = {"state": "~/.local/state", "data": "~/.local/share"}.get(kind, f"~/.{kind}")
+        return os.path.join(chosen if os.path.isabs(chosen) else os.path.expanduser(usual), application)
+    import platformdirs
+
+    find = getattr(platformdirs, f"user_{kind}_dir")
+    return str(find(application, appauthor=False, roaming=kind == "config"))
+
+
 def which(program: str, search_path: str) -> Path | None:
     """The first such program on the path. Unlike `shutil.which` on Windows, never the current folder's."""
     endings = os.environ.get("PATHEXT", ".EXE;.CMD;.BAT").lower().split(";") if WINDOWS else []

@@ -97,7 +97,9 @@ class _Watched:
 
 
 def profile_of(tree: Tree, settings: Settings) -> Profile:
-    key = cache.digest(tree.layout_digest, settings.ignore, settings.detect, settings.checks)
+    key = cache.digest(
+        tree.digest("names", lambda path, _entry: path), settings.ignore, settings.detect, settings.checks
+    )
     earlier = cache.load("detection", key, _Detected) or _Detected()
     for seen, profile in earlier.variants:
         if all(tree.entries.get(path) == entry for path, entry in seen.items()):

@@ -13,7 +13,8 @@ from greengate.errors import CannotJudgeError, GreengateError
 from greengate.model import Change, Revision
 from greengate.repo.diff import edits_between
 from greengate.repo.git import Git, terminated
-from greengate.repo.tree import Objects, Tree
+from greengate.repo.objects import Objects
+from greengate.repo.tree import Tree
 from greengate.store import places
 
 #: What a folder with no git, and so perhaps no `.gitignore`, is taken to ignore.
@@ -142,10 +143,16 @@ class Repository:
         return found
 
     def tree(self, tree_id: str) -> Tree:
-        return self._trees.setdefault(tree_id, Tree(self._objects, tree_id, self.absent))
+        return self._trees.get(tree_id) or self._trees.setdefault(
+            tree_id, Tree(self._objects, tree_id, self.absent)
+        )
 
     def change(self, base: str, candidate: str) -> Change:
-        return Change(self.tree(base), self.tree(candidate), edits_between(self.git, base, candidate))
+        old, new = self.tree(base), self.tree(candidate)
+        change = Change(old, new, edits_between(self.git, base, candidate))
+        if change.edits:
+            old.relatives[new] = new.relatives[old] = change.paths
+        return change
 
     def find(self, ref: str) -> Revision | None:
         """The commit that a ref, tag or id names."""

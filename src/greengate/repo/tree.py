@@ -4,88 +4,66 @@ from __future__ import annotations
 
 import hashlib
 import os
-import subprocess
-import threading
-import weakref
-from collections.abc import Collection, Mapping
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from greengate import globs
-from greengate.errors import CannotJudgeError
-from greengate.repo.git import Git
+from greengate.repo.entries import Entries
+from greengate.repo.objects import Objects
+from greengate.store import cache
 
 LINK, SUBMODULE = "120000", "160000"
 _FILE = "100"
 _MOST_LINKS = 8
 
-
-class Objects:
-    """Reads objects through one long-lived git process."""
-
-    def __init__(self, git: Git) -> None:
-        self.git = git
-        self._lock = threading.Lock()
-
-    @cached_property
-    def _process(self) -> subprocess.Popen[bytes]:
-        process = self.git.start("cat-file", "--batch", stderr=subprocess.DEVNULL)
-        weakref.finalize(self, _close, process)
-        return process
-
-    def read(self, name: str) -> bytes:
-        with self._lock:
-            ask, answer = self._process.stdin, self._process.stdout
-            assert ask
-            assert answer
-            try:
-                ask.write(f"{name}\n".encode())
-                ask.flush()
-                size = int(answer.readline().split()[2])
-                data = answer.read(size + 1)
-            except (OSError, IndexError):
-                size, data = 0, b""
-        if len(data) != size + 1:
-            raise MissingObjectError(name)
-        return data[:-1]
-
-
-class MissingObjectError(CannotJudgeError):
-    def __init__(self, name: str) -> None:
-        super().__init__(
-            f"git cannot read the object {name}.",
-            "In a partial clone, `git fetch --refetch --no-filter` brings it; otherwise try `git fsck`.",
-        )
-
-
-def _close(process: subprocess.Popen[bytes]) -> None:
-    process.kill()
-    process.communicate()
+#: What a digest takes from a path and its entry; None leaves the file out.
+Extract = Callable[[str, str], str | None]
 
 
 class Tree:
     def __init__(self, objects: Objects, tree_id: str, absent: Collection[str] = ()) -> None:
+        """`absent` holds what a sparse checkout leaves out."""
         self.id = tree_id
+        self.entries = Entries(objects, tree_id, absent)
         self._objects = objects
-        #: What a sparse checkout leaves out.
-        self._absent = absent
-
-    @cached_property
-    def entries(self) -> Mapping[str, str]:
-        """`MODE TYPE ID` for each path."""
-        records = self._objects.git.records("ls-tree", "-rz", "--full-tree", self.id)
-        entries = {path: entry for entry, _, path in (record.partition("\t") for record in records)}
-        for path in self._absent:
-            entries.pop(path, None)
-        return entries
+        self._identity = cache.digest(tree_id, sorted(absent))
+        #: Other trees, each with the paths at which it differs.
+        self.relatives: dict[Tree, Sequence[str]] = {}
+        self._sums: dict[str, int] = {}
 
     @property
     def paths(self) -> Collection[str]:
-        return self.entries.keys()
+        return self.entries
 
-    @property
-    def layout_digest(self) -> str:
-        """Changes with the names of the files, and not with their content."""
-        return hashlib.sha256(os.fsencode("\0".join(self.entries))).hexdigest()
+    def digest(self, name: str, extract: Extract) -> str:
+        """Changes with whatever `extract` takes from the files. `name` must change whenever `extract` does.
+
+        It is a sum over the files, so a relative's gives this tree's at the cost of their difference.
+        """
+        total = self._recall(name)
+        if total is None:
+            relatives = tuple(self.relatives)
+            source = next((other for other in relatives if other._recall(name) is not None), None)
+            total = source._sum_of(self, name, extract) if source else _sum(self.entries.items(), extract)
+            self._remember(name, total)
+            for other in () if source else relatives:  # The next edit will start from one of them again.
+                other._remember(name, self._sum_of(other, name, extract))
+        return f"{total:x}"
+
+    def _sum_of(self, relative: Tree, name: str, extract: Extract) -> int:
+        def part(tree: Tree) -> int:
+            paths = self.relatives[relative]
+            return _sum(((path, tree.entries[path]) for path in paths if path in tree.entries), extract)
+
+        return self._sums[name] - part(self) + part(relative)
+
+    def _recall(self, name: str) -> int | None:
+        if name not in self._sums and (found := cache.load("memos", self._identity + name, int)) is not None:
+            self._sums[name] = found
+        return self._sums.get(name)
+
+    def _remember(self, name: str, total: int) -> None:
+        self._sums[name] = total
+        cache.save("memos", self._identity + name, total)
 
     def object_id(self, path: str) -> str:
         return self.entries[path].rpartition(" ")[2]
@@ -113,3 +91,8 @@ class Tree:
     def read(self, path: str) -> bytes | None:
         path = self.resolve(path)
         return self._objects.read(self.object_id(path)) if self.is_file(path) else None
+
+
+def _sum(entries: Iterable[tuple[str, str]], extract: Extract) -> int:
+    taken = filter(None, (extract(path, entry) for path, entry in entries))
+    return sum(int.from_bytes(hashlib.sha256(os.fsencode(text)).digest()) for text in taken)

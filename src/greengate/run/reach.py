@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import hashlib
-import os
-from collections.abc import Iterable
 from functools import cached_property
 
 from greengate import globs, tools
 from greengate.model import Check, Profile
-from greengate.repo.tree import Tree
+from greengate.repo.tree import LINK, SUBMODULE, Tree
 from greengate.run.bind import ecosystems_of
+from greengate.store import cache
 from greengate.tools.commandline import split
 
 _DOCS = ("*.md", "*.markdown", "*.rst", "*.adoc", "LICENSE", "LICENSE.txt", "COPYING", "AUTHORS", "NOTICE")
@@ -127,19 +125,26 @@ class Reach:
         """Changes with any file that it reads."""
         if self._tool is None and self._check.configured:
             return tree.id
-        # A link or a submodule may hold files of any kind.
-        entries = tree.entries.items()
-        return _digest(f"{entry} {path}" for path, entry in entries if entry[1] != "0" or self.reads(path))
+
+        def taken(path: str, entry: str) -> str | None:
+            # A link or a submodule may hold files of any kind.
+            return f"{entry} {path}" if entry.startswith((LINK, SUBMODULE)) or self.reads(path) else None
+
+        return tree.digest(f"reads {self._identity}", taken)
 
     def rules_digest(self, tree: Tree) -> str:
         """Changes with all but the content of the sources, for a tool that judges each file alone."""
         layout = bool(self._tool and self._tool.sees_layout)
-        return _digest(
-            f"{entry} {path}" if self.is_config(path) else path
-            for path, entry in tree.entries.items()
-            if self.is_config(path) or (layout and self.is_source(path))
+
+        def taken(path: str, entry: str) -> str | None:
+            if self.is_config(path):
+                return f"{entry} {path}"
+            return path if layout and self.is_source(path) else None
+
+        return tree.digest(f"rules {self._identity}", taken)
+
+    @cached_property
+    def _identity(self) -> str:
+        return cache.digest(
+            self._check, [(project.dir, project.ecosystem) for project in self._profile.projects]
         )
-
-
-def _digest(lines: Iterable[str]) -> str:
-    return hashlib.sha256(os.fsencode("\0".join(lines))).hexdigest()

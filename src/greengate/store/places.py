@@ -6,6 +6,7 @@ import hashlib
 import os
 from pathlib import Path
 
+from greengate import system
 from greengate.errors import GreengateError
 
 
@@ -13,9 +14,7 @@ def _place(kind: str) -> Path:
     if home := os.environ.get("GREENGATE_HOME"):
         base = Path(os.path.realpath(os.path.expanduser(home)))
         return base if kind == "config" else base / kind
-    import platformdirs
-
-    return Path(os.path.realpath(getattr(platformdirs, f"user_{kind}_dir")("greengate", appauthor=False)))
+    return Path(os.path.realpath(system.user_folder(kind, "greengate")))
 
 
 def user_config() -> Path:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from greengate import system
 from greengate.text import decode
 
 
@@ -50,14 +51,12 @@ def _pipenv(folder: Path, variables: Mapping[str, str]) -> Iterator[Path]:
 
 
 def _poetry(folder: Path, variables: Mapping[str, str]) -> Iterator[Path]:
-    import platformdirs
-
-    user = variables.get("POETRY_CONFIG_DIR") or platformdirs.user_config_dir("pypoetry", False, roaming=True)
+    user = variables.get("POETRY_CONFIG_DIR") or system.user_folder("config", "pypoetry")
     settings = _settings(Path(user, "config.toml")) | _settings(folder / "poetry.toml")
     cache = variables.get("POETRY_CACHE_DIR") or settings.get("cache-dir")
     home = variables.get("POETRY_VIRTUALENVS_PATH") or settings.get("virtualenvs", {}).get("path")
     home = (home or "{cache-dir}/virtualenvs").replace(
-        "{cache-dir}", cache or platformdirs.user_cache_dir("pypoetry", False)
+        "{cache-dir}", cache or system.user_folder("cache", "pypoetry")
     )
     store = folder / Path(home).expanduser()
     found = sorted(store.glob(f"*-{_name_for(Path(os.path.normcase(folder)))}-py*"), key=os.path.getmtime)
@@ -67,9 +66,7 @@ def _poetry(folder: Path, variables: Mapping[str, str]) -> Iterator[Path]:
 
 
 def _hatch(folder: Path, variables: Mapping[str, str]) -> Iterator[Path]:
-    import platformdirs
-
-    data = Path(variables.get("HATCH_DATA_DIR") or platformdirs.user_data_dir("hatch", False))
+    data = Path(variables.get("HATCH_DATA_DIR") or system.user_folder("data", "hatch"))
     for project in (data / "env/virtual").glob(f"*/{_name_for(folder)}"):
         yield project / project.parent.name  # The default environment takes the project's name.
         yield from sorted(project.iterdir())
