@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from typing import Protocol
+
+from greengate.values import frozen
 
 
 class Tier(StrEnum):
@@ -110,7 +112,7 @@ class Files(Protocol):
         """A file's content, following a link that stays inside; None if there is no such file."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Hunk:
     """Lines `old` of the base's file became lines `new`. An empty range starts after the gap."""
 
@@ -118,7 +120,7 @@ class Hunk:
     new: range
 
 
-@dataclass(frozen=True)
+@frozen
 class Edit:
     """One changed file. `old` is None if it was added, `new` if it was deleted; neither has hunks."""
 
@@ -133,7 +135,7 @@ class Edit:
         return self.new or self.old or ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     base: Files
     candidate: Files
@@ -145,7 +147,7 @@ class Change:
         return list(dict.fromkeys(path for edit in self.edits for path in (edit.old, edit.new) if path))
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     #: The id of the check that found it, or `review`.
     source: str
@@ -170,7 +172,7 @@ class Finding:
         return ":".join(str(part) for part in (self.path, self.line, self.line and self.column) if part)
 
 
-@dataclass(frozen=True)
+@frozen
 class Check:
     id: str
     kind: Kind
@@ -229,7 +231,7 @@ class Check:
         return frozenset(asked)
 
 
-@dataclass(frozen=True)
+@frozen
 class Project:
     """One ecosystem's view of one folder."""
 
@@ -249,7 +251,7 @@ class Project:
     runtimes: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@frozen
 class Problem:
     """A file that detection could not read, and that therefore cost its checks."""
 
@@ -257,7 +259,7 @@ class Problem:
     message: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Profile:
     projects: tuple[Project, ...] = ()
     checks: tuple[Check, ...] = ()
@@ -266,7 +268,7 @@ class Profile:
     facts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@frozen
 class CheckResult:
     id: str
     kind: Kind
@@ -291,13 +293,13 @@ class CheckResult:
         return self.kind.tier
 
 
-@dataclass(frozen=True)
+@frozen
 class Revision:
     commit: str | None
     tree: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict:
     base: Revision | None
     candidate: Revision | None

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import shlex
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import TypeVar
 
 from greengate.agent import on_demand, overrides, profile
@@ -17,11 +16,12 @@ from greengate.model import Grant
 from greengate.repo.repository import Repository
 from greengate.report import text
 from greengate.store import marks, places, preferences
+from greengate.values import frozen
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class Reply:
     to_user: str = ""
     #: A message that sets the agent to work.
@@ -32,7 +32,7 @@ class Reply:
 Handler = Callable[[Session, Harness, str], Reply]
 
 
-@dataclass(frozen=True)
+@frozen
 class Command:
     description: str
     run: Handler

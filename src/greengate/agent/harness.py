@@ -8,6 +8,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from greengate.run.process import Cancellation
+from greengate.values import frozen
 
 
 class Access(Enum):
@@ -19,7 +20,7 @@ class Access(Enum):
     ANY = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolUse:
     access: Access
     #: The file or folder that it names, absolute.

@@ -15,9 +15,10 @@ from greengate.model import Check, CheckResult, CheckStatus, Grant, Verdict
 from greengate.repo.repository import Repository
 from greengate.store import cache, marks
 from greengate.text import printable
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class _Outage:
     result: CheckResult
     since_ns: int

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from greengate import globs
@@ -16,6 +15,7 @@ from greengate.gate.request import Terms
 from greengate.model import Check, Kind, Profile, Stage
 from greengate.store import cache
 from greengate.text import printable
+from greengate.values import frozen
 
 _INSTRUCTION_FILES = (
     *("AGENTS.override.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md", "CONVENTIONS.md", "codex.md"),
@@ -29,7 +29,7 @@ _INSTRUCTION_FOLDERS = (
 _MOST_ITEMS, _MOST_OF_A_KIND, _ITEM_LENGTH = 10, 3, 160
 
 
-@dataclass(frozen=True)
+@frozen
 class Rendered:
     text: str
     settings: Settings

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from greengate import globs
@@ -19,9 +19,10 @@ from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
 from greengate.run.reach import is_doc
 from greengate.store import preferences
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Start:
     root: str
     tree: str

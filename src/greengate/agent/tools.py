@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from greengate.agent import on_demand
 from greengate.agent.harness import Harness
 from greengate.agent.session import Session
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Tool:
     description: str
     #: A JSON Schema for each parameter. The harness validates the arguments.

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from greengate.agent.harness import Access, ToolUse
 from greengate.errors import GreengateError
 from greengate.gate import umbrella
 from greengate.repo.repository import Repository
+from greengate.values import frozen
 
 #: A snapshot copies a folder that has no git, so a home or a downloads folder must not get one.
 PLAIN_FOLDER_FILES, PLAIN_FOLDER_BYTES = 5_000, 200 * 1024 * 1024
@@ -20,7 +20,7 @@ _DEPENDENCIES = frozenset({"node_modules", ".venv", "venv", "target", "__pycache
 _MOST_WORDS = 200
 
 
-@dataclass(frozen=True)
+@frozen
 class Workspace:
     """The folder that a session works in: a repository, a plain folder, or an umbrella over repositories."""
 

@@ -18,6 +18,7 @@ from greengate.run.bind import bind
 from greengate.run.outcome import Outcome
 from greengate.run.reach import Reach
 from greengate.tools.reading import Reading
+from greengate.values import frozen
 
 _SERVICE_DOWN = (
     r"(?i)connection ?refused|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|could not connect to|can't connect to"
@@ -25,7 +26,7 @@ _SERVICE_DOWN = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Base:
     revision: Revision
     change: Change

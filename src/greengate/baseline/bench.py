@@ -20,12 +20,13 @@ from greengate.run.ignored import Ignored
 from greengate.run.outcome import Outcome
 from greengate.run.reach import Reach
 from greengate.store import cache
+from greengate.values import frozen
 
 if TYPE_CHECKING:
     from greengate.baseline.isolate import Mirrors
 
 
-@dataclass(frozen=True)
+@frozen
 class _Starts:
     """When checks last started in the work tree, and which files differed from the index then."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from greengate.baseline import source
 from greengate.baseline.lines import LineMap
@@ -11,11 +11,12 @@ from greengate.baseline.match import match
 from greengate.model import Finding, Severity, State
 from greengate.run.outcome import Outcome
 from greengate.tools.tool import Tool
+from greengate.values import frozen
 
 RECORD_A_BASELINE = "Run `greengate run` on a clean checkout of the base, which records its result in place"
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison:
     #: Each with its state.
     findings: tuple[Finding, ...] = ()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from greengate import system
 from greengate.baseline.base import Base, Inquiry, is_service_down
@@ -16,9 +16,10 @@ from greengate.run.fixes import fix_command
 from greengate.run.outcome import Outcome
 from greengate.text import plural
 from greengate.tools.tool import Argv
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Judged:
     result: CheckResult
     findings: tuple[Finding, ...] = ()
@@ -30,7 +31,7 @@ def result_for(check: Check, status: CheckStatus, reason: str | None = None) -> 
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class Trial:
     side: Side
     #: The first is the one that the change is read against. With none, every failure counts.

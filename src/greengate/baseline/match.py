@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from greengate.baseline import source, wording
 from greengate.baseline.lines import LineMap
 from greengate.model import Finding
 from greengate.tools.tool import Tool
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Matching:
     #: The candidate's findings that the base had, and those that it did not.
     known: list[Finding]
@@ -22,7 +22,7 @@ class Matching:
     gone: list[Finding]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Item:
     finding: Finding
     of_base: bool

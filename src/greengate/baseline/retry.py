@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from greengate.baseline import wording
 from greengate.baseline.side import Side
@@ -11,9 +11,10 @@ from greengate.model import Finding, Kind, Severity, State
 from greengate.run.outcome import Outcome
 from greengate.tools.reading import Reading
 from greengate.tools.tool import Argv
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Retried:
     outcome: Outcome
     #: True if the same tests fail when they run apart from the rest, so that the base may run them so too.

@@ -20,13 +20,14 @@ from greengate.run.site import Site
 from greengate.store import cache, places
 from greengate.tools.reading import Reading
 from greengate.tools.tool import Argv
+from greengate.values import frozen
 
 #: How long a result that depends on more than the tree serves as a baseline.
 UNSEALED_LIFE = 3 * 86400
 _MOST_FILE_RESULTS = 5000
 
 
-@dataclass(frozen=True)
+@frozen
 class _FileResults:
     """What a tool that reads one file at a time said of each path and blob, under one set of rules."""
 
@@ -37,7 +38,7 @@ def _file_results(key: str) -> Mapping[tuple[str, str], tuple[Finding, ...]]:
     return (cache.load("results", key, _FileResults) or _FileResults({})).findings
 
 
-@dataclass(frozen=True)
+@frozen
 class Prerequisite:
     """A check that must run first wherever another does, and the git-ignored folders that it remakes."""
 

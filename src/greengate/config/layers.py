@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from greengate.errors import GreengateError
 from greengate.model import Kind
 from greengate.text import decode, load_jsonc
+from greengate.values import frozen
 
 Table = dict[str, Any]
 Form = Literal["toml", "pyproject", "green-loop", "dotted"]
@@ -26,7 +26,7 @@ SIZE_LIMIT = 1024 * 1024
 NESTING_LIMIT = 16
 
 
-@dataclass(frozen=True)
+@frozen
 class Layer:
     #: How a message names it.
     origin: str

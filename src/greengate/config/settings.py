@@ -1,10 +1,11 @@
 """Every configuration key, with its default. The docstrings become the JSON Schema's descriptions."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from greengate.model import REVIEW_RULES, Kind, Severity, Stage, Tier
+from greengate.values import frozen
 
 _STATIC = (Tier.SYNTAX, Tier.FAST, Tier.LINT)
 
@@ -15,7 +16,7 @@ class Table:
     __pydantic_config__ = {"extra": "forbid", "use_attribute_docstrings": True}  # noqa: RUF012
 
 
-@dataclass(frozen=True)
+@frozen
 class CheckSettings(Table):
     """Adds a check, or changes the detected one of this id."""
 
@@ -42,7 +43,7 @@ class CheckSettings(Table):
     """Its result depends on the tree alone, so a stored one may stand as the verdict."""
 
 
-@dataclass(frozen=True)
+@frozen
 class IgnoredRule(Table):
     """Drops one rule's findings under some paths."""
 
@@ -54,7 +55,7 @@ class IgnoredRule(Table):
     """Only this check's findings; `review` for the diff review."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Stages(Table):
     """The tiers that each stage runs."""
 
@@ -65,7 +66,7 @@ class Stages(Table):
     agent: tuple[Tier, ...] = tuple(Tier)
 
 
-@dataclass(frozen=True)
+@frozen
 class AgentSettings(Table):
     """The gate at the end of a coding agent's task."""
 
@@ -89,7 +90,7 @@ class AgentSettings(Table):
     """False keeps `<project_profile>` out of the system prompt."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings(Table):
     """greengate's configuration."""
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from greengate.model import Check, Files, Project
+from greengate.values import frozen
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey
 
 
-@dataclass(frozen=True)
+@frozen
 class Found:
     """A project and its checks. Their ids are bare (`ruff`); detection adds the folder."""
 
@@ -21,7 +22,7 @@ class Found:
     checks: tuple[Check, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Environment:
     """What is installed for one project, on this machine."""
 
@@ -41,7 +42,7 @@ class Environment:
     unmanaged: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Placement:
     """A check as it is about to run, in the work tree or in a mirror."""
 
@@ -52,7 +53,7 @@ class Placement:
     files: Files
 
 
-@dataclass(frozen=True)
+@frozen
 class Ecosystem:
     name: str
     #: Name patterns of the files whose folder may be a project.

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from functools import cache
 
 from greengate.model import Kind
+from greengate.values import frozen
 
 
 class Origin(Enum):
@@ -23,7 +24,7 @@ class Origin(Enum):
     INLINE = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Script:
     name: str
     dir: str

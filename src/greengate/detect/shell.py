@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from greengate import globs
+from greengate.values import frozen
 
 #: Stands in a word for what only running the script would tell.
 UNKNOWN = "\0"
@@ -21,7 +22,7 @@ _MAX_DEPTH = 20
 _MAX_VALUE = 10_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Command:
     words: tuple[str, ...]
     #: Holds UNKNOWN after a `cd` that cannot be followed.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from greengate import globs, tools
@@ -16,6 +16,7 @@ from greengate.detect.survey import Survey, remembered
 from greengate.model import Check, Kind
 from greengate.tools import commandline
 from greengate.tools.tool import Argv, Tool
+from greengate.values import frozen
 
 #: Options with which a test run is about a few tests, or about none.
 _PARTIAL = "-k --testNamePattern -g --grep -run -bench -fuzz --shard --splits --benchmark-only bench"
@@ -23,7 +24,7 @@ _PARTIAL = "-k --testNamePattern -g --grep -run -bench -fuzz --shard --splits --
 _AMBIENT = ("PATH", "HOME", "CI", "PREFIX", "VIRTUAL_ENV", "FORCE_COLOR", "NO_COLOR")
 
 
-@dataclass(frozen=True)
+@frozen
 class Use:
     call: Call
     #: Of the script that led to it; the lowest is the best evidence.

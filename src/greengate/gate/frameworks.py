@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from greengate import globs, system
@@ -15,6 +15,7 @@ from greengate.repo import history
 from greengate.repo.repository import Repository
 from greengate.repo.snapshot import stamp
 from greengate.store import cache
+from greengate.values import frozen
 
 #: The next part of a split list comes at once. An older answer is another run's.
 _NEXT_CALL_SECONDS = 30
@@ -23,7 +24,7 @@ _NEXT_CALL_SECONDS = 30
 Judge = Callable[[Mapping[str, Request]], int]
 
 
-@dataclass(frozen=True)
+@frozen
 class _Answer:
     """What the call before this one concluded, when its list was long enough to be one of several."""
 

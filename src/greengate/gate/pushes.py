@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from greengate.errors import GreengateError
 from greengate.gate.request import Request
 from greengate.repo import history
 from greengate.repo.repository import Repository
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Update:
     """One ref of a push."""
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from greengate.config.settings import Settings
 from greengate.model import Check, CheckResult, Grant, Profile, Stage, Tier
 from greengate.run.process import Cancellation
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Terms:
     """What a change is judged by."""
 
@@ -29,7 +30,7 @@ class Progress:
     def finished(self, result: CheckResult) -> None: ...
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     directory: Path = Path()
     stage: Stage = Stage.RUN

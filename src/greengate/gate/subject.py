@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 from functools import cached_property
 
 from greengate import globs
@@ -14,9 +13,10 @@ from greengate.repo import snapshot
 from greengate.repo.repository import Repository
 from greengate.repo.snapshot import Snapshot
 from greengate.repo.tree import Tree
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Subject:
     repository: Repository
     snapshot: Snapshot

@@ -16,6 +16,7 @@ from greengate.repo import snapshot
 from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
 from greengate.store import cache, places, preferences
+from greengate.values import frozen
 
 PRIVATE = "this repository's private settings"
 _MOST_VARIANTS = 4
@@ -74,7 +75,7 @@ def validated(given: Sequence[Layer]) -> Settings:
     return cache.remembered("detection", key, Settings, validate) if given else Settings()
 
 
-@dataclass(frozen=True)
+@frozen
 class _Detected:
     """Profiles of trees with the same paths, each with the blobs that detection read for it."""
 

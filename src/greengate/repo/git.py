@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import subprocess
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from greengate.errors import CannotJudgeError, GreengateError
+from greengate.values import frozen
 
 #: `git rev-parse --local-env-vars`. A hook inherits them, and they would aim any git at its repository.
 LOCAL_VARIABLES = frozenset(
@@ -52,7 +53,7 @@ class GitError(CannotJudgeError):
         self.said = said
 
 
-@dataclass(frozen=True)
+@frozen
 class Git:
     cwd: Path
     variables: Mapping[str, str] = field(default_factory=dict)

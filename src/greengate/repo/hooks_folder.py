@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 
 from greengate.repo import history
 from greengate.repo.repository import Repository
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class HooksFolder:
     path: Path
     #: The user's or the system's configuration names it for every repository.

@@ -14,6 +14,7 @@ from greengate.errors import GreengateError
 from greengate.repo.git import ANONYMOUS, Git, terminated
 from greengate.repo.repository import Repository
 from greengate.store import places
+from greengate.values import frozen
 
 #: An untracked file past this size is left out of the snapshot, and the report says so.
 UNTRACKED_SIZE_LIMIT = 64 * 1024 * 1024
@@ -34,7 +35,7 @@ def stamp(path: Path | str) -> Stamp:
     return status.st_size, status.st_mtime_ns, status.st_ino
 
 
-@dataclass(frozen=True)
+@frozen
 class Snapshot:
     #: The work tree, with the untracked files that git does not ignore.
     tree: str

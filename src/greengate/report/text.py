@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from greengate.model import CheckResult, CheckStatus, Finding, Profile, Severity, State, Status, Verdict
 from greengate.text import plural, printable, some_of
+from greengate.values import frozen
 
 #: More new findings than this are counted and not listed; the JSON has them all.
 MOST_LISTED = 50
@@ -60,7 +60,7 @@ def _indented(text: str, indent: str) -> str:
     return f"\n{indent}".join(lines[:_MESSAGE_LINES] + ["…"] * (len(lines) > _MESSAGE_LINES))
 
 
-@dataclass(frozen=True)
+@frozen
 class _Page:
     verdict: Verdict
     colour: bool

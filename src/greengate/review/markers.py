@@ -12,6 +12,7 @@ from functools import cached_property
 from greengate.model import Finding, Kind
 from greengate.review.diff import Diff, FileDiff, finding
 from greengate.review.source import CODE, COMMENT, Source
+from greengate.values import frozen
 
 #: A directive opens its comment, or follows another in it, as a linter's may follow a type checker's.
 _OPENS_A_COMMENT = r"^[\s/*#!;%{(<-]*+$|^#.*\s#\s*+$|^//.*\s//$"
@@ -28,7 +29,7 @@ class Within(Enum):
     COMMAND = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Marker:
     #: Separated by spaces.
     languages: str

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from greengate import globs, system, tools
@@ -14,6 +13,7 @@ from greengate.detect.ecosystem import Ecosystem, Environment
 from greengate.model import Check, Profile, Project
 from greengate.repo.git import LOCAL_VARIABLES
 from greengate.tools.tool import Tool
+from greengate.values import frozen
 
 #: Files that mark an environment as made for us alone: by pre-commit, prek, pipx, `uv tool` or our Action.
 _PRIVATE_MARKS = (
@@ -25,7 +25,7 @@ _PRIVATE_MARKS = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Binding:
     check: Check
     tool: Tool | None

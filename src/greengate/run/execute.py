@@ -7,7 +7,7 @@ import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from greengate import system
@@ -25,6 +25,7 @@ from greengate.text import strip_colours
 from greengate.tools import reading
 from greengate.tools.reading import Output, Reading
 from greengate.tools.tool import Argv
+from greengate.values import frozen
 
 #: A log keeps this much of each end of a stream.
 LOG_END = 4 * 1024 * 1024
@@ -35,7 +36,7 @@ _CANNOT_START = (126, 127)
 _KILLED = (-2, -9, -15, 130, 137, 143)
 
 
-@dataclass(frozen=True)
+@frozen
 class Executor:
     #: A private folder for this work tree's scratch files.
     scratch_parent: Path

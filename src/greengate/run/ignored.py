@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -12,6 +11,7 @@ from pathlib import Path
 from greengate import globs
 from greengate.detect.ecosystem import Ecosystem
 from greengate.repo.snapshot import Snapshot, Stamp, stamp
+from greengate.values import frozen
 
 #: An ignored folder with more files than this is not looked into: no result that may read it is reused.
 FOLDER_LIMIT = 20_000
@@ -23,7 +23,7 @@ _CLUTTER = (
 _SETTINGS = (".env", ".env.*", ".envrc", "*.local", "*.local.*", "local_settings.py")
 
 
-@dataclass(frozen=True)
+@frozen
 class IgnoredInput:
     path: str
     stamp: Stamp

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from greengate.model import Finding, Severity
 from greengate.tools.reading import Reading
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     #: Its messages are redacted, and name no root.
     reading: Reading

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from greengate.errors import GreengateError, nearest
 from greengate.model import Check, Profile, Tier
 from greengate.run.reach import Reach
+from greengate.values import frozen
 
 #: Names that select a part of every run, beside the profile's checks.
 BUILT_IN = ("syntax", "review")
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     check: Check
     reach: Reach

@@ -7,12 +7,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from greengate import system
 from greengate.errors import CancelledError
+from greengate.values import frozen
 
 #: The most that a check may print on one stream. Past it the check is ended, and incomplete.
 OUTPUT_LIMIT = 256 * 1024 * 1024
@@ -47,7 +47,7 @@ class Cancellation:
         self.check()
 
 
-@dataclass(frozen=True)
+@frozen
 class Finished:
     exit_code: int
     stdout: bytes

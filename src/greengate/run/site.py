@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from greengate.detect.ecosystem import Placement
@@ -11,9 +11,10 @@ from greengate.detect.environments import leaks
 from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
 from greengate.run.bind import Binding
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Site:
     """The work tree, or a mirror that holds another tree."""
 

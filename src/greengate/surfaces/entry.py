@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import signal
@@ -21,7 +22,10 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    sys.exit(_guarded(sys.argv[1:]))
+    gc.set_threshold(50_000)  # Importing makes many objects and no garbage.
+    code = _guarded(sys.argv[1:])
+    gc.freeze()  # Nor is there any point in collecting on the way out.
+    sys.exit(code)
 
 
 def _guarded(arguments: list[str]) -> int:

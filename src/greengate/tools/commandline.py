@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from greengate.tools.tool import Argv, Tool
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class CommandLine:
     #: What follows the tool's command, in order, less the targets.
     options: Argv

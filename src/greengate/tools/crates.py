@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import tomllib
-from dataclasses import dataclass
 from typing import Any
 
 from greengate.globs import is_under, parent
 from greengate.model import Files
 from greengate.text import decode
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Crate:
     name: str
     dir: str

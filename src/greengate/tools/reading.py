@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from importlib import import_module
 
 from greengate.model import Files, Finding
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Output:
     """One finished run of a tool. Its text has `\\n` line ends and no colours."""
 
@@ -32,7 +33,7 @@ class Output:
         return path.removeprefix(self.root + os.sep).replace(os.sep, "/")
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     """A parser leaves each finding's `source` empty, and gives it the severity that the tool did."""
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from greengate.model import Files, Finding, Kind
+from greengate.values import frozen
 
 Argv = tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Scope:
     """What a tool needs in order to pick the tests that a change can affect."""
 
@@ -21,7 +22,7 @@ class Scope:
     files: Files
 
 
-@dataclass(frozen=True)
+@frozen
 class Tool:
     #: The id of its checks.
     name: str

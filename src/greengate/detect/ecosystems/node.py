@@ -59,6 +59,9 @@ _FRAMEWORKS = {
 #: For a script that runs as written: no implicit install, remote cache, daemon or telemetry.
 _OFFLINE = {
     "pnpm_config_verify_deps_before_run": "false",
+    # pnpm 11 and pnpm 10 would download the version that the project pins.
+    "pnpm_config_pm_on_fail": "ignore",
+    "npm_config_manage_package_manager_versions": "false",
     "COREPACK_ENABLE_NETWORK": "0",
     "TURBO_CACHE": "local:rw",
     "NX_NO_CLOUD": "true",

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Options:
     #: Each option as given, with its value or "".
     given: tuple[tuple[str, str], ...]

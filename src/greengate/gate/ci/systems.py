@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from greengate.text import decode
+from greengate.values import frozen
 
 Variables = Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Job:
     """A field that the system does not give is empty."""
 

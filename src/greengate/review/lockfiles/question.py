@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 from greengate import globs
 from greengate.detect.survey import Survey
 from greengate.review.diff import FileDiff
 from greengate.review.source import Source
+from greengate.values import frozen
 
 #: One thing that a manifest declares, with the keys above it: `("dependencies", "ms", "^2.1.3")`.
 Fact = tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Question:
     manifest: FileDiff
     old: frozenset[Fact]

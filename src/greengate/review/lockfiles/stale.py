@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 
 from greengate import globs
 from greengate.detect import ecosystems
@@ -14,9 +13,10 @@ from greengate.review.diff import FileDiff, finding, read
 from greengate.review.languages import name_of
 from greengate.review.lockfiles import node, others
 from greengate.review.lockfiles.question import Fact, Question, facts_of
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class _Lockfile:
     update: str
     #: Whether it holds the manifest's dependencies as they now are.

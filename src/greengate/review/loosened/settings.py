@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 from greengate.globs import named
@@ -13,6 +12,7 @@ from greengate.model import Finding, Kind
 from greengate.review.configuration import Setting, plain, settings_in
 from greengate.review.diff import Diff, FileDiff, finding
 from greengate.review.hiding import LINT, TESTS, TYPES, WARNINGS, effect
+from greengate.values import frozen
 
 #: Files that configure one checker.
 _FILES = {
@@ -76,7 +76,7 @@ _LEVELS = {
 _NOT_CODE = r"\W*(?:dist|build|out|coverage|node_modules|vendor|venv|target|tox|git|next|cache|tmp)\W*"
 
 
-@dataclass(frozen=True)
+@frozen
 class _Section:
     """One kind of checker's settings in one file."""
 

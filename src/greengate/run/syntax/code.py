@@ -9,7 +9,6 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from greengate import globs, system
@@ -17,6 +16,7 @@ from greengate.detect import ecosystems
 from greengate.model import Profile
 from greengate.run.bind import user_variables
 from greengate.run.syntax.fault import Fault, UncheckableError
+from greengate.values import frozen
 
 _PARSE_PYTHON = (
     "import ast, sys; print(*sys.version_info[:2], flush=True); ast.parse(sys.stdin.buffer.read())"
@@ -33,7 +33,7 @@ console.log(JSON.stringify(files.filter(([, text]) => fails(() => new vm.SourceT
 _NEEDS_COMPILER = r"@flow\b|</[A-Za-z>]|/>|(?m:^[ \t]*+@[A-Za-z])|<%|\{%|\A---\n"
 
 
-@dataclass(frozen=True)
+@frozen
 class Interpreters:
     root: Path
     profile: Profile

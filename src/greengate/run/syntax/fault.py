@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Fault:
     message: str
     line: int | None = None

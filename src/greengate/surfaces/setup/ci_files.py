@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +12,7 @@ import yaml
 from greengate.model import Profile
 from greengate.surfaces.setup import ci_steps
 from greengate.surfaces.setup.source import PLACEHOLDER, Source
+from greengate.values import frozen
 
 _SET_UP = re.compile(r"^( *)(?:#|//) Set up the project here.*\n", re.MULTILINE)
 _IMAGE = "python:3.12"
@@ -79,7 +79,7 @@ def _jenkins(_runtimes: Mapping[str, str], commands: Sequence[str]) -> list[str]
     return [f"sh '{each}'" for each in escaped]
 
 
-@dataclass(frozen=True)
+@frozen
 class System:
     template: str
     #: Where the system looks for its file.

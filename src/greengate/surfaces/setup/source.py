@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
@@ -13,6 +12,7 @@ import click
 from greengate import __version__
 from greengate.errors import GreengateError
 from greengate.repo.repository import Repository
+from greengate.values import frozen
 
 #: The project's public address, once it has one, in any form that `--source` takes.
 PUBLIC: str | None = None
@@ -23,7 +23,7 @@ option = click.option(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Source:
     #: A URL or an absolute path that git can clone.
     address: str

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from urllib.parse import unquote
 
 from greengate.model import Finding
 from greengate.tools.parsers.failures import coverage_floors, failure, line_in
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
+from greengate.values import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class _Point:
     name: str
     failed: bool
