@@ -45,5 +45,25 @@ def gitignore(patterns: tuple[str, ...]) -> Matcher:
 @cache
 def named(patterns: tuple[str, ...]) -> Matcher:
     """Whether a path's last part matches one of these shell patterns."""
-    pattern = re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)")
-    return lambda path: pattern.match(path.rpartition("/")[2]) is not None
+    # Most are a name or an ending, and compiling an expression for those would slow every commit.
+    names = frozenset(filter(_is_literal, patterns))
+    endings = tuple(each[1:] for each in patterns if each.startswith("*") and _is_literal(each[1:]))
+    others = [
+        each for each in patterns if each not in names and not (each[:1] == "*" and each[1:] in endings)
+    ]
+    # An expression is compiled only for a name that holds the pattern's longest run of plain characters.
+    clues = [(max(re.split(r"[*?]|\[.*\]", each), key=len), each) for each in others]
+
+    def matches(path: str) -> bool:
+        name = path.rpartition("/")[2]
+        if name in names or name.endswith(endings):
+            return True
+        return (
+            any(clue in name and fnmatch.fnmatchcase(name, each) for clue, each in clues) if clues else False
+        )
+
+    return matches
+
+
+def _is_literal(pattern: str) -> bool:
+    return not any(sign in pattern for sign in "*?[")
