@@ -76,7 +76,7 @@ def is_harmful(command: Command) -> bool:
         or not set(verbs).isdisjoint(_HARMFUL_VERBS.split())
         or (
             program in _MANAGERS.split()
-            and verbs[:1] in ([], ["i"], ["ci"], ["sync"], ["lock"], ["venv"], ["pip"])
+            and verbs[:1] in ([], ["i"], ["ci"], ["sync"], ["lock"], ["venv"], ["pip"], ["bin"])
         )
         or (program in ("sed", "perl", "clang-format") and any(re.match(r"-p?i", word) for word in rest))
         or (formats and not only_checks(rest))

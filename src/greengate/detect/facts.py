@@ -23,11 +23,13 @@ _TEST_NAMES = (
         "*_spec.lua",
         "*.bats",
     ),
+    *("*_test.ts", "*Spec.scala", "*Suite.scala", "*_test.cc", "*_test.cpp", "test_*.c", "test_*.rb"),
     *(f"*.{mark}.{suffix}" for mark in ("test", "spec") for suffix in ("ts", "tsx", "js", "jsx", "mjs")),
 )
 _GENERATED_NAMES = (
     *("*.pb.go", "*_pb2.py", "*_pb2_grpc.py", "*_pb.ts", "*.gen.*", "*.generated.*", "*_generated.*"),
     *("zz_generated*", "*.g.dart", "*.freezed.dart", "*.Designer.cs"),
+    *("*.g.cs", "*.pb.cc", "*.pb.swift", "*_pb.rb"),
 )
 _MOST = 6
 

@@ -27,7 +27,7 @@ _FOREIGN = (
 _ASIDE = (
     *("[Ee]xample", "[Ee]xamples", "_example", "_examples", "[Ss]ample", "[Ss]amples", "demo", "demos"),
     *("template", "templates", "template-*", "playground", "playgrounds", "dist", "external", "extern", ".*"),
-    *("bench", "benchmark", "benchmarks"),
+    *("bench", "benchmark", "[Bb]enchmarks", "vendor-bin"),
 )
 _TESTS = frozenset({"test", "tests", "Tests", "__tests__", "spec", "testing", "e2e", "integration-tests"})
 #: A folder in one of these is a package, whatever its name.

@@ -85,7 +85,9 @@ def _top_level(folder: Folder, name: str) -> str | None:
         return None
     # These drive the build themselves, with settings that only they know.
     hosted = folder.dir != "." and survey.nearest(globs.parent(folder.dir), "pubspec.yaml", "build.gradle*")
-    if hosted or re.search(r"scikit.build|mesonpy", folder.text("pyproject.toml")):
+    # CMake and Meson build other languages too.
+    other = folder.find("*.swift", "*.rs", "*.vala", "*.f90") and not folder.find("*.c", *_CPP)
+    if hosted or other or re.search(r"scikit.build|mesonpy", folder.text("pyproject.toml")):
         return None
     if not re.search(_PROJECT, survey.text(path)):
         if folder.dir == "." and "project" not in survey.text(path).lower():

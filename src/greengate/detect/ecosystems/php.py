@@ -24,6 +24,8 @@ _SETTINGS = {
     "phpcs": ("phpcs.xml", "phpcs.xml.dist", ".phpcs.xml", ".phpcs.xml.dist"),
     "php-cs-fixer": (".php-cs-fixer.php", ".php-cs-fixer.dist.php"),
 }
+#: Where projects install a tool apart from their own dependencies.
+_TOOLS_APART = ("vendor-bin/*/vendor/bin", "tools/*/vendor/bin", "tools/vendor/bin")
 _FRAMEWORKS = {
     "laravel/framework": "Laravel",
     "symfony/framework-bundle": "Symfony",
@@ -119,8 +121,9 @@ def environment(root: Path, dir: str, _variables: Mapping[str, str]) -> Environm
         return Environment()
     settings = composer.table("config")
     vendor = root / dir / (settings.text("vendor-dir") or "vendor")
+    programs = root / dir / settings.text("bin-dir") if settings.text("bin-dir") else vendor / "bin"
     return Environment(
-        bins=(root / dir / settings.text("bin-dir") if settings.text("bin-dir") else vendor / "bin",),
+        bins=(programs, *(path for place in _TOOLS_APART for path in sorted((root / dir).glob(place)))),
         marker=leaks.content_marker(vendor / "composer" / "installed.json"),
         # A name with no slash is PHP itself, or an extension.
         uninstalled=any("/" in name for name in _required(composer))

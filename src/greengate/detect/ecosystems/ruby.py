@@ -1,4 +1,4 @@
-"""Ruby. Where there is a Gemfile, tools run through Bundler."""
+"""Ruby. Where a bundle is installed, tools run through Bundler."""
 
 from __future__ import annotations
 
@@ -115,7 +115,7 @@ def _tests(folder: Folder, gems: Mapping[str, str]) -> list[Check]:
 
 
 def _lockfile(folder: Folder) -> tuple[str, ...]:
-    """Bundler writes one where there is none."""
+    """Code that loads Bundler writes one where there is none."""
     gemfile = folder.survey.nearest(folder.dir, "Gemfile")
     return (globs.relative(f"{gemfile}.lock", folder.dir),) if gemfile else ()
 
@@ -141,14 +141,15 @@ def declared(path: str, text: str) -> object:
 
 def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environment:
     gemfiles = (root / folder / "Gemfile" for folder in globs.ancestors(dir))
-    if not (gemfile := next(filter(Path.is_file, gemfiles), None)):
+    gemfile = next(filter(Path.is_file, gemfiles), None)
+    # With no lockfile the bundle was never installed, and Bundler would write one just to print a version.
+    if not gemfile or not (lock := gemfile.with_name("Gemfile.lock")).is_file():
         return Environment()
-    lock = gemfile.with_name("Gemfile.lock")
     files = (gemfile, lock, *gemfile.parent.glob("*.gemspec"))
-    named = "".join(decode(file.read_bytes()) for file in files if file.is_file())
+    named = "".join(decode(file.read_bytes()) for file in files)
     return Environment(
         # Or Bundler would bring a stale lockfile up to date.
-        variables={"BUNDLE_FROZEN": "true"} if lock.is_file() else {},
+        variables={"BUNDLE_FROZEN": "true"},
         marker=leaks.content_marker(lock)
         + leaks.variables_marker(variables, ("BUNDLE_", "RUBY", "GEM_"), root),
         runner=("bundle", "exec"),

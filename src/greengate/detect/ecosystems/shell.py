@@ -29,12 +29,15 @@ def detect(survey: Survey, dir: str) -> Found | None:
     formatted = folder.mentions(r"(?:^|/)shfmt\b") or _shfmt_settings(folder)
     suites = [name for name in folder.find("*.bats") if not re.search(_BATS_ITSELF, name)]
     named = folder.find(*_SCRIPTS)
-    mostly = len(named) > 2 and len(named) * _SHARE >= len(survey.under(dir))
-    if not (linted or formatted or suites or mostly):
+    programs = [*named, *survey.within("bin", "*"), *survey.within("libexec", "*")]
+    if not (linted or formatted or suites or _are_many(survey, programs)):
         return None
     bare = folder.scripts_for("(?:ba|da|k)?sh")
+    mostly = _are_many(survey, [*named, *bare])
     if mostly and not linted:
-        linted = next((folder.path(name) for name in named if "# shellcheck " in folder.text(name)), None)
+        linted = next(
+            (folder.path(name) for name in (*named, *bare) if "# shellcheck " in folder.text(name)), None
+        )
     shellcheck = folder.checks_on_files("shellcheck", linted, bare)
     # What it says of a script depends on the scripts that it sources.
     if shellcheck and any(re.search(_SOURCES_ANOTHER, folder.text(name)) for name in (*named, *bare)):
@@ -47,6 +50,10 @@ def detect(survey: Survey, dir: str) -> Found | None:
         facts={"stack": ("shell", *(["Bats"] if suites else []))},
     )
     return Found(project, checks) if checks or mostly else None
+
+
+def _are_many(survey: Survey, scripts: list[str]) -> bool:
+    return len(scripts) > 2 and len(scripts) * _SHARE >= len(survey.under("."))
 
 
 def _shfmt_settings(folder: Folder) -> str | None:

@@ -36,6 +36,8 @@ DOTNET_BUILD = Tool(
     dropped=words("--no-restore -o --output"),
     configs=argv("global.json [Nn]u[Gg]et.[Cc]onfig *.props *.targets *.globalconfig *.ruleset"),
     closed=False,
+    # `global.json` picks the SDK.
+    shimmed=True,
     install="see https://dotnet.microsoft.com/download",
     verified="10.0.401",
 )

@@ -46,10 +46,13 @@ GRADLE_TEST = replace(
     verified="9.3.1",
 )
 GRADLE_SPOTLESS = replace(
-    _gradle("spotless", Kind.FORMAT, "spotlessCheck", "unformatted"), fix=("gradle", "spotlessApply")
+    _gradle("spotless", Kind.FORMAT, "spotlessCheck", "unformatted"),
+    fix=argv("gradle --offline --no-daemon spotlessApply"),
 )
 GRADLE_KTLINT = replace(
-    _gradle("ktlint", Kind.LINT, "ktlintCheck", "jvm_lint"), sources=_CODE, fix=("gradle", "ktlintFormat")
+    _gradle("ktlint", Kind.LINT, "ktlintCheck", "jvm_lint"),
+    sources=_CODE,
+    fix=argv("gradle --offline --no-daemon ktlintFormat"),
 )
 GRADLE_DETEKT = replace(_gradle("detekt", Kind.LINT, "detekt", "jvm_lint"), sources=_CODE)
 GRADLE_CHECKSTYLE = replace(_gradle("checkstyle", Kind.LINT, "checkstyleMain", "jvm_lint"), sources=_CODE)
@@ -87,7 +90,8 @@ MAVEN_TEST = replace(
     verified="3.8.7",
 )
 MAVEN_SPOTLESS = replace(
-    _maven("maven-spotless", Kind.FORMAT, "spotless:check", "unformatted"), fix=("mvn", "spotless:apply")
+    _maven("maven-spotless", Kind.FORMAT, "spotless:check", "unformatted"),
+    fix=argv("mvn --offline spotless:apply"),
 )
 MAVEN_CHECKSTYLE = replace(
     _maven("maven-checkstyle", Kind.LINT, "checkstyle:check", "jvm_lint"), sources=_CODE

@@ -62,7 +62,7 @@ def _source(owner: str, trace: str, report: str, places: Places) -> str | None:
     """Of the files that may hold a class, the one in its package's folder and in the report's module."""
     package, _, simple = owner.rpartition(".")
     framed = re.findall(rf"{re.escape(owner)}[.$][^(\n]{{0,200}}\((\w+\.\w+):", trace)
-    names = [*(f"{simple}.{suffix}" for suffix in _SUFFIXES), *framed[:1]]
+    names = framed[:1] or [f"{simple}.{suffix}" for suffix in _SUFFIXES]
 
     def fit(path: str) -> tuple[bool, int]:
         module = path.partition("src/")[0]

@@ -36,7 +36,9 @@ def _failures(text: str, places: Places) -> Iterator[Finding]:
     for name, place, body in re.findall(_MINITEST, text):
         # A spec's tests are numbered in the order of its file.
         test = re.sub(r"#test_\d{4}_", " ", name).replace("#", ".")
-        yield failure(*_in_the_test(place or body, places), test, re.sub(_FRAME, "", body))
+        yield failure(
+            *_in_the_test(place or body, places), test, re.sub(_FRAME, "", body), "failed" if place else ""
+        )
     for name, owner, error, body in re.findall(_TEST_UNIT, text):
         yield failure(*_in_the_test(body, places), f"{owner}.{name}", f"{error} {re.sub(_FRAME, '', body)}")
 
