@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Mapping
 from dataclasses import field
 from pathlib import Path
 
 from greengate.errors import CannotJudgeError, GreengateError
+from greengate.store import trace
 from greengate.values import frozen
 
 #: `git rev-parse --local-env-vars`. A hook inherits them, and they would aim any git at its repository.
@@ -49,6 +51,10 @@ class GitError(CannotJudgeError):
             remedy = (
                 "This partial clone lacks files of the base. `git fetch --refetch --no-filter` brings them."
             )
+        if re.search(
+            r"No space left|File too large|quota exceeded|Read-only file|unable to (write|create)", said
+        ):
+            remedy = "git writes only in greengate's cache. Free some space there, or set GREENGATE_HOME to another folder."
         super().__init__(f"`git {command}` failed: {said or 'it gave no reason'}", remedy)
         self.said = said
 
@@ -80,7 +86,7 @@ class Git:
             raise GreengateError("git is not on PATH.", "Install git 2.31 or newer, and run again.") from None
 
     def attempt(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-        with self.start(*arguments) as process:
+        with trace.span("git", command=arguments[0]), self.start(*arguments) as process:
             try:
                 stdout, stderr = process.communicate(stdin)
             except BaseException:
