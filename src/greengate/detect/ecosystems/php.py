@@ -67,7 +67,11 @@ def detect(survey: Survey, dir: str) -> Found | None:
         runtimes={"php": required["php"]} if "php" in required else {},
     )
     checks = (
-        *(check for tool, names in _SETTINGS.items() for check in folder.checks(tool, folder.first(*names))),
+        *(
+            check
+            for tool, names in _SETTINGS.items()
+            for check in folder.checks(tool, folder.first(*names), revise=_judging)
+        ),
         *folder.checks(
             "pint", folder.first("pint.json") or (manifest if "laravel/pint" in required else None)
         ),
@@ -82,6 +86,11 @@ def detect(survey: Survey, dir: str) -> Found | None:
     return Found(
         project, tuple(check for check in checks if check.tool or "artisan" not in _script(composer, check))
     )
+
+
+def _judging(argv: Argv) -> Argv | None:
+    """Not a command that only tends the tool's cache or settings."""
+    return None if any(word.lstrip("-").startswith(("clear-", "config-", "dump-")) for word in argv) else argv
 
 
 def _script(composer: Table, check: Check) -> str:

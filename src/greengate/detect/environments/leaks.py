@@ -16,8 +16,8 @@ def pattern_for(*folders: Path) -> re.Pattern[str]:
     """Matches these folders' paths, but not those of `project-2` or `/other/project` beside `/project`."""
     spellings = {spelling for folder in folders for spelling in (str(folder), folder.as_posix())}
     choices = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
-    # A path may follow a one-letter option, as in `-I/project/include`.
-    return re.compile(rf"(?:(?<![\w.-])|(?<=-[A-Za-z]))(?:{choices})(?![\w-]|\.\w)")
+    # A path may follow a one-letter option, as in `-I/project/include`. `</project>` is a tag.
+    return re.compile(rf"(?:(?<![\w.-])(?!(?<=<)/\w+>)|(?<=-[A-Za-z]))(?:{choices})(?![\w-]|\.\w)")
 
 
 def names(text: str, folder: Path) -> bool:

@@ -63,8 +63,11 @@ _MAVEN = Tool(
     kind=Kind.BUILD,
     command=("mvn",),
     parser="build",
+    # javac can write a file's first class before it fails on the second, and Maven then calls the file up to
+    # date. A negative granularity has it compiled again.
     flags=argv(
-        "--offline --batch-mode --fail-at-end -Dstyle.color=never -Dscan=false -Dmaven.build.cache.enabled=false"
+        "--offline --batch-mode --fail-at-end -Dstyle.color=never -Dscan=false -Dmaven.build.cache.enabled=false \
+        -DlastModGranularityMs=-2000000000"
     ),
     builds=True,
     valued=words("-f --file -pl --projects -P --activate-profiles -s --settings -T --threads -D"),
