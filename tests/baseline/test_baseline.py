@@ -350,3 +350,34 @@ def test_an_edit_of_the_same_size_in_the_same_second_is_seen(repo):
         if repo.run("--no-cache").code == 1:
             return
     pytest.fail("mypy's cache hid the edit")
+
+
+def test_a_module_beside_the_repository_is_reached_and_never_cached(repo):
+    repo.write({"../b/go.mod": "module b\n\ngo 1.22\n", "../b/b.go": "package b\n\nconst N = 1\n"})
+    code = 'package a\n\nimport (\n\t"b"\n\t"fmt"\n)\n\nfunc F() { fmt.Printf("%s", b.N) }\n'
+    repo.commit({"go.mod": "module a\n\ngo 1.22\n\nrequire b v0.0.0\n\nreplace b => ../b\n", "a.go": code})
+    repo.write({"a.go": code + "\nvar A = 1\n"})
+    for _ in range(2):
+        check = repo.run("--only", "go-vet").check("go-vet")
+        assert (check["status"], check["cached"]) == ("known", False)
+
+
+@pytest.mark.parametrize(("module", "code"), [("not_installed", 3), ("misspelt", 1)])
+def test_a_declared_package_that_is_not_installed_is_not_blamed(repo, module, code):
+    test = "def test_a():\n    import a\n"
+    repo.commit({**PYTEST, "requirements.txt": "Not-Installed>=1\n", "a.py": "", "test_a.py": test})
+    repo.write({"a.py": f"import {module}\n"})
+    run = repo.run("--allow", "tests")
+    assert (run.code, "requirements.txt" in (run.check("pytest")["reason"] or "")) == (code, code == 3)
+
+
+def test_a_declared_node_package_that_is_not_installed_is_not_blamed(repo):
+    repo.install_node_tools()
+    manifest = '{"scripts": {"typecheck": "tsc"}, "dependencies": {"@a/absent": "1"}}'
+    settings = '{"compilerOptions": {"types": []}}'
+    repo.commit(
+        {".gitignore": "node_modules\n", "package.json": manifest, "tsconfig.json": settings, "a.ts": ""}
+    )
+    repo.write({"a.ts": 'export { b } from "@a/absent/deep";\n'})
+    check = repo.run().check("tsc")
+    assert (check["status"], "npm install" in check["reason"]) == ("unavailable", True)

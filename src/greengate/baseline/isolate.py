@@ -104,6 +104,9 @@ class Mirrors:
                     into.cloned.add(source)
             for config in reversed(configs_above(home, binding.tool) if binding.tool else ()):
                 if config.parent not in into.slot.parents:
+                    (into.root.parent / config.name).unlink(
+                        missing_ok=True
+                    )  # It may be a link to the original.
                     shutil.copy2(config, into.root.parent)
         variables = {name: value for each in binding.ecosystems for name, value in each.mirror_env.items()}
         site = Site(into.root, into.tree, into.slot / "cache", moves, variables)
@@ -111,6 +114,16 @@ class Mirrors:
             clone_bins = [str(moves[folder] / system.SCRIPTS) for folder in outside]
             variables["PATH"] = os.pathsep.join([*clone_bins, site.retarget(binding.variables["PATH"])])
         return site
+
+    def link_beside(self, into: Mirror, neighbours: Sequence[str]) -> None:
+        """Let these paths, which lead out of the repository, reach from the mirror what they do from there."""
+        with into.lock:
+            for path in neighbours:
+                link, real = (
+                    Path(os.path.normpath(root / path)) for root in (into.root, self._repository.root)
+                )
+                if link.is_relative_to(into.slot) and not os.path.lexists(link):
+                    system.link(str(real), link)
 
     def _installed_for(self, binding: Binding, tree: Tree) -> list[str]:
         """Its ecosystems' dependencies, and any git-ignored folder that its programs come from."""

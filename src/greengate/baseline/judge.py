@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from greengate import system
+from greengate import secrets
 from greengate.baseline.base import Base, Inquiry, is_service_down
 from greengate.baseline.compare import Comparison, either, stated
 from greengate.baseline.retry import retry
@@ -14,7 +14,9 @@ from greengate.model import Check, CheckResult, CheckStatus, Finding, Kind, Seve
 from greengate.run import narrow
 from greengate.run.fixes import fix_command
 from greengate.run.outcome import Outcome
-from greengate.text import plural
+from greengate.run.site import Site
+from greengate.text import plural, some_of
+from greengate.tools.reading import Reading
 from greengate.tools.tool import Argv
 from greengate.values import frozen
 
@@ -27,7 +29,13 @@ class Judged:
 
 def result_for(check: Check, status: CheckStatus, reason: str | None = None) -> CheckResult:
     return CheckResult(
-        check.id, check.kind, check.dir, check.command, status, reason=reason, advisory=check.advisory
+        check.id,
+        check.kind,
+        check.dir,
+        secrets.redact(check.command),
+        status,
+        reason=reason,
+        advisory=check.advisory,
     )
 
 
@@ -57,6 +65,10 @@ class Trial:
             side.store(outcome, argv, whole=argv is None)
         findings = [replace(f, source=check.id) for f in (*comparison.findings, *outcome.flaky)]
         comparison = replace(comparison, findings=tuple(f for f in findings if not self.is_dropped(f)))
+        comparison, missing = self._without_missing_packages(comparison)
+        if missing and not comparison.errors(State.NEW):
+            said = f"{some_of(missing)} is declared, and cannot be imported"
+            outcome = replace(outcome, reading=Reading(trouble=said, missing=True))
         if inquiries and comparison.errors(State.NEW) and self.is_accepted():
             comparison = self._accept(comparison)
         return self._conclude(outcome, comparison, inquiries, argv)
@@ -113,6 +125,29 @@ class Trial:
         findings = (Finding("", "failed", outcome.opaque),) if outcome.opaque else outcome.findings
         return Comparison(stated(findings, State.KNOWN if self.recording else State.NEW))
 
+    def _without_missing_packages(self, comparison: Comparison) -> tuple[Comparison, list[str]]:
+        """Importing a dependency that is declared and not installed is the machine's fault."""
+        binding, repository = self.side.binding, self.side.bench.repository
+        placement = Site.in_place(repository, self.side.tree).place(binding)
+        own = (
+            {project.name for base in self.bases for project in base.profile().projects}
+            if comparison.errors(State.NEW)
+            else ()
+        )
+        absent = {
+            message: name
+            for message in {finding.message for finding in comparison.errors(State.NEW)}
+            for ecosystem in binding.ecosystems
+            if (name := ecosystem.missing_package(placement, message)) and name not in own
+        }
+        if not absent:
+            return comparison, []
+        findings = (
+            replace(f, state=State.UNDECIDED) if f.state is State.NEW and f.message in absent else f
+            for f in comparison.findings
+        )
+        return replace(comparison, findings=tuple(findings)), sorted(set(absent.values()))
+
     def _accept(self, comparison: Comparison) -> Comparison:
         lines = self.bases[0].lines
         taken = {f for f in comparison.errors(State.NEW) if f.path and not lines.is_on_changed_line(f)}
@@ -150,8 +185,7 @@ class Trial:
             )
         fix = fix_command(binding, self.side.bench.repository.root, [f.path for f in new if f.path])
         result = replace(
-            result_for(check, status, reason),
-            command=system.quote(argv) if argv else check.command,
+            result_for(replace(check, argv=argv) if argv else check, status, reason),
             cached=outcome.cached,
             seconds=outcome.seconds,
             log=outcome.log,

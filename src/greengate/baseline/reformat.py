@@ -55,13 +55,14 @@ def _lines(binding: Binding, root: Path, path: str, name: str, data: bytes) -> l
     assert tool.reformat
     target = as_target(globs.relative(name, check.dir))
     own = [word for word in split(tool, check.argv).options if word not in tool.required]
-    argv = [*binding.program, *own, *(word.replace("{file}", target) for word in tool.reformat[1:])]
+    ours = [word.replace("{file}", target) for word in tool.reformat[len(tool.command) :]]
+    argv = [*binding.program, *tool.command[1:], *own, *ours]
     try:
         done = subprocess.run(
             argv,
             input=data,
             cwd=root / check.dir,
-            env=binding.variables,
+            env={**binding.variables, **tool.env},
             capture_output=True,
             timeout=60,
             check=True,

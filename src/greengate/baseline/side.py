@@ -11,7 +11,7 @@ from greengate import globs, system
 from greengate.baseline.bench import Bench
 from greengate.model import Finding, Kind
 from greengate.repo.tree import Tree
-from greengate.run import fingerprint, narrow
+from greengate.run import fingerprint, narrow, neighbours
 from greengate.run.bind import Binding
 from greengate.run.ignored import IgnoredInput
 from greengate.run.outcome import Outcome, merged
@@ -66,7 +66,11 @@ class Side:
             return True
         static = self.binding.tool and check.kind not in (Kind.TEST, Kind.BUILD)
         unseen = self.binding.volatile or any(map(self.reach.may_read_in, self.bench.ignored.uncounted))
-        return bool(static and (check.per_file or not unseen))
+        return bool(static and (check.per_file or not unseen) and not self._neighbours)
+
+    @cached_property
+    def _neighbours(self) -> list[str]:
+        return neighbours.named_for(self.binding, self.tree, self.bench.repository.root)
 
     @cached_property
     def ignored_inputs(self) -> list[IgnoredInput]:
@@ -135,7 +139,7 @@ class Side:
 
     def on_files(self, files: Sequence[str], *, only_stored: bool = False) -> Outcome | None:
         """What it says of just these files. A tool that reads one at a time sees each version once."""
-        if not self.binding.check.per_file:
+        if not (self.binding.check.per_file and self.is_sealed):
             return None if only_stored else self._run_on(files)
         if whole := self.stored():
             return whole.about(files)
@@ -210,6 +214,7 @@ class Side:
         bench = self.bench
         mirror = bench.mirrors.mirror(self.slot, self.tree, self._wants)
         site = bench.mirrors.site(mirror, self.binding)
+        bench.mirrors.link_beside(mirror, self._neighbours)
         doubt = audit.leak(self.binding, site, bench.repository.root)
         if lacking := next(filter(self.reach.reads, mirror.lacking), None):
             doubt = doubt or f"the mirror could not be given {lacking}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -75,8 +75,12 @@ class Ecosystem:
 
     #: The project's environment, given the tree's root, the project's folder and the variables.
     environment: Callable[[Path, str, Mapping[str, str]], Environment] = lambda *_: Environment()
+    #: The declared dependency that a finding's message says is not installed, if it says so.
+    missing_package: Callable[[Placement, str], str | None] = lambda _placement, _message: None
     #: Names of git-ignored folders of installed dependencies. A mirror gets its own clone of each.
     installed: tuple[str, ...] = ()
+    #: What a mirror's clone of those holds that was built from the work tree's own code. It is removed.
+    rebuilt: Callable[[Placement], Iterable[Path]] = lambda _placement: ()
     #: Name patterns of git-ignored caches and build folders that no check takes as input. A mirror
     #: keeps its own.
     caches: tuple[str, ...] = ()

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from greengate import globs
+from greengate import globs, secrets
 from greengate.baseline.judge import result_for
 from greengate.gate.request import Request, Terms
 from greengate.gate.subject import Subject
@@ -156,7 +156,8 @@ def _with_fresh_builds(
 def _gaps(terms: Terms, permit: _Permit, touched: Sequence[str] | None) -> list[str]:
     profile = terms.profile
     gaps = [
-        f"{problem.path} cannot be read, so its checks did not run: {problem.message}. Mend it, or add it to `ignore`."
+        f"{problem.path} cannot be read, so its checks did not run: {secrets.redact(problem.message)}. "
+        "Mend it, or add it to `ignore`."
         for problem in profile.problems
         if touched is None or any(globs.is_under(path, globs.parent(problem.path)) for path in touched)
     ]

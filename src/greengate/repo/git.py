@@ -54,7 +54,7 @@ class GitError(CannotJudgeError):
         if re.search(
             r"No space left|File too large|quota exceeded|Read-only file|unable to (write|create)", said
         ):
-            remedy = "git writes only in greengate's cache. Free some space there, or set GREENGATE_HOME to another folder."
+            remedy = "Free some space for greengate's cache, or set GREENGATE_HOME to another folder."
         super().__init__(f"`git {command}` failed: {said or 'it gave no reason'}", remedy)
         self.said = said
 

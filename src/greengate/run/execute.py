@@ -20,7 +20,7 @@ from greengate.run.process import Cancellation, Finished, launch
 from greengate.run.redaction import Redactor
 from greengate.run.reports import reports_in, stamps, written_since
 from greengate.run.site import Site
-from greengate.store import places
+from greengate.store import places, trace
 from greengate.text import strip_colours
 from greengate.tools import reading
 from greengate.tools.reading import Output, Reading
@@ -55,7 +55,8 @@ class Executor:
             command, variables = invocation(binding, argv, site, scratch)
             stale = stamps(binding, site)
             steps = [*preparations(binding, site), command]
-            command, done = self._launch(steps, folder, variables, check.timeout or self.timeout)
+            with trace.span("execute", check=check.id, site="mirror" if site.moves else "work tree"):
+                command, done = self._launch(steps, folder, variables, check.timeout or self.timeout)
             written = reports_in(scratch / "report") | written_since(stale, binding, site)
             reports = {name: _text(path.read_bytes()) for name, path in written.items()}
         except OSError as error:

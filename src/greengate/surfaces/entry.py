@@ -8,7 +8,9 @@ import os
 import signal
 import sys
 
+from greengate import secrets
 from greengate.errors import CancelledError, GreengateError
+from greengate.text import printable
 
 BUG, INTERRUPTED = 4, 130
 #: These go round click, whose import every commit would wait for.
@@ -33,7 +35,7 @@ def _guarded(arguments: list[str]) -> int:
         code = _dispatch(arguments)
         sys.stdout.flush()
     except GreengateError as error:
-        print(f"greengate: {error}", file=sys.stderr)
+        print(printable(secrets.redact(f"greengate: {error}")), file=sys.stderr)
         return error.exit_code
     except (KeyboardInterrupt, CancelledError):
         print("greengate: interrupted", file=sys.stderr)

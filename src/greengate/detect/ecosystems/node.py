@@ -311,4 +311,5 @@ ECOSYSTEM = Ecosystem(
     stamps=environment.STAMPS,
     mirror_env=environment.MIRROR_ENV,
     audit=environment.audit,
+    missing_package=environment.missing_package,
 )

@@ -369,4 +369,5 @@ ECOSYSTEM = Ecosystem(
     mirror_env=environment.MIRROR_ENV,
     outside=environment.outside,
     audit=environment.audit,
+    missing_package=environment.missing_package,
 )

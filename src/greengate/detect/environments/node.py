@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +27,10 @@ CACHES = (
 )
 STAMPS = (".pnp.cjs", ".pnp.loader.mjs", ".pnp.data.json", "next-env.d.ts", "package-lock.json")
 MIRROR_ENV: Mapping[str, str] = {}
+#: How tsc, Node, jest, Vite and ESLint say that an import leads nowhere, with the package's name.
+_NO_MODULE = (
+    r"""(?:find (?:module|package)|resolve (?:import|path to module)) ['"]((?:@[\w.-]+/)?\w[\w.-]*)"""
+)
 #: What npm, pnpm, Yarn 1 and later Yarns write about an install.
 _RECEIPTS = (".package-lock.json", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml")
 
@@ -50,10 +55,18 @@ def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environme
     return Environment(
         bins=tuple(install / ".bin" for install in installs),
         marker=marker.hexdigest(),
-        uninstalled=not (manifests or plugs) and any(map(_declares_dependencies, folders)),
+        uninstalled=not (manifests or plugs) and any(map(_dependencies, folders)),
         volatile=any(_is_foreign(Path(entry.path).resolve(), root) for entry in linked),
         runner=("yarn", "exec") if plugs else (),
     )
+
+
+def missing_package(placement: Placement, message: str) -> str | None:
+    named = re.search(_NO_MODULE, message)
+    folders = [placement.root / folder for folder in globs.ancestors(placement.dir)]
+    if not named or any(os.path.lexists(folder / "node_modules" / named[1]) for folder in folders):
+        return None
+    return named[1] if any(named[1] in _dependencies(folder) for folder in folders) else None
 
 
 def audit(placement: Placement, work_root: Path) -> str | None:
@@ -83,9 +96,9 @@ def _is_foreign(target: Path, root: Path) -> bool:
     return not target.is_relative_to(root) and "node_modules" not in target.parts
 
 
-def _declares_dependencies(folder: Path) -> bool:
+def _dependencies(folder: Path) -> list[str]:
     try:
         manifest = load_jsonc(decode((folder / "package.json").read_bytes()))
-        return bool(manifest.get("dependencies") or manifest.get("devDependencies"))
-    except (OSError, ValueError, AttributeError):
-        return False
+        return [*manifest.get("dependencies", ()), *manifest.get("devDependencies", ())]
+    except (OSError, ValueError, AttributeError, TypeError):
+        return []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -11,6 +12,7 @@ from pathlib import Path
 from greengate import globs, system
 from greengate.detect.ecosystem import Environment, Placement
 from greengate.detect.environments import leaks, python_managers
+from greengate.text import decode
 
 INSTALLED = (".venv", "venv", "env", "__pypackages__")
 CACHES = (
@@ -20,6 +22,8 @@ CACHES = (
 STAMPS = ("_version.py", "version.py", "__version__.py", "*.egg-info", ".python-version", ".pdm-python")
 MIRROR_ENV: Mapping[str, str] = {"UV_NO_SYNC": "1"}
 
+#: How Python, mypy, pylint and pyright say that a whole package is not there.
+_NO_MODULE = r"""(?:module named|Unable to import) ['"](\w+)['"]|Import "(\w+)" could not be resolved"""
 _SEARCH_PATH = "import sys; print(sys.prefix, *sys.path[1:], sep='\\n')"
 
 
@@ -63,6 +67,25 @@ def interpreter_of(program: Path) -> Path | None:
         return program.resolve().with_name("python")
     named = Path(os.fsdecode(first[2:].split(b" -")[0].strip()))
     return named if first.startswith(b"#!") and named.name.startswith(("python", "pypy")) else None
+
+
+def missing_package(placement: Placement, message: str) -> str | None:
+    named = re.search(_NO_MODULE, message)
+    module = named and next(filter(None, named.groups()))
+    if not module:
+        return None
+    from greengate.detect import python_requirements
+
+    declares = globs.named(python_requirements.FILES)
+    for path in placement.files.paths:
+        if declares(path) and globs.is_under(placement.dir, globs.parent(path)):
+            with suppress(ValueError):
+                lines = (
+                    python_requirements.requirements(path, decode(placement.files.read(path) or b"")) or ()
+                )
+                if python_requirements.normalised(module) in map(python_requirements.normalised, lines):
+                    return module
+    return None
 
 
 def outside(placement: Placement) -> tuple[Path, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from greengate import api
+from greengate import api, secrets
 from greengate.report import json, text
 from greengate.surfaces.cli.main import in_folder
 
@@ -21,4 +21,4 @@ def detect(form: str) -> None:
     Example:
       greengate detect --format json
     """
-    click.echo((json if form == "json" else text).render_profile(api.detect()), nl=False)
+    click.echo(secrets.redact((json if form == "json" else text).render_profile(api.detect())), nl=False)
