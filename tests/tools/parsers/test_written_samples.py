@@ -118,3 +118,17 @@ def test_a_run_that_was_cut_short_says_so():
 )
 def test_a_green_run_with_no_results_ran_no_test(tool):
     assert read(tool, "BUILD SUCCESSFUL\n", exit_code=0).tests_run == 0
+
+
+def test_a_test_file_that_does_not_load_is_a_finding_and_stops_the_run():
+    message = "An error occurred while loading ./lib/a.rb.\n\nNameError:\n  uninitialized constant A\n# ./lib/a.rb:3:in"
+    rspec = {"messages": [message], "examples": [], "summary": {"errors_outside_of_examples_count": 1}}
+    readings = [
+        read("rspec", reports={"report": json.dumps(rspec)}),
+        read("phpunit", "PHP Fatal error:  Uncaught ParseError: syntax error in /p/src/A.php:3\n"),
+    ]
+    assert [(each.findings[0].rule, each.findings[0].line) for each in readings] == [
+        ("NameError", 3),
+        ("ParseError", 3),
+    ]
+    assert all(each.stopped for each in readings)

@@ -109,7 +109,8 @@ PHPUNIT = Tool(
     aliases=(("simple-phpunit",),),
     parser="phpunit",
     flags=argv("--log-junit {report} --do-not-cache-result --no-coverage"),
-    red=frozenset({1, 2}),
+    # 255 is PHP's own, for a fatal error.
+    red=frozenset({1, 2, 255}),
     valued=words(
         "-c --configuration --bootstrap --testsuite --group --exclude-group --filter -d --log-junit \
         --coverage-clover --coverage-html --coverage-xml --coverage-cobertura --coverage-php"

@@ -16,7 +16,7 @@ from greengate.tools.reading import Output, Reading
 
 def parse(output: Output) -> Reading:
     if not (document := report(output)).strip():
-        return Reading(tests_run=0) if "No tests executed" in output.stdout else trouble(output)
+        return Reading(tests_run=0) if "No tests executed" in output.stdout else _fatal(output)
 
     def place(case: Element) -> junit.Place:
         # Pest puts the test's name after its file's.
@@ -37,6 +37,15 @@ def parse(output: Output) -> Reading:
     finished = re.search(r"\(100%\)|(?m:^ +Tests: (?!.*pending))", output.stdout)
     cut = reading.findings and not finished and _stops_early(output)
     return explained(output, replace(reading, stopped="its settings stop it at a failure" if cut else None))
+
+
+def _fatal(output: Output) -> Reading:
+    """PHP's fatal error ends the run before any report is written."""
+    pattern = r"(?:Fatal|Parse) error: +(?:Uncaught )?(.{1,1000}?) in (\S+?)(?::| on line )(\d+)"
+    error = re.search(pattern, f"{output.stderr}\n{output.stdout}")
+    if not error or (path := output.locate(error[2])) not in output.files.paths:
+        return trouble(output)
+    return Reading((failure(path, int(error[3]), None, error[1]),), stopped="a fatal error ended the run")
 
 
 def _stops_early(output: Output) -> bool:

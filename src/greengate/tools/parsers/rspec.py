@@ -26,7 +26,7 @@ def parse(output: Output) -> Reading:
     ]
     places = Places(output)
     for error in errors:
-        cause = re.search(r"(?m)^([A-Z][\w:]*+):\n(.*)", error)
+        cause = re.search(r"(?m)^([A-Z]\w*+(?:::\w++)*+):\n(.*)", error)
         said = f"{cause[1]}: {re.sub(r'^.{1,1000}?[.]rb:[0-9]+: ', '', cause[2].strip())}" if cause else error
         findings.append(failure(*places.first(error), None, said))
     stopped = (
