@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from greengate.agent.commands import COMMANDS
 from greengate.agent.harness import Access, Harness, ToolUse
 from greengate.agent.session import Session
+from greengate.agent.tools import TOOLS
 
 #: ruff alone, with one old error: the quickest real check.
 LINTED = {
@@ -24,6 +25,9 @@ class User(Harness):
     asked: list = field(default_factory=list)
     shown: tuple = ("", [])
     exit_code: int = 0
+    said: str = "[User]: Hello"
+    #: The model's, each a text or a function that gives one.
+    replies: list = field(default_factory=list)
 
     def tell(self, text, *, warning=False):
         self.told.append(text)
@@ -37,6 +41,13 @@ class User(Harness):
 
     def fail(self, exit_code):
         self.exit_code = exit_code
+
+    def conversation(self):
+        return self.said
+
+    def complete(self, instructions, question):
+        reply = self.replies.pop(0)
+        return reply() if callable(reply) else reply
 
     def heard(self, words):
         return sum(words in text for text in self.told)
@@ -52,7 +63,23 @@ class Agent:
         return self.session.system_prompt(self.user)
 
     def read(self, path):
-        self.session.before_tool(ToolUse(Access.READ, self.repo.root / path), self.user)
+        """Returns what comes with the file."""
+        use = ToolUse(Access.READ, self.repo.root / path)
+        self.session.before_tool(use, self.user)
+        output = use.path.read_text(errors="replace") if use.path.is_file() else ""
+        return self.session.after_tool(use, self.user, output).text
+
+    def try_to_write(self, path, call_id=""):
+        return self.session.before_tool(
+            ToolUse(Access.WRITE, self.repo.root / path, call_id=call_id), self.user
+        )
+
+    def opening(self, *loaded):
+        self.session.prompted()
+        return self.session.opening(self.user, [self.repo.root / name for name in loaded])
+
+    def call(self, tool, **given):
+        return TOOLS[tool].run(self.session, self.user, given)
 
     def write(self, files):
         for path in files:
@@ -64,7 +91,7 @@ class Agent:
         use = ToolUse(Access.ANY, command=command)
         self.session.before_tool(use, self.user)
         self.repo.sh("sh", "-c", command)
-        self.session.after_tool(use)
+        self.session.after_tool(use, self.user)
         return self
 
     def stop(self):

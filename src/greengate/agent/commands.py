@@ -9,13 +9,18 @@ from typing import TypeVar
 
 from greengate.agent import on_demand, overrides, profile
 from greengate.agent.harness import Harness
+from greengate.agent.instructions import reports
+from greengate.agent.instructions.options import options_of
+from greengate.agent.memory import actions, history, notes
+from greengate.agent.memory import file as memory_file
 from greengate.agent.session import Session
-from greengate.errors import GreengateError, nearest
-from greengate.gate import configuring
+from greengate.errors import CancelledError, GreengateError, nearest
+from greengate.gate import configuring, terms
 from greengate.model import Grant
 from greengate.repo.repository import Repository
 from greengate.report import text
 from greengate.store import marks, places, preferences
+from greengate.store.notes import Author
 from greengate.values import frozen
 
 T = TypeVar("T")
@@ -69,7 +74,7 @@ def _profile(session: Session, harness: Harness, typed: str) -> Reply:
 
 def _show(session: Session, harness: Harness, _typed: str) -> Reply:
     rendered = profile.rendered(session.workspace, lambda each: session.gates(each, harness))
-    return Reply(profile.tagged(rendered.text))
+    return Reply("\n".join([profile.tagged(rendered.text), *rendered.outgrown]))
 
 
 def _refresh(session: Session, harness: Harness, typed: str) -> Reply:
@@ -86,9 +91,7 @@ def _set(session: Session, _harness: Harness, typed: str) -> Reply:
             "`set` takes a check or a kind of check, and a command.",
             'Write `set test "pytest -x"`; `-` turns it off and `default` restores it.',
         )
-    if command[0] in "\"'" and command.count(command[0]) == 2 and command.endswith(command[0]):
-        command = command[1:-1]
-    done = overrides.override(session.workspace.open(), key, command)
+    done = overrides.override(session.workspace.open(), key, _unquoted(command))
     session.reconfigured()
     return Reply(done)
 
@@ -119,6 +122,72 @@ def _config(session: Session, _harness: Harness, _typed: str) -> Reply:
     return Reply("\n".join([f"Your settings for every repository are in {path}. In force here:", *lines]))
 
 
+def _note(session: Session, _harness: Harness, typed: str) -> Reply:
+    note = notes.add(session.workspace, Author.USER, _unquoted(typed))
+    session.reconfigured()
+    return Reply(f"Saved as note {note.id}.")
+
+
+def _notes(session: Session, harness: Harness, typed: str) -> Reply:
+    word, rest = _first_word(typed)
+    if not word:
+        return Reply(notes.listing(session.workspace))
+    verbs: dict[str, Callable[[], str]] = {
+        "add": lambda: _note(session, harness, rest).to_user,
+        "rm": lambda: f"Removed: {notes.remove(session.workspace, rest, Author.USER).text}",
+        "clear": lambda: notes.clear(session.workspace),
+    }
+    done = _choice(word, verbs)()
+    session.reconfigured()
+    return Reply(done)
+
+
+def _storage(session: Session, harness: Harness, typed: str) -> Reply:
+    if not typed:
+        return Reply(actions.stored())
+    handlers: dict[str, Handler] = {
+        "prune": lambda *_: Reply(actions.prune()),
+        "refresh": _refresh,
+        "forget": _forget,
+    }
+    return _choice(typed, handlers)(session, harness, "")
+
+
+def _forget(session: Session, _harness: Harness, _typed: str) -> Reply:
+    return Reply(actions.forget(session))
+
+
+def _remember(session: Session, harness: Harness, typed: str) -> Reply:
+    if typed and _choice(typed, {"cancel": True}):
+        return Reply("" if session.cancel() else "Nothing is running.")
+    try:
+        with session.cancellable(harness):
+            return Reply(memory_file.remember(session.folder, harness))
+    except CancelledError:
+        return Reply("`/remember` was cancelled. Nothing was lost.")
+
+
+def rules_report(session: Session, harness: Harness, typed: str, title: str = "rules") -> tuple[str, bool]:
+    """For nothing, a path or `doctor`: the report, and whether all is well."""
+    repository = session.workspace.open()
+    settings = terms.current_terms(repository).settings
+    options, problems = options_of(settings, [repository.root, session.folder], harness)
+    if typed == "doctor":
+        return reports.doctor(repository, options, problems, title)
+    if typed:
+        return reports.applying(repository, options, session.folder / typed.removeprefix("@")), True
+    return reports.listing(repository, options), True
+
+
+def _instructions_status(session: Session, harness: Harness, _typed: str) -> Reply:
+    return Reply(reports.status(session.state.ledger, session.options(harness), harness))
+
+
+def _unquoted(typed: str) -> str:
+    is_quoted = typed.startswith(("'", '"')) and typed.count(typed[0]) == 2 and typed.endswith(typed[0])
+    return typed[1:-1] if is_quoted else typed
+
+
 def _first_word(typed: str) -> tuple[str, str]:
     word, _, rest = typed.strip().partition(" ")
     return word, rest.strip()
@@ -138,6 +207,12 @@ PROFILE_COMMANDS: Mapping[str, Handler] = {
     **{str(grant): _granting(grant) for grant in Grant},
     "verify": _switch,
     "config": _config,
+    "note": _note,
+    "notes": _notes,
+    "dream": lambda session, *_: Reply(to_agent=actions.dream(session)),
+    "history": lambda session, *_: Reply(history.report(session.workspace.common_dir)),
+    "storage": _storage,
+    "forget": _forget,
 }
 COMMANDS: Mapping[str, Command] = {
     "verify": Command(
@@ -148,5 +223,16 @@ COMMANDS: Mapping[str, Command] = {
     "green": Command("Check the change now and resume a stuck repair; on or off", _green, ("on", "off")),
     "profile": Command(
         "Show the project's profile, or change how it is checked", _profile, (*PROFILE_COMMANDS,)
+    ),
+    "remember": Command("Distil this conversation into MEMORY.md; or cancel", _remember, ("cancel",)),
+    "pi-rules": Command(
+        "List the instructions, say which apply to a path, or check them: [path], or doctor",
+        lambda session, harness, typed: Reply(rules_report(session, harness, typed, "pi-rules")[0]),
+        ("doctor",),
+    ),
+    "agents-md-status": Command(
+        "Show the instructions that are loaded, and which would survive a compaction",
+        _instructions_status,
+        (),
     ),
 }

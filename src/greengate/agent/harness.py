@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
+from greengate.errors import GreengateError
 from greengate.run.process import Cancellation
 from greengate.values import frozen
 
@@ -28,6 +29,10 @@ class ToolUse:
     #: Its line for the shell, and the folder that runs it.
     command: str = ""
     folder: Path | None = None
+    #: Its output lists files: a grep or a find.
+    searches: bool = False
+    #: The id of the call in the transcript, where the harness can put a system message after it.
+    call_id: str = ""
 
 
 @dataclass
@@ -38,6 +43,12 @@ class Harness:
     #: False where no person sits at a terminal.
     interactive: bool = True
     cancellation: Cancellation = field(default_factory=Cancellation)
+    #: The active model takes a system message in the middle of a conversation.
+    takes_system_messages: bool = False
+    #: The most characters that one event can add to the context.
+    room: int | None = None
+    #: It loads CLAUDE.md and .claude/rules by itself.
+    is_claude_code: bool = False
 
     def tell(self, text: str, *, warning: bool = False) -> None:
         """Say something to the user, and not to the agent."""
@@ -51,3 +62,11 @@ class Harness:
 
     def fail(self, exit_code: int) -> None:
         """Have a run with no user end with this code."""
+
+    def conversation(self) -> str:
+        """The conversation so far, as text."""
+        return ""
+
+    def complete(self, instructions: str, question: str) -> str:
+        """The active model's whole reply."""
+        raise GreengateError("No model is selected.")

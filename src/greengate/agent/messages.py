@@ -10,18 +10,23 @@ from greengate.text import printable, some_of
 
 MARK = "[verification]"
 _MOST_CONCERNS, _LINES_OF_A_NOTE = 10, 5
+_LEARN = (
+    "If the cause was a fact about this project that its profile does not show, and not a slip in your change, save "
+    "it with its evidence: the `remember` tool, or `greengate notes add --agent TEXT --evidence TEXT`."
+)
 _SUM_UP = (
     "End with a complete summary of the whole task, brought up to date with this verification: "
     "your last message is taken as the task's result."
 )
 
 
-def repair(failed: Verdict, concerns: Sequence[Finding], number: int, most: int) -> str:
+def repair(failed: Verdict, concerns: Sequence[Finding], number: int, most: int, *, learns: bool) -> str:
     return _message(
         f"Your change broke {_names(failed)} (repair round {number} of {most}).",
         *report.failures(failed),
         *_review_lines(concerns),
         "Fix the cause. Do not silence, skip or loosen a check. The checks run again when you stop.",
+        *([_LEARN] if learns else []),
         _SUM_UP,
     )
 

@@ -7,15 +7,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from greengate.agent import notices
-from greengate.agent.harness import Harness
+from greengate.agent import notices, profile
+from greengate.agent.harness import Access, Harness, ToolUse
 from greengate.agent.session import Session
 from greengate.agent.start import Start, tree_now
 from greengate.errors import GreengateError, nearest
+from greengate.gate import fixing
 from greengate.gate.request import Request
 from greengate.model import Stage, Tier, Verdict
 from greengate.repo.repository import Repository
 from greengate.report import agent as report
+from greengate.text import printable
 
 TIER_WORDS = (*map(str, Tier), "all")
 
@@ -43,6 +45,26 @@ def verify(session: Session, harness: Harness, tier: str | None, paths: Sequence
         verdict = session.state.judge.run(request, repository, harness)
     harness.show(notices.GAUGES[verdict.status], notices.failing(verdict))
     return verdict
+
+
+def fix(session: Session, harness: Harness, paths: Sequence[str]) -> str:
+    """As `greengate fix`, under the grants that an agent has."""
+    _, request = _request(session, harness, None, paths)
+    with session.running(harness):
+        verdict = fixing.fix(replace(request, everything=False, cancellation=harness.cancellation))
+    return "\n".join([*map(printable, verdict.notes), report.render(verdict)]).rstrip()
+
+
+def instructions(session: Session, harness: Harness, paths: Sequence[str], loaded: Sequence[str]) -> str:
+    """For a client that reports no events: what these paths would bring, or with none, the opening."""
+    sections = session.opening(harness, [session.folder / name for name in loaded])
+    sections.pop("project_profile", None)
+    uses = [ToolUse(Access.READ, session.folder / path) for path in paths]
+    opening = [
+        profile.tagged(text, tag) for tag, text in sections.items() if not uses or tag != "project_memory"
+    ]
+    texts = [*opening, *(session.after_tool(use, harness).text for use in uses)]
+    return "\n".join(filter(None, texts)) or "No instruction applies."
 
 
 def _request(

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from greengate.errors import GreengateError, nearest
 from greengate.gate import configuring, terms
-from greengate.model import Kind
+from greengate.model import Check, Kind
 from greengate.repo import snapshot
 from greengate.repo.repository import Repository
+from greengate.repo.tree import Tree
 from greengate.store import preferences
 
 OFF, DEFAULT = "-", "default"
@@ -15,9 +18,7 @@ _KINDS = tuple(str(kind) for kind in Kind if kind is not Kind.SYNTAX)
 
 def override(repository: Repository, key: str, command: str) -> str:
     """`key` is a kind or a check's id. Returns what was done."""
-    tree = repository.tree(snapshot.take(repository).tree)
-    shared = [layer for layer in terms.layers_of(repository, tree) if layer.origin != terms.PRIVATE]
-    checks = terms.profile_of(tree, terms.validated(shared)).checks
+    checks = _without_overrides(repository, repository.tree(snapshot.take(repository).tree))
     ids = [check.id for check in checks if key in (check.kind, check.id)]
     if not ids and key not in _KINDS:
         choices = [*_KINDS, *(check.id for check in checks)]
@@ -33,3 +34,18 @@ def override(repository: Repository, key: str, command: str) -> str:
     for name, value in wanted.items():
         configuring.set_private(repository, name, value)
     return f"{key}: " + {OFF: "off", DEFAULT: "as detected"}.get(command, f"`{command}`")
+
+
+def needless(repository: Repository, tree: Tree) -> Iterator[str]:
+    """A word on each override that detection now reproduces."""
+    for name, command in preferences.settings(repository.common_dir).items():
+        key = name.removeprefix("checks.").removesuffix(".command")
+        if name == f"checks.{key}.command":
+            detected = [each for each in _without_overrides(repository, tree) if key in (each.kind, each.id)]
+            if [each.command.split() for each in detected] == [str(command).split()]:
+                yield f"Detection now finds your `{key}` command by itself. `/profile set {key} default` drops it."
+
+
+def _without_overrides(repository: Repository, tree: Tree) -> tuple[Check, ...]:
+    shared = [layer for layer in terms.layers_of(repository, tree) if layer.origin != terms.PRIVATE]
+    return terms.profile_of(tree, terms.validated(shared)).checks

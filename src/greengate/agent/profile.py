@@ -6,6 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from greengate import globs
+from greengate.agent import overrides
+from greengate.agent.instructions import kinds
+from greengate.agent.memory import notes
 from greengate.agent.start import Start
 from greengate.agent.worktrees import Workspace
 from greengate.config.settings import Settings
@@ -17,15 +20,9 @@ from greengate.store import cache
 from greengate.text import printable
 from greengate.values import frozen
 
-_INSTRUCTION_FILES = (
-    *("AGENTS.override.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md", "CONVENTIONS.md", "codex.md"),
-    *(".cursorrules", ".windsurfrules", ".clinerules", ".continuerules", ".aider.conf.yml"),
-    *(".github/copilot-instructions.md", ".junie/guidelines.md", ".codex/instructions.md"),
-)
-_INSTRUCTION_FOLDERS = (
-    *(".pi/rules/", ".claude/rules/", ".cursor/rules/", ".github/instructions/"),
-    *(".windsurf/rules/", ".clinerules/", ".roo/rules/", ".agents/rules/"),
-)
+_KINDS = (*kinds.FOLDER_FILES, *kinds.RULE_FOLDERS, *kinds.OTHER_TOOLS)
+_INSTRUCTION_FILES = (*(kind.place for kind in _KINDS), kinds.AIDER_SETTINGS)
+_INSTRUCTION_FOLDERS = tuple(f"{kind.place}/" for kind in _KINDS if kind.endings)
 _MOST_ITEMS, _MOST_OF_A_KIND, _ITEM_LENGTH = 10, 3, 160
 
 
@@ -35,6 +32,8 @@ class Rendered:
     settings: Settings
     #: A digest of what the manifests and settings say. While it holds, the text does, and so does a prompt cache.
     basis: str
+    #: For the user: the notes and overrides that the repository has outgrown.
+    outgrown: tuple[str, ...] = ()
 
 
 def rendered(
@@ -46,7 +45,10 @@ def rendered(
     if workspace.members:
         names = _line("Project", [f"{member.name}/" for member in workspace.members], 30)
         text = f"{names} (separate repositories; each is verified by its own checks)"
-        return Rendered(text, terms.validated(terms.user_layers()), "")
+        settings = terms.validated(terms.user_layers())
+        return Rendered(
+            "\n".join([text, *_notes(workspace, settings)]), settings, "", (*notes.stale(workspace),)
+        )
     repository = workspace.open()
     start = Start.of(repository)
     judged_by = start.terms(repository)
@@ -74,11 +76,17 @@ def rendered(
         for topic, items in topics.items()
         if items
     ]
-    return Rendered("\n".join(lines), start.settings, basis)
+    outgrown = (*notes.stale(workspace), *overrides.needless(repository, repository.tree(start.tree)))
+    return Rendered("\n".join([*lines, *_notes(workspace, start.settings)]), start.settings, basis, outgrown)
 
 
-def tagged(text: str) -> str:
-    return f"<project_profile>\n{text}\n</project_profile>"
+def _notes(workspace: Workspace, settings: Settings) -> list[str]:
+    phrases = notes.for_profile(workspace, settings.agent.max_notes_chars)
+    return ["- Notes: " + " · ".join(phrases).replace("</", "<\\/")] if phrases else []
+
+
+def tagged(text: str, tag: str = "project_profile") -> str:
+    return f"<{tag}>\n{text}\n</{tag}>"
 
 
 def _line(topic: str, items: Sequence[str], most: int) -> str:

@@ -12,7 +12,11 @@ from pathlib import Path
 
 from greengate.agent import messages, notices, profile
 from greengate.agent.harness import Access, Harness, ToolUse
+from greengate.agent.instructions.delivery import Delivery, Guide
+from greengate.agent.instructions.ledger import Ledger
+from greengate.agent.instructions.options import Options, options_of
 from greengate.agent.judging import Judge, joined
+from greengate.agent.memory import file as memory_file
 from greengate.agent.start import Start, calls_for_checks, tree_now
 from greengate.agent.task import Rounds, Task, failures_in, identity_of
 from greengate.agent.warming import Warmer
@@ -23,6 +27,7 @@ from greengate.gate import terms
 from greengate.model import Stage, Status, Tier, Verdict
 from greengate.repo.repository import Repository
 from greengate.run.process import Cancellation
+from greengate.store import history
 from greengate.text import printable
 
 
@@ -40,6 +45,9 @@ class SessionState:
     paused: bool = False
     #: Why no base could be taken for this task.
     trouble: str | None = None
+    ledger: Ledger = field(default_factory=Ledger)
+    #: True from `/profile dream` to the end of that run.
+    dreaming: bool = False
 
 
 class Session:
@@ -52,6 +60,7 @@ class Session:
         self._profile: profile.Rendered | None = None
         self._taking, self._judging = threading.Lock(), threading.Lock()
         self._runs: set[Cancellation] = set()
+        self._guide: Guide | None = None
 
     @cached_property
     def workspace(self) -> Workspace:
@@ -71,6 +80,25 @@ class Session:
         """Whether the end of this turn calls for the fast tiers."""
         return self.state.task.stirred and self.settings.agent.per_turn
 
+    def options(self, harness: Harness, *, anew: bool = False) -> Options:
+        """How instructions and notes are handled. It holds until the next prompt."""
+        ledger = self.state.ledger
+        if anew or ledger.options is None:
+            settings = self.settings
+            if not (self._profile or self.state.task.starts):
+                with suppress(GreengateError):
+                    settings = Start.of(self.workspace.open()).settings
+            ledger.options, problems = options_of(settings, [self.workspace.root, self.folder], harness)
+            for problem in problems:
+                self._tell_once(harness, problem)
+        return ledger.options
+
+    def guide(self, harness: Harness) -> Guide:
+        options, ledger = self.options(harness), self.state.ledger
+        if not (self._guide and self._guide.ledger is ledger and self._guide.options == options):
+            self._guide = Guide(self.folder, self.workspace, ledger, self._tell_once)
+        return self._guide
+
     # The events, in the order in which they come.
 
     def system_prompt(self, harness: Harness, loaded: Collection[Path] = ()) -> str | None:
@@ -82,15 +110,32 @@ class Session:
         except GreengateError as error:
             self._tell_once(harness, f"No profile of the project: {error}")
             return None
+        for remark in self._profile.outgrown:
+            self._tell_once(harness, remark)
         return self._profile.text if self._profile.settings.agent.inject_profile else None
+
+    def opening(self, harness: Harness, loaded: Collection[Path] = ()) -> dict[str, str]:
+        """All that the system prompt gains, by the tag of its section."""
+        sections = {"project_profile": self.system_prompt(harness, loaded) or ""}
+
+        def room() -> int | None:
+            return harness.room and harness.room - sum(map(len, sections.values()))
+
+        try:
+            wants_memory = self.options(harness, anew=True).agent.inject_memory
+            sections["project_instructions"] = self.guide(harness).opening(harness, loaded, room())
+            sections["project_memory"] = memory_file.for_prompt(self.folder, room()) if wants_memory else ""
+        except GreengateError as error:
+            self._tell_once(harness, str(error))
+        return {tag: text for tag, text in sections.items() if text}
 
     def prompted(self) -> None:
         """The user has spoken. A task that never reached its end keeps its base, and gets its rounds anew."""
         self.state.task.rounds = Rounds()
-        self.state.trouble = None
+        self.state.trouble, self.state.dreaming = None, False
         self.__dict__.pop("workspace", None)  # `git init` or a clone may have changed what the folder is.
 
-    def before_tool(self, use: ToolUse, harness: Harness) -> None:
+    def before_tool(self, use: ToolUse, harness: Harness) -> Delivery:
         if use.access is not Access.READ:
             self._watch(use, at_head=False)
             if use.access is Access.WRITE:
@@ -99,10 +144,18 @@ class Session:
             with suppress(GreengateError):
                 if not self.state.task.starts:
                     self._warmer.read(self.workspace, use.path)
+        with suppress(GreengateError):  # It was told when the base could not be taken.
+            return self.guide(harness).before(use, harness)
+        return Delivery()
 
-    def after_tool(self, use: ToolUse) -> None:
+    def after_tool(
+        self, use: ToolUse, harness: Harness, output: str = "", *, failed: bool = False
+    ) -> Delivery:
         if use.command:  # It may have made a work tree, and written there.
             self._watch(use, at_head=True)
+        with suppress(GreengateError):
+            return self.guide(harness).after(use, harness, output, failed=failed)
+        return Delivery()
 
     def turn_ended(self, harness: Harness) -> str | None:
         """A note for an agent that is still at work, with `agent.per_turn`."""
@@ -172,7 +225,7 @@ class Session:
 
     def reconfigured(self) -> None:
         """The user has changed a setting or a grant. Unlike the agent's changes, that holds at once."""
-        self._profile = None
+        self._profile = self.state.ledger.options = None
         self.state.told.clear()
         self.state.judge.answers.clear()
         for task in filter(None, (self.state.task, self.state.stuck)):
@@ -186,19 +239,24 @@ class Session:
         return bool(runs)
 
     @contextmanager
-    def running(self, harness: Harness) -> Iterator[None]:
-        """Held for each run of the gate: one at a time, since tools share their caches."""
+    def cancellable(self, harness: Harness) -> Iterator[None]:
         self._runs.add(harness.cancellation)
         try:
-            with self._judging:
+            yield
+        finally:
+            self._runs.discard(harness.cancellation)
+
+    @contextmanager
+    def running(self, harness: Harness) -> Iterator[None]:
+        """Held for each run of the gate: one at a time, since tools share their caches."""
+        try:
+            with self.cancellable(harness), self._judging:
                 self._warmer.stop()
                 harness.cancellation.check()
                 yield
         except BaseException:
             harness.show(notices.GAUGES[Status.INCOMPLETE])
             raise
-        finally:
-            self._runs.discard(harness.cancellation)
 
     def gates(self, settings: Settings, harness: Harness) -> bool:
         return harness.trusted and self._is_wanted(settings, harness)
@@ -277,11 +335,14 @@ class Session:
         return message if root == self.folder.resolve() else f"{message}\nPaths and commands are from {root}."
 
     def _conclude(self, verdict: Verdict, harness: Harness) -> None:
+        task = self.state.task
+        facts = {"status": verdict.status, "rounds": task.rounds.repairs, "first": task.first_failed}
+        history.record(self.workspace.common_dir, "task", **facts)
         if left := notices.outcome(verdict):
             harness.tell(printable(left), warning=True)
         harness.show(notices.GAUGES[verdict.status], notices.failing(verdict))
         if verdict.status is Status.FAIL:
-            self.state.stuck = self.state.task
+            self.state.stuck = task
         self._end_with(verdict.status, harness)
 
     def _unverified(self, harness: Harness, cause: str) -> None:

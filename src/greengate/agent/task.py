@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from greengate.agent import messages
 from greengate.agent.start import Start
+from greengate.gate.recording import label
 from greengate.model import CheckStatus, Finding, Kind, Severity, State, Verdict
 from greengate.review.hiding import hides
 
@@ -42,6 +43,8 @@ class Task:
     stirred: bool = False
     #: The failures that the last turn's note named.
     noted: frozenset[str] = frozenset()
+    #: For the history: the checks that failed when the agent first stopped, by kind.
+    first_failed: dict[str, list[str]] | None = None
 
     def saw(self, verdict: Verdict) -> None:
         self.failed_kinds |= {check.kind for check in verdict.checks if check.status is CheckStatus.FAILED}
@@ -50,6 +53,10 @@ class Task:
         """The message that sends the agent back to work; None where the task is over."""
         self.saw(verdict)
         failed, concerns, rounds = failures_in(verdict), self._concerns(verdict), self.rounds
+        if self.first_failed is None:
+            self.first_failed = {}
+            for check in failed.checks:
+                self.first_failed.setdefault(str(check.kind), []).append(label(check))
         if failed.checks and not rounds.given_up:
             message = self._repair(failed, concerns, trees, max_rounds)
         elif concerns and rounds.reviews < MOST_REVIEWS:
@@ -72,7 +79,8 @@ class Task:
             rounds.repairs += 1
             rounds.trees.append(trees)
             rounds.failures.append(failures)
-            return messages.repair(failed, concerns, rounds.repairs, most)
+            learns = all(start.settings.agent.agent_notes for start in self.starts.values())
+            return messages.repair(failed, concerns, rounds.repairs, most, learns=learns)
         rounds.given_up = True
         return messages.give_up(failed, concerns, why)
 

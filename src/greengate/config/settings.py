@@ -88,6 +88,24 @@ class AgentSettings(Table):
     """False uses no stored result, and warms no baseline."""
     inject_profile: bool = True
     """False keeps `<project_profile>` out of the system prompt."""
+    instructions: bool = True
+    """False delivers no rule, nested AGENTS.md or warning of a generated file, and blocks no edit."""
+    instruction_mode: Literal["auto", "immediate", "deferred"] = "auto"
+    """In pi: system messages where the model takes them; always; or only after a compaction."""
+    ignore_instructions: tuple[str, ...] = ()
+    """Globs of instruction files that are not delivered."""
+    max_instruction_chars: int = field(default=3000, metadata={"ge": 0})
+    """A longer file that was written for another tool is named to the agent, and not inlined."""
+    carry_bytes: int = field(default=51200, metadata={"ge": 0})
+    """The most bytes of instructions that a compaction carries over; 0 is no limit."""
+    carry_files: int = field(default=0, metadata={"ge": 0})
+    """The most instruction files that a compaction carries over; 0 is no limit."""
+    agent_notes: bool = True
+    """False takes away the `remember` and `forget_note` tools, and `/profile dream`."""
+    max_notes_chars: int = field(default=1200, metadata={"ge": 0})
+    """How much of the notes the profile shows. The rest are counted."""
+    inject_memory: bool = True
+    """False keeps MEMORY.md out of the system prompt."""
 
 
 @frozen

@@ -11,6 +11,7 @@ from greengate.baseline.bench import Bench, ignored_part
 from greengate.errors import CannotJudgeError, GreengateError
 from greengate.gate import findings
 from greengate.gate.agenda import agenda_for
+from greengate.gate.recording import record
 from greengate.gate.request import Request, Terms
 from greengate.gate.reviewing import reviewed
 from greengate.gate.subject import Subject, is_recording, subject_of
@@ -74,7 +75,7 @@ def _judge(request: Request, repository: Repository) -> Verdict:
     pruning.prune_when_due()
     order = {check.id: at for at, check in enumerate(terms.profile.checks)}
     results = [*(each.result for each in judged), *agenda.set_aside]
-    return Verdict(
+    verdict = Verdict(
         base=subject.parents[0] if subject.parents and not request.everything else None,
         candidate=subject.candidate,
         checks=tuple(sorted(results, key=lambda result: order.get(result.id, -1))),
@@ -83,6 +84,8 @@ def _judge(request: Request, repository: Repository) -> Verdict:
         notes=(*agenda.notes, *notes),
         shard="/".join(map(str, request.shard)) if request.shard else None,
     )
+    record(repository.common_dir, request, verdict, whole=whole)
+    return verdict
 
 
 def _bases(request: Request, subject: Subject, terms: Terms) -> list[Base]:

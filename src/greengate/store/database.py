@@ -1,4 +1,4 @@
-"""The state's one SQLite file: versioned, shared by processes, and never deleted."""
+"""The state's SQLite files: versioned, shared by processes, and never deleted."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,14 +23,29 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE TABLE settings (repository BLOB, key TEXT, value TEXT NOT NULL, PRIMARY KEY (repository, key))",
         "CREATE TABLE grants (repository BLOB, name TEXT, allowed INTEGER NOT NULL, PRIMARY KEY (repository, name))",
         "CREATE TABLE marks (repository BLOB, name TEXT, at_ns INTEGER NOT NULL, PRIMARY KEY (repository, name))",
+        "CREATE TABLE notes (repository BLOB, id TEXT, author TEXT NOT NULL, date TEXT NOT NULL, text TEXT NOT NULL, "
+        "evidence TEXT NOT NULL, paths TEXT NOT NULL, PRIMARY KEY (repository, id))",
     ),
 )
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-_PATIENCE_SECONDS = 30
 
 
-def path() -> Path:
-    return places.state_root() / "state.db"
+@dataclass(frozen=True)
+class File:
+    name: str
+    migrations: tuple[tuple[str, ...], ...]
+    #: What is lost with it, as the start of a sentence that ends in "anew".
+    holds: str
+    patience_seconds: float = 30
+    #: False where a write does not wait for the disk.
+    durable: bool = True
+
+
+_STATE = File("state.db", MIGRATIONS, "Grants, private settings and notes start")
+
+
+def path(file: File = _STATE) -> Path:
+    return places.state_root() / file.name
 
 
 def identity(common_dir: Path) -> bytes:
@@ -37,13 +53,13 @@ def identity(common_dir: Path) -> bytes:
     return os.fsencode(common_dir)
 
 
-def read(query: str, *values: object) -> list[Any]:
-    if not path().exists():
+def read(query: str, *values: object, file: File = _STATE) -> list[Any]:
+    if not path(file).exists():
         return []
-    return _using(lambda connection: connection.execute(query, values).fetchall())
+    return _using(lambda connection: connection.execute(query, values).fetchall(), file)
 
 
-def write(change: Callable[[sqlite3.Connection], T]) -> T:
+def write(change: Callable[[sqlite3.Connection], T], file: File = _STATE) -> T:
     """Make a change in one transaction, which no other process can interleave."""
 
     def transaction(connection: sqlite3.Connection) -> T:
@@ -51,55 +67,61 @@ def write(change: Callable[[sqlite3.Connection], T]) -> T:
         with connection:
             return change(connection)
 
-    return _using(transaction)
+    return _using(transaction, file)
 
 
-def _using(action: Callable[[sqlite3.Connection], T], *, may_start_anew: bool = True) -> T:
-    file = places.state() / path().name
+def _using(action: Callable[[sqlite3.Connection], T], kept: File, *, may_start_anew: bool = True) -> T:
+    file = places.state() / kept.name
     opened = None
     try:
         if not file.exists():
             file.touch(0o600)
         opened = file.stat().st_ino
-        with closing(sqlite3.connect(file, timeout=_PATIENCE_SECONDS, isolation_level=None)) as connection:
-            _migrate(connection)
+        with closing(
+            sqlite3.connect(file, timeout=kept.patience_seconds, isolation_level=None)
+        ) as connection:
+            if not kept.durable:
+                connection.execute("PRAGMA synchronous = OFF")
+            _migrate(connection, kept)
             return action(connection)
     except OSError as error:
         raise places.unwritable(file.parent, error) from None
     except sqlite3.DatabaseError as error:
         if may_start_anew and getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
-            _set_aside(file, opened)
-            return _using(action, may_start_anew=False)
+            _set_aside(file, opened, kept.holds)
+            return _using(action, kept, may_start_anew=False)
         if isinstance(error, sqlite3.OperationalError):
             raise places.unwritable(file.parent, OSError(str(error))) from None
         raise
 
 
-def _migrate(connection: sqlite3.Connection) -> None:
-    if _version(connection) == len(MIGRATIONS):
+def _migrate(connection: sqlite3.Connection, file: File) -> None:
+    if _version(connection, file) == len(file.migrations):
         return
     connection.execute("BEGIN IMMEDIATE")
     with connection:
-        for statements in MIGRATIONS[_version(connection) :]:  # Another process may have gone first.
+        for statements in file.migrations[
+            _version(connection, file) :
+        ]:  # Another process may have gone first.
             for statement in statements:
                 connection.execute(statement)
-        connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        connection.execute(f"PRAGMA user_version = {len(file.migrations)}")
 
 
-def _version(connection: sqlite3.Connection) -> int:
+def _version(connection: sqlite3.Connection, file: File) -> int:
     version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > len(MIGRATIONS):
+    if version > len(file.migrations):
         raise GreengateError(
-            f"{path()} was written by a newer greengate (format {version}; this one knows {len(MIGRATIONS)}).",
+            f"{path(file)} was written by a newer greengate (format {version}; this one knows {len(file.migrations)}).",
             "Upgrade greengate. The file was left as it is.",
         )
     return version
 
 
-def _set_aside(file: Path, inode: int | None) -> None:
+def _set_aside(file: Path, inode: int | None, holds: str) -> None:
     aside = file.with_name(f"{file.name}.damaged-{time.time_ns()}")
     with suppress(FileNotFoundError):
         if file.stat().st_ino == inode:  # Else another process has replaced it already.
             file.rename(aside)
             notice = f"greengate: its state was damaged and is set aside as {aside}."
-            print(notice, "Grants, private settings and notes start anew.", file=sys.stderr)
+            print(notice, f"{holds} anew.", file=sys.stderr)

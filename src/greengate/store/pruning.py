@@ -1,4 +1,4 @@
-"""Keeping the cache within its bounds."""
+"""Keeping the cache and the state within its bounds."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from greengate import system
-from greengate.store import places
+from greengate.errors import GreengateError
+from greengate.store import places, storage
 
 _HOUR, _DAY = 3600, 86400
 #: For each shelf: the most bytes that it holds, and how long an unused entry lives.
@@ -25,7 +26,7 @@ SNAPSHOT_LIFE, MIRROR_LIFE = 3 * _DAY, 14 * _DAY
 
 def prune_when_due() -> None:
     marker = places.cache_root() / "pruned"
-    with suppress(OSError):
+    with suppress(OSError, GreengateError):
         due = marker.exists() and _age(marker) > _HOUR
         if due or not marker.exists():
             marker.touch()
@@ -39,6 +40,7 @@ def prune() -> None:
     for folder in places.cache_root().glob("repos/*"):
         with suppress(OSError):  # Another run may be pruning too.
             _prune_work_tree(folder)
+    storage.prune_state()
 
 
 def _age(path: Path) -> float:

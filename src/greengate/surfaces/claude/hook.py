@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from greengate.agent import profile
 from greengate.agent.harness import Access, Harness, ToolUse
+from greengate.agent.instructions.ledger import Ledger
 from greengate.agent.session import Session, SessionState
 from greengate.errors import GreengateError
 from greengate.store import cache, places, trace
@@ -29,6 +30,8 @@ _ACCESS = {
 @dataclass
 class _Claude(Harness):
     told: list[str] = field(default_factory=list)
+    room: int | None = 9_500  # Of its 10,000, since tags and warnings are added.
+    is_claude_code: bool = True
 
     def tell(self, text: str, *, warning: bool = False) -> None:
         self.told.append(f"greengate: {text}")
@@ -71,33 +74,67 @@ def _handled(event: Json, claude: _Claude) -> Json:
         if state is None and name == "Stop":
             claude.tell("The agent's work is unverified: the start of this task was not recorded.")
         session = Session(folder, state)
+        # A subagent shares the task, but has a context of its own.
+        own, subagent = session.state.ledger, event.get("agent_id") and cache.digest(key, event["agent_id"])
+        if subagent:
+            session.state.ledger = cache.load("sessions", subagent, Ledger) or Ledger(own.options)
         try:
             return _answer(session, name, event, claude)
         finally:
+            if subagent:
+                cache.save("sessions", subagent, session.state.ledger)
+                session.state.ledger = own
             cache.save("sessions", key, session.state)
 
 
 def _answer(session: Session, name: str, event: Json, claude: _Claude) -> Json:
-    if name == "SessionStart" and (text := session.system_prompt(claude)):
-        return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": profile.tagged(text)}}
+    if name == "SessionStart":
+        return _adding(name, _opening(session, event.get("source"), claude))
     if name == "Stop" and (message := session.stopped(claude)):
         return {"decision": "block", "reason": message}
     if name == "UserPromptSubmit":
         session.prompted()
     elif name == "PreToolUse":
-        session.before_tool(_use(event), claude)
+        if (held := session.before_tool(_use(event), claude)).refusal:
+            reason = f"{held.refusal}\n\n{held.text}".strip()
+            denial = {"hookEventName": name, "permissionDecision": "deny", "permissionDecisionReason": reason}
+            return {"hookSpecificOutput": denial}
     elif name == "PostToolUse":
-        session.after_tool(_use(event))
+        output = "\n".join(_texts(event.get("tool_response")))
+        return _adding(name, session.after_tool(_use(event), claude, output).text)
     return {}
+
+
+def _opening(session: Session, source: object, claude: _Claude) -> str:
+    """What was given at the start is part of the conversation here, so a compaction takes it too."""
+    carried = ""
+    if source == "compact":
+        carried = session.guide(claude).compacted((claude.room or 0) // 2)
+        claude.room = (claude.room or 0) - len(carried)
+    elif source != "resume":
+        session.state.ledger = Ledger()
+    sections = [profile.tagged(text, tag) for tag, text in session.opening(claude).items()]
+    return "\n".join([*sections, carried]).strip()
+
+
+def _adding(name: str, text: str) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}} if text else {}
+
+
+def _texts(value: object) -> list[str]:
+    """Every string in a tool's response, whose shape differs from tool to tool."""
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return [value] if isinstance(value, str) else [text for each in inner for text in _texts(each)]
 
 
 def _use(event: Json) -> ToolUse:
     given, folder = event.get("tool_input"), Path(event["cwd"])
     texts = {k: v for k, v in given.items() if isinstance(v, str)} if isinstance(given, dict) else {}
-    path = texts.get("file_path") or texts.get("notebook_path")
+    path = texts.get("file_path") or texts.get("notebook_path") or texts.get("path")
     return ToolUse(
         _ACCESS.get(str(event.get("tool_name")), Access.ANY),
         folder / path if path and "\0" not in path else None,
         texts.get("command", ""),
         folder,
+        searches=event.get("tool_name") in ("Grep", "Glob"),
     )

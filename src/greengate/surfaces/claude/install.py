@@ -18,12 +18,12 @@ from greengate.surfaces.cli.main import in_folder
 from greengate.surfaces.json_settings import JsonSettings
 from greengate.surfaces.pi import bundle
 
-#: Each event, and the tools for which it is wanted. A tool that only reads starts no process of ours.
+#: Each event, and the tools for which it is wanted.
 _EVENTS = {
     "SessionStart": "",
     "UserPromptSubmit": "",
     "PreToolUse": "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|mcp__.*",
-    "PostToolUse": "Bash|PowerShell",
+    "PostToolUse": "Read|Grep|Glob|Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell",
     "Stop": "",
 }
 #: Past it Claude Code lets the agent stop unchecked, so it must outlast the checks' own timeouts.

@@ -22,6 +22,9 @@ def profile(words: tuple[str, ...]) -> None:
       tests|build allow|deny|ask   decide a grant
       verify on|off                check an agent's work here, or not
       config                       list the [agent] settings, and create your settings file
+      note, notes, history, storage, forget
+                                   as `greengate notes`, `history` and `storage`
+      dream                        print the request that has an agent consolidate the notes
 
     \b
     Examples:
@@ -32,13 +35,14 @@ def profile(words: tuple[str, ...]) -> None:
     from greengate.agent.harness import Harness
     from greengate.agent.session import Session
 
-    click.echo(COMMANDS["profile"].run(Session(Path.cwd()), Harness(), " ".join(words)).to_user)
+    reply = COMMANDS["profile"].run(Session(Path.cwd()), Harness(), " ".join(words))
+    click.echo(reply.to_agent or reply.to_user)
 
 
 @click.command()
 @in_folder
 def mcp() -> None:
-    """Serve detect, profile and run_checks to an MCP client, over stdio.
+    """Serve the checks, instructions and notes to an MCP client, over stdio.
 
     \b
     Example:

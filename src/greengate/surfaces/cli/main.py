@@ -17,6 +17,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "fix": "fix",
         "watch": "watch",
         "detect": "detect",
+        "history": "history",
     },
     "Setting up": {
         "install": "install",
@@ -25,6 +26,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "allow": "preferences",
         "deny": "preferences",
         "config": "preferences",
+        "storage": "storage",
     },
     "In CI": {
         "ci": "ci",
@@ -32,6 +34,8 @@ SECTIONS: dict[str, dict[str, str]] = {
     },
     "For agents": {
         "profile": "agents",
+        "rules": "rules",
+        "notes": "notes",
         "mcp": "agents",
     },
 }

@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from greengate.agent.harness import Harness
+from greengate.errors import GreengateError
 from greengate.run.process import Cancellation
 
 Json = dict[str, Any]
@@ -82,6 +83,19 @@ class Pi(Harness):
     def fail(self, exit_code: int) -> None:
         if not self.interactive:
             self._act("exit_code", code=exit_code)
+
+    def conversation(self) -> str:
+        return self._text("conversation")
+
+    def complete(self, instructions: str, question: str) -> str:
+        return self._text("complete", instructions=instructions, question=question)
+
+    def _text(self, action: str, **fields: object) -> str:
+        answer = self.channel.ask({"during": self.request, "action": action, **fields}, self.cancellation)
+        self.cancellation.check()
+        if "error" in answer:
+            raise GreengateError(f"The model gave no answer: {answer['error']}.")
+        return str(answer["text"])
 
     def _act(self, action: str, **fields: object) -> None:
         self.channel.send({"during": self.request, "action": action, **fields})

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import os
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from greengate.agent.commands import COMMANDS
 from greengate.agent.harness import Access, ToolUse
+from greengate.agent.instructions.delivery import Delivery
+from greengate.agent.instructions.ledger import Ledger
+from greengate.agent.memory import actions
 from greengate.agent.session import Session
 from greengate.agent.tools import TOOLS
 from greengate.errors import CancelledError, GreengateError
 from greengate.model import Stage, Status
-from greengate.store import trace
+from greengate.store import cache, pruning, trace
 from greengate.surfaces import crash
 from greengate.surfaces.pi import bundle
 from greengate.surfaces.pi.channel import Channel, Json, Pi
@@ -22,6 +26,8 @@ _ACCESS = {
     **dict.fromkeys(("read", "grep", "find", "ls", *TOOLS), Access.READ),
     **dict.fromkeys(("write", "edit"), Access.WRITE),
 }
+#: The results of a batch arrive side by side.
+_delivering = threading.Lock()
 
 
 def main(_arguments: Sequence[str]) -> int:
@@ -64,13 +70,16 @@ def _answer(session: Session, pi: Pi, method: str, params: Json) -> Json:
         return {"error": crash.explained(error)}
 
 
-def _start(_session: Session, pi: Pi, params: Json) -> Json:
+def _start(session: Session, pi: Pi, params: Json) -> Json:
     if bundle.bring_up_to_date(Path(params["package"])):
         pi.tell("Its pi extension was brought up to date. `/reload` loads it.")
+    pruning.prune_when_due()
+    takes_notes = actions.are_offered(session)
     return {
         "tools": [
             {"name": name, "description": tool.description, "parameters": tool.schema}
             for name, tool in TOOLS.items()
+            if takes_notes or not tool.writes_notes
         ],
         "commands": [
             {"name": name, "description": command.description, "words": command.words}
@@ -82,9 +91,8 @@ def _start(_session: Session, pi: Pi, params: Json) -> Json:
 def _before_agent_start(session: Session, pi: Pi, params: Json) -> Json:
     if not params["ours"]:
         session.prompted()
-    text = session.system_prompt(pi, [Path(path) for path in params["loaded"]])
     return {
-        "sections": {"project_profile": text} if text else {},
+        "sections": session.opening(pi, [Path(path) for path in params["loaded"]]),
         "strict": session.settings.blocks_incomplete(Stage.AGENT),
     }
 
@@ -96,19 +104,54 @@ def _use(session: Session, params: Json) -> ToolUse:
         _ACCESS.get(params["tool"], Access.ANY),
         session.folder / os.path.expanduser(path.removeprefix("@")) if named else None,
         command if isinstance(command, str) else "",
+        searches=params["tool"] in ("grep", "find"),
+        call_id=params["call_id"],
     )
 
 
 def _tool_call(session: Session, pi: Pi, params: Json) -> Json:
+    if params["opens_turn"]:
+        session.state.ledger.in_flight.clear()
+    answer = _delivered(session, lambda: session.before_tool(_use(session, params), pi))
+    # Each event costs a round trip, so the end of a turn is sent only where it is wanted.
+    return answer | {"wants_turn_end": session.notes_turns}
+
+
+def _tool_result(session: Session, pi: Pi, params: Json) -> Json:
     use = _use(session, params)
-    session.before_tool(use, pi)
-    # Each event costs a round trip, so the two that follow are sent only where they are wanted.
-    return {"wants_result": bool(use.command), "wants_turn_end": session.notes_turns}
+    return _delivered(session, lambda: session.after_tool(use, pi, params["output"], failed=params["failed"]))
 
 
-def _tool_result(session: Session, _pi: Pi, params: Json) -> Json:
-    session.after_tool(_use(session, params))
-    return {}
+def _delivered(session: Session, deliver: Callable[[], Delivery]) -> Json:
+    ledger = session.state.ledger
+    with _delivering:
+        held = {real: each.digest for real, each in ledger.given.items()}
+        delivery = deliver()
+        changed = held != {real: each.digest for real, each in ledger.given.items()}
+        return {
+            "refusal": delivery.refusal,
+            "text": delivery.text,
+            **(_checkpoint(ledger) if changed else {}),
+        }
+
+
+def _checkpoint(ledger: Ledger) -> Json:
+    """pi keeps the key in its transcript, so that a resumed or forked session knows what it was given."""
+    key = os.urandom(16).hex()
+    cache.save("sessions", key, ledger)
+    return {"checkpoint": key, "messages": list(ledger.messages)}
+
+
+def _branch(session: Session, _pi: Pi, params: Json) -> Json:
+    """A ledger that is lost only has the instructions given again."""
+    session.state.ledger = cache.load("sessions", str(params.get("checkpoint")), Ledger) or Ledger()
+    return {"messages": session.state.ledger.messages}
+
+
+def _compacted(session: Session, pi: Pi, _params: Json) -> Json:
+    with _delivering:
+        session.guide(pi).compacted()
+        return _checkpoint(session.state.ledger)
 
 
 def _turn_end(session: Session, pi: Pi, _params: Json) -> Json:
@@ -122,6 +165,7 @@ def _agent_end(session: Session, pi: Pi, params: Json) -> Json:
 
 
 def _agent_settled(session: Session, _pi: Pi, _params: Json) -> Json:
+    session.state.dreaming = False
     session.interrupted()  # A task that reached its end has left nothing to interrupt.
     return {}
 
@@ -142,6 +186,8 @@ _METHODS: Mapping[str, Callable[[Session, Pi, Json], Json]] = {
     "before_agent_start": _before_agent_start,
     "tool_call": _tool_call,
     "tool_result": _tool_result,
+    "branch": _branch,
+    "compacted": _compacted,
     "turn_end": _turn_end,
     "agent_end": _agent_end,
     "agent_settled": _agent_settled,

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from greengate import system
+from greengate.agent.instructions.options import pi_folder
 from greengate.errors import GreengateError
 from greengate.surfaces.json_settings import JsonSettings
 from greengate.surfaces.pi import bundle
@@ -16,7 +17,7 @@ from greengate.surfaces.pi import bundle
 
 @click.command()
 def install() -> None:
-    """Add the extension and its skill to pi, for every project.
+    """Add the extension and its skills to pi, for every project.
 
     They are copied to one folder in pi's own, which an upgrade of greengate or Python does not move.
 
@@ -38,7 +39,7 @@ def install() -> None:
 
 @click.command()
 def uninstall() -> None:
-    """Remove the extension and its skill from pi.
+    """Remove the extension and its skills from pi.
 
     \b
     Example:
@@ -55,7 +56,7 @@ def uninstall() -> None:
 
 def _installation() -> tuple[Path, JsonSettings, list[object]]:
     """Our folder, pi's settings, and the entries of `packages` that lead to the folder."""
-    home = Path(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent").expanduser().absolute()
+    home = pi_folder()
     folder, settings = home / "greengate", JsonSettings(home / "settings.json")
 
     def is_ours(entry: object) -> bool:

@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { complete, conversation } from "./model.ts";
 
 export const PACKAGE = dirname(fileURLToPath(import.meta.url));
 const EXIT_PATIENCE_MS = 3000;
@@ -20,6 +21,8 @@ type Action =
   | { action: "tell"; text: string; level: Level }
   | { action: "show"; status: string; lines: string[] }
   | { action: "confirm"; title: string; text: string; answer: number }
+  | { action: "conversation"; answer: number }
+  | { action: "complete"; instructions: string; question: string; answer: number }
   | { action: "exit_code"; code: number };
 type Line = (Reply<unknown> & { id: number }) | (Action & { during: number });
 type Pending = { ctx: ExtensionContext; over: AbortController; resolve: (reply: Reply<any>) => void };
@@ -83,7 +86,13 @@ export class Child {
       if (this.lost || this.closed) return resolve({});
       this.pending.set(id, { ctx, over, resolve });
       this.hold();
-      const context = { trusted: ctx.isProjectTrusted(), interactive: ctx.mode === "tui", has_ui: ctx.hasUI };
+      const compat = ctx.model?.compat as { supportsMidConvoSystemMessages?: boolean } | undefined;
+      const context = {
+        trusted: ctx.isProjectTrusted(),
+        interactive: ctx.mode === "tui",
+        has_ui: ctx.hasUI,
+        takes_system_messages: compat?.supportsMidConvoSystemMessages ?? false,
+      };
       this.send({ id, method, params, context });
       if (signal?.aborted) cancel();
       signal?.addEventListener("abort", cancel, { signal: over.signal });
@@ -147,6 +156,12 @@ export class Child {
       case "exit_code":
         process.exitCode = line.code;
         return;
+      case "conversation":
+        return this.send({ answer: line.answer, value: { text: conversation(ctx) } });
+      case "complete": {
+        const value = await complete(ctx, line.instructions, line.question, over.signal);
+        return this.send({ answer: line.answer, value });
+      }
       case "confirm": {
         const signal = AbortSignal.any([
           over.signal,

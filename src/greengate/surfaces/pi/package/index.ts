@@ -7,16 +7,21 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { matchesKey } from "@earendil-works/pi-tui";
 import { Child, PACKAGE, tell } from "./child.ts";
+import { type SystemMessage, spliced, textOf } from "./model.ts";
 
 const CUSTOM_TYPE = "greengate";
+const CHECKPOINT_TYPE = "greengate-instructions";
 const START_PATIENCE_MS = 30_000;
 
 type Declarations = {
   tools: { name: string; description: string; parameters: object }[];
   commands: { name: string; description: string; words: string[] }[];
 };
-/** Which of the events that follow a tool call the child wants to hear. */
-type Wants = { wants_result: boolean; wants_turn_end: boolean };
+/** What the agent has been given has changed: a key for the transcript, and all the system messages. */
+type Checkpoint = { checkpoint?: string; messages?: SystemMessage[] };
+/** Why a tool call must not run, and the text to add to its result. */
+type Delivery = Checkpoint & { refusal: string; text: string; wants_turn_end?: boolean };
+type ToolEvent = { toolName: string; input: object; toolCallId: string; parentToolCallId?: string };
 /** A message for the agent. */
 type Message = { message?: string | null };
 
@@ -30,7 +35,11 @@ export default function greengate(pi: ExtensionAPI): void {
   let child: Child | undefined;
   let session = "";
   let repair: Message["message"];
-  const wantedResults = new Set<string>();
+  let systemMessages: SystemMessage[] = [];
+  /** A script would take our text for a file's content, so what its calls bring waits for its own result. */
+  const waiting = new Map<string, string[]>();
+  const outermost = new Map<string, string>();
+  let opensTurn = true;
   let wantsTurnEnd = false;
 
   async function forward<T>(method: string, params: object, ctx: ExtensionContext, signal = ctx.signal) {
@@ -93,7 +102,28 @@ export default function greengate(pi: ExtensionAPI): void {
     const declared = await forward<Declarations>("start", { package: PACKAGE }, ctx);
     clearTimeout(timer);
     if (declared) register(declared);
+    await followBranch(ctx);
   });
+
+  async function followBranch(ctx: ExtensionContext): Promise<void> {
+    const last = ctx.sessionManager
+      .getBranch()
+      .findLast((each) => each.type === "compaction" || (each.type === "custom" && each.customType === CHECKPOINT_TYPE));
+    keep(await forward<Checkpoint>("branch", { checkpoint: last?.type === "custom" ? last.data : null }, ctx));
+  }
+
+  function keep(answer?: Checkpoint): void {
+    if (answer?.checkpoint) pi.appendEntry(CHECKPOINT_TYPE, answer.checkpoint);
+    systemMessages = answer?.messages ?? systemMessages;
+  }
+
+  pi.on("session_tree", (_event, ctx) => followBranch(ctx));
+
+  pi.on("session_compact", async (_event, ctx) => keep(await forward<Checkpoint>("compacted", {}, ctx)));
+
+  pi.on("context_with_system", (event) =>
+    systemMessages.length > 0 ? { messages: spliced(event.messages, systemMessages) } : undefined,
+  );
 
   pi.on("session_shutdown", async () => {
     served.delete(session);
@@ -113,19 +143,38 @@ export default function greengate(pi: ExtensionAPI): void {
   });
 
   /** A file's content is left out: it may be large, and the work tree has it. */
-  function described(event: { toolName: string; input: object }): object {
+  async function deliver(method: string, event: ToolEvent, more: object, ctx: ExtensionContext) {
     const { content, edits, ...input } = event.input as Record<string, unknown>;
-    return { tool: event.toolName, input };
+    const id = (event.parentToolCallId && outermost.get(event.parentToolCallId)) || event.toolCallId;
+    outermost.set(event.toolCallId, id);
+    const answer = await forward<Delivery>(method, { tool: event.toolName, input, call_id: id, ...more }, ctx);
+    keep(answer);
+    if (answer?.text) waiting.set(id, [...(waiting.get(id) ?? []), answer.text]);
+    return answer;
   }
 
+  pi.on("turn_start", () => {
+    opensTurn = true;
+    waiting.clear();
+    outermost.clear();
+  });
+
   pi.on("tool_call", async (event, ctx) => {
-    const answer = await forward<Wants>("tool_call", described(event), ctx);
-    if (answer?.wants_result) wantedResults.add(event.toolCallId);
+    const more = { opens_turn: opensTurn };
+    opensTurn = false;
+    const answer = await deliver("tool_call", event, more, ctx);
     wantsTurnEnd ||= answer?.wants_turn_end ?? false;
+    if (!answer?.refusal) return undefined;
+    return { block: true, reason: [answer.refusal, ...(waiting.get(event.toolCallId) ?? [])].join("\n\n") };
   });
 
   pi.on("tool_result", async (event, ctx) => {
-    if (wantedResults.delete(event.toolCallId)) await forward("tool_result", described(event), ctx);
+    const output = event.parentToolCallId ? "" : textOf(event.content);
+    await deliver("tool_result", event, { output, failed: event.isError }, ctx);
+    const text = waiting.get(event.toolCallId)?.join("\n");
+    if (!text) return undefined;
+    const { content, structuredContent } = event;
+    return { content: [...content, { type: "text", text: `\n${text}` }], structuredContent };
   });
 
   pi.on("turn_end", async (event, ctx) => {

@@ -1,0 +1,1 @@
+"""What outlasts a conversation: notes, MEMORY.md and the history of verdicts."""
