@@ -196,3 +196,10 @@ def test_formatting_generated_code_does_not_make_a_formatter_the_projects(comman
 
 def test_what_sets_a_test_runner_up_is_no_check(commands):
     assert commands(package(test="switch-version 3 && jest")) == {"jest": "jest"}
+
+
+def test_a_pre_script_is_no_check_of_its_own(commands):
+    scripts = {"pretoc:check": "copy-readme", "toc:check": "diff a b"}
+    assert not any(
+        "copy-readme" in each or "pretoc" in each for each in commands(package(**scripts)).values()
+    )

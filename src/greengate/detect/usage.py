@@ -35,9 +35,13 @@ class Use:
 @remembered
 def entries(survey: Survey, folder: str) -> list[tuple[Script, tuple[Call, ...]]]:
     """The folder's scripts that may be checks, each with what it runs."""
+    scripts = list(sources.scripts(survey, folder))
+    # npm runs these around the script that they are named for.
+    hooks = {(each.file, prefix + each.name) for each in scripts for prefix in ("pre", "post")}
     return [
         (script, _mind_builds(survey, script, calls_of(survey, script)))
-        for script in sources.scripts(survey, folder)
+        for script in scripts
+        if not (script.file.endswith("package.json") and (script.file, script.name) in hooks)
         if script.origin in (Origin.CI, Origin.HOOK)
         or kind_of(script.name)
         or script.name in ("ci", "all", "fix", "qa", "precommit", "pre-commit", "cov", "coverage")

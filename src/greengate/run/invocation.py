@@ -21,8 +21,20 @@ def preparations(binding: Binding, site: Site) -> list[Argv]:
 
 
 def _placed(word: str, binding: Binding, site: Site) -> str:
-    build = site.cache / f"build-{cache.digest(binding.check.dir, binding.check.before[:1])[:12]}"
-    return word.replace("{build}", str(build)).replace("{assets}", _ASSETS)
+    if "{build}" in word:
+        word = word.replace("{build}", str(_build_folder(binding, site)))
+    return word.replace("{assets}", _ASSETS)
+
+
+def _build_folder(binding: Binding, site: Site) -> Path:
+    """A new one whenever the top manifest changes: CMake and Meson keep the defaults that they first read."""
+    check = binding.check
+    tops = (globs.join(check.dir, name) for name in (binding.tool.configs if binding.tool else ()))
+    builds = site.cache / f"build-{cache.digest(check.dir, check.before[:1])[:12]}"
+    current = builds / cache.digest([site.tree.entries.get(path) for path in tops])[:12]
+    for stale in set(builds.glob("*")) - {current}:
+        system.remove_tree(stale)
+    return current
 
 
 def invocation(binding: Binding, argv: Argv, site: Site, scratch: Path) -> tuple[Argv, dict[str, str]]:
