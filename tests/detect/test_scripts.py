@@ -200,6 +200,4 @@ def test_what_sets_a_test_runner_up_is_no_check(commands):
 
 def test_a_pre_script_is_no_check_of_its_own(commands):
     scripts = {"pretoc:check": "copy-readme", "toc:check": "diff a b"}
-    assert not any(
-        "copy-readme" in each or "pretoc" in each for each in commands(package(**scripts)).values()
-    )
+    assert commands(package(**scripts)) == {"npm-toc-check": "npm run toc:check"}

@@ -53,7 +53,12 @@ def _unknown(survey: Survey, entry: Script, calls: Sequence[Call]) -> Iterator[C
         holder = call.script
         if holder.dir != entry.dir or is_special(holder.name) or kind_of(holder.name) is Kind.BUILD:
             continue
-        script = holder if holder.launch and kind_of(holder.name) else entry
+        own = (
+            holder.launch
+            and kind_of(holder.name)
+            and holder.name not in (f"pre{entry.name}", f"post{entry.name}")
+        )
+        script = holder if own else entry
         kind, beside = kind_of(script.name) or Kind.LINT, calls_of(survey, script)
         if kind is Kind.TEST and call.argv[0] not in _KINDS and _sets_up_a_runner(call, beside):
             continue
