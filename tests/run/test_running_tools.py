@@ -207,3 +207,12 @@ def test_a_secret_is_in_no_log_or_stored_result(repo):
     )
     assert run.places() == [("new.txt", 1)]
     assert token[4:24] not in run.printed + kept.decode(errors="replace")
+
+
+def test_a_new_finding_with_no_line_counts(repo):
+    """S27."""
+    report = '<checkstyle><file name="%s"><error message="no owner" severity="error"/></file></checkstyle>'
+    script = f"[ -e new.txt ] || exit 0\nprintf '{report}' new.txt; exit 1\n"
+    repo.commit({"greengate.toml": own_check("sh check.sh", format="'checkstyle'"), "check.sh": script})
+    repo.write({"new.txt": ""})
+    assert repo.run().places() == [("new.txt", None)]

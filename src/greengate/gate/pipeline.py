@@ -22,6 +22,7 @@ from greengate.repo import snapshot
 from greengate.repo.repository import Repository
 from greengate.run.execute import Executor
 from greengate.run.redaction import Redactor
+from greengate.run.schedule import Aside
 from greengate.store import marks, pruning
 from greengate.text import some_of
 
@@ -55,20 +56,19 @@ def _judge(request: Request, repository: Repository) -> Verdict:
     executor = Executor(repository.cache_dir, terms.settings.timeout, request.cancellation, redact)
     reaches = [step.reach for step in agenda.steps]
     is_dropped = findings.dropper(terms.settings, subject, only_named=request.everything)
+    review = Aside(lambda: reviewed(request, subject, terms.settings, redact) if agenda.review else [])
+
+    def announce(check_id: str, doing: str) -> None:
+        request.progress.started(check_id, doing)
+        review.begin()
+
     with ExitStack() as held:
         bench = Bench(
-            repository,
-            subject.snapshot,
-            ignored,
-            executor,
-            request.use_cache,
-            reaches,
-            held,
-            request.progress.started,
+            repository, subject.snapshot, ignored, executor, request.use_cache, reaches, held, announce
         )
         judged = Tiers(request, subject, terms, bench, bases, touched, recording, is_dropped).run(agenda)
     gaps, notes = _settle(bench, subject)
-    review = reviewed(request, subject, terms.settings, redact) if agenda.review else []
+    found = [*(finding for each in judged for finding in each.findings), *review.result()]
 
     if agenda.steps:
         marks.note_run(repository.common_dir)
@@ -79,7 +79,7 @@ def _judge(request: Request, repository: Repository) -> Verdict:
         base=subject.parents[0] if subject.parents and not request.everything else None,
         candidate=subject.candidate,
         checks=tuple(sorted(results, key=lambda result: order.get(result.id, -1))),
-        findings=findings.finished([*(f for each in judged for f in each.findings), *review], subject.tree),
+        findings=findings.finished(found, subject.tree),
         gaps=(*agenda.gaps, *gaps),
         notes=(*agenda.notes, *notes),
         shard="/".join(map(str, request.shard)) if request.shard else None,

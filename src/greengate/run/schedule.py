@@ -5,7 +5,8 @@ from __future__ import annotations
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from contextlib import suppress
+from typing import Generic, TypeVar
 
 from greengate.errors import CancelledError
 from greengate.run.process import Cancellation
@@ -43,6 +44,29 @@ def each(work: Callable[[T], R], items: Sequence[T], jobs: int, cancellation: Ca
     if errors:
         raise min(errors, key=lambda error: isinstance(error, CancelledError))
     return [results[number] for number in range(len(items))]
+
+
+class Aside(Generic[R]):
+    """Work of our own, which can be done while a check's program runs."""
+
+    def __init__(self, work: Callable[[], R]) -> None:
+        self._work = work
+        self._lock = threading.Lock()
+        self._results: list[R] = []
+
+    def begin(self) -> None:
+        if not (self._results or self._lock.locked()):
+            threading.Thread(target=self._try, daemon=True).start()
+
+    def result(self) -> R:
+        with self._lock:
+            if not self._results:
+                self._results.append(self._work())
+            return self._results[0]
+
+    def _try(self) -> None:
+        with suppress(Exception):  # Whoever asks for the result meets the error again.
+            self.result()
 
 
 def _take(waiting: deque[T]) -> T | None:
