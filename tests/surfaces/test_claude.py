@@ -92,3 +92,39 @@ def test_settings_that_cannot_be_read_are_left_alone(repo, text):
     done = repo.gate("install", "claude")
     assert (done.returncode, repo.read(SETTINGS)) == (2, text)
     assert "settings.json cannot be read" in done.stderr
+
+
+def test_it_is_given_what_it_does_not_load_itself_and_again_after_a_compaction(hooked):
+    """S35"""
+    hooked.commit(
+        {
+            "CLAUDE.md": "See @AGENTS.md.",
+            "AGENTS.md": "Imported-rule",
+            ".claude/rules/own.md": "Native-rule",
+            ".cursorrules": "Cursor-rule",
+            "MEMORY.md": "- Remembered-fact",
+            "src/AGENTS.md": "Nested-rule",
+            "src/deep/CLAUDE.md": "Nested-native-rule",
+            "big/AGENTS.md": "Long-rule " * 2000,
+        }
+    )
+
+    def told(event, **fields):
+        answer = fire(hooked, event, **fields).get("hookSpecificOutput", {})
+        text = answer.get("additionalContext") or answer.get("permissionDecisionReason", "")
+        assert len(text) < 10_000
+        )
+        return re.findall(r"\b[A-Z][\w-]+-(?:rule|fact)|big/AGENTS.md \(", text), answer.get(
+            "permissionDecision"
+        )
+
+    def on(tool, path):
+        return {"tool_name": tool, "tool_input": {"file_path": str(hooked.root / path)}}
+
+    assert told("SessionStart", source="startup") == (["Cursor-rule", "Remembered-fact"], None)
+    assert told("PreToolUse", **on("Edit", "src/deep/a.py")) == (["Nested-rule"], "deny")
+    assert told("PreToolUse", **on("Edit", "src/deep/a.py")) == ([], None)
+    assert "Nested-rule" in told("PostToolUse", **on("Read", "src/a.py"), agent_id="sub")[0]
+    assert told("PostToolUse", **on("Read", "big/a.py")) == (["big/AGENTS.md ("], None)
+    assert told("SessionStart", source="compact") == (["Cursor-rule", "Remembered-fact"], None)
+    assert told("PostToolUse", **on("Read", "src/a.py")) == (["Nested-rule"], None)

@@ -16,9 +16,10 @@ from greengate.agent.memory import file as memory_file
 from greengate.agent.session import Session
 from greengate.errors import CancelledError, GreengateError, nearest
 from greengate.gate import configuring, terms
+from greengate.gate.doctor import examine
 from greengate.model import Grant
 from greengate.repo.repository import Repository
-from greengate.report import text
+from greengate.report import doctor, text
 from greengate.store import marks, places, preferences
 from greengate.store.notes import Author
 from greengate.values import frozen
@@ -82,6 +83,10 @@ def _refresh(session: Session, harness: Harness, typed: str) -> Reply:
         marks.put(Repository.open(root).common_dir, marks.Mark.REFRESHED)
     session.reconfigured()
     return _show(session, harness, typed)
+
+
+def _doctor(session: Session, _harness: Harness, _typed: str) -> Reply:
+    return Reply(doctor.render(examine(session.workspace.root)).rstrip())
 
 
 def _set(session: Session, _harness: Harness, typed: str) -> Reply:
@@ -203,6 +208,7 @@ def _choice(word: str, choices: Mapping[str, T]) -> T:
 
 PROFILE_COMMANDS: Mapping[str, Handler] = {
     "refresh": _refresh,
+    "doctor": _doctor,
     "set": _set,
     **{str(grant): _granting(grant) for grant in Grant},
     "verify": _switch,

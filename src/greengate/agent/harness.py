@@ -47,6 +47,8 @@ class Harness:
     takes_system_messages: bool = False
     #: The most characters that one event can add to the context.
     room: int | None = None
+    #: The AGENTS.md of its own folder and those above are its to load, or to leave out if the user says so.
+    loads_folder_files: bool = False
     #: It loads CLAUDE.md and .claude/rules by itself.
     is_claude_code: bool = False
 

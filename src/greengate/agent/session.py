@@ -81,7 +81,7 @@ class Session:
         return self.state.task.stirred and self.settings.agent.per_turn
 
     def options(self, harness: Harness, *, anew: bool = False) -> Options:
-        """How instructions and notes are handled. It holds until the next prompt."""
+        """How instructions and notes are handled. It holds until the next opening."""
         ledger = self.state.ledger
         if anew or ledger.options is None:
             settings = self.settings

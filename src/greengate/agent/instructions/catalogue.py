@@ -122,4 +122,4 @@ def _files_in(folder: str, kind: Kind, visited: set[str]) -> Iterator[tuple[str,
             if os.path.isdir(path) if entry.is_symlink() else entry.is_dir():
                 yield from _files_in(path, kind, visited)
             elif path.lower().endswith(kind.endings):
-                yield path, os.path.realpath(path) if entry.is_symlink() else os.path.join(real, entry.name)
+                yield path, os.path.realpath(path) if entry.is_symlink() else f"{real}{os.sep}{entry.name}"

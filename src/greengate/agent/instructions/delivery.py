@@ -37,8 +37,8 @@ class _Lookup:
 
     found: list[Instruction] = field(default_factory=list)
     covering: list[Instruction] = field(default_factory=list)
-    #: The absolute folder that each is for, by its path.
-    folders: dict[str, str] = field(default_factory=dict)
+    #: The work tree of each, by its path.
+    roots: dict[str, Path] = field(default_factory=dict)
 
 
 class Guide:
@@ -58,6 +58,9 @@ class Guide:
             return ""
         ledger = self.ledger
         ledger.loaded = native.marks_of(loaded)
+        if harness.loads_folder_files:
+            folders = (self._folder, *self._folder.parents)
+            ledger.loaded |= {str(folder / kind.place) for folder in folders for kind in kinds.FOLDER_FILES}
         ledger.given = {real: each for real, each in ledger.given.items() if not each.standing}
         lookup = self._look_up([str(self._workspace.root)], harness, on_request=True)
         parts = self._give(lookup, room, standing=True)
@@ -109,7 +112,7 @@ class Guide:
         for root, inner in self._by_work_tree(paths).items():
             found = self._catalogues.setdefault(root, Catalogue(root, self.options)).above(inner)
             lookup.found += found
-            lookup.folders |= {each.path: os.path.normpath(f"{root}/{each.folder}") for each in found}
+            lookup.roots |= {each.path: root for each in found}
             loaded = self.ledger.loaded | (
                 native.of_claude_code(root, found) if harness.is_claude_code else set()
             )
@@ -167,7 +170,7 @@ class Guide:
             now = digests.get(each.path, each.digest)
             # Its new text is one that the agent has already, so no delivery will replace the old.
             merged = now != each.digest and any(other.digest == now for other in self.ledger.given.values())
-            if merged or not usable.get(each.path, os.path.lexists(each.path)):
+            if merged or not (usable[each.path] if each.path in usable else os.path.lexists(each.path)):
                 yield self.ledger.given.pop(real)
 
     def _give(self, lookup: _Lookup, room: int | None, *, standing: bool = False) -> list[Given]:
@@ -195,7 +198,7 @@ class Guide:
         given = self.ledger.given[each.real] = Given(
             self._name(each),
             each.path,
-            lookup.folders[each.path],
+            str(lookup.roots[each.path] / each.folder),
             each.digest,
             text,
             inherits=each.kind in kinds.FOLDER_FILES,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -36,7 +35,7 @@ class Header:
         lines = [line for each in given if (line := _uncommented(each.translate(_CURLY_QUOTES).strip()))]
         if lines and _opens_block(lines[0]):
             del lines[0]
-        whole = " ".join(lines)
+        whole = "\n".join(lines).replace("\\\n", "").replace("\n", " ")
         if whole.lower() in _NOTHING:
             return None
         if re.fullmatch(r"\d+|true|false", whole, re.IGNORECASE):
@@ -89,9 +88,13 @@ def _uncommented(line: str) -> str:
 def _unquoted(value: str) -> str:
     if value[0] == "'":
         return value[1:-1].replace("''", "'")
+    if "\\" not in value:
+        return value[1:-1]
+    import yaml
+
     try:
-        return str(json.loads(value))
-    except ValueError:
+        return str(yaml.safe_load(value))
+    except (yaml.YAMLError, ValueError, OverflowError):  # The backslash is the glob's own.
         return value[1:-1]
 
 

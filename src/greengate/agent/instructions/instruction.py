@@ -92,7 +92,7 @@ def text_of(path: str) -> str:
         data = file.read()
     if is_binary(data):
         raise OSError(0, "it is not text; save it as UTF-8")
-    return secrets.redact(decode(data))
+    return secrets.redact(decode(data).replace("\r", "\n"))
 
 
 def filled(found: Instruction) -> Instruction:

@@ -26,7 +26,7 @@ class Scope:
     warnings: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Kind:
     tool: str
     #: A file, or a folder of files with these endings.

@@ -15,12 +15,14 @@ _DIFFERENCES = r"\\.|\[\[:\w+:\]\]|\[(?P<set>[^\[\]/]+)\]|(?<![?*+@!])\((?P<grou
 
 def matches(patterns: Sequence[str], path: str) -> str | None:
     """The pattern that selects the path. One that starts with `!` takes paths away from the others."""
-    selecting = [pattern for pattern in patterns if not is_negated(pattern)]
-    if any(_matches(pattern[1:], path) for pattern in patterns if is_negated(pattern)):
-        return None
-    if not selecting:
-        return next(iter(patterns), None)
-    return next((pattern for pattern in selecting if _matches(pattern, path)), None)
+    selecting, only_negated = None, True
+    for pattern in patterns:
+        if not is_negated(pattern):
+            only_negated = False
+            selecting = selecting or (pattern if _matches(pattern, path) else None)
+        elif _matches(pattern[1:], path):
+            return None
+    return patterns[0] if patterns and only_negated else selecting
 
 
 def selects_any(pattern: str, paths: Sequence[str]) -> bool:
@@ -66,7 +68,9 @@ def _compiled(pattern: str) -> Matcher:
     from wcmatch import glob
 
     flags = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.DOTGLOB | glob.FORCEUNIX
-    spelt = re.sub(_DIFFERENCES, _respelt, pattern)
+    spelt = re.sub(_DIFFERENCES, _respelt, re.sub(r"(/\*\*)+(?=/|$)", "/**", pattern))
+    # Before a slash, picomatch's `!(a)` refuses every name that starts with `a`.
+    spelt = re.sub(r"!(\([^()/]*\))(?=/)", r"!(@\1*)", spelt)
     # `src/**` also selects `src` itself.
     forms = [spelt, *([spelt[:-3]] if spelt.endswith("/**") and not spelt.endswith("*/**") else [])]
     try:
@@ -76,9 +80,10 @@ def _compiled(pattern: str) -> Matcher:
 
 
 def _respelt(found: re.Match[str]) -> str:
-    """A router's `[id]` and `(group)` folders are also matched as they are written."""
+    """A router's `[id]`, `[...all]` and `(group)` folders are also matched as they are written."""
     if (group := found["group"]) is not None:
         return f"@({group})" if "|" in group else rf"@({group}|\({group}\))"
-    if (members := found["set"]) is None or re.search(r"[-*+?.^${}(|)]", members):
+    if (members := found["set"]) is None or re.search(r"[-*+?.^${}(|)]", members.removeprefix("...")):
         return found[0]
-    return rf"@({found[0]}|\[{members}\])"
+    members = members.replace("!", r"\!")  # Only `^` negates a set.
+    return rf"@([{members}]|\[{members}\])"

@@ -65,6 +65,7 @@ class Pi(Harness):
     channel: Channel
     request: int
     has_ui: bool
+    loads_folder_files: bool = True
 
     def tell(self, text: str, *, warning: bool = False) -> None:
         self._act("tell", text=text, level="warning" if warning else "info")

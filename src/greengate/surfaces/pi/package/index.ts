@@ -108,8 +108,13 @@ export default function greengate(pi: ExtensionAPI): void {
   async function followBranch(ctx: ExtensionContext): Promise<void> {
     const last = ctx.sessionManager
       .getBranch()
-      .findLast((each) => each.type === "compaction" || (each.type === "custom" && each.customType === CHECKPOINT_TYPE));
-    keep(await forward<Checkpoint>("branch", { checkpoint: last?.type === "custom" ? last.data : null }, ctx));
+      .findLast(
+        (each) =>
+          each.type === "compaction" || (each.type === "custom" && each.customType === CHECKPOINT_TYPE),
+      );
+    keep(
+      await forward<Checkpoint>("branch", { checkpoint: last?.type === "custom" ? last.data : null }, ctx),
+    );
   }
 
   function keep(answer?: Checkpoint): void {
@@ -147,7 +152,11 @@ export default function greengate(pi: ExtensionAPI): void {
     const { content, edits, ...input } = event.input as Record<string, unknown>;
     const id = (event.parentToolCallId && outermost.get(event.parentToolCallId)) || event.toolCallId;
     outermost.set(event.toolCallId, id);
-    const answer = await forward<Delivery>(method, { tool: event.toolName, input, call_id: id, ...more }, ctx);
+    const answer = await forward<Delivery>(
+      method,
+      { tool: event.toolName, input, call_id: id, ...more },
+      ctx,
+    );
     keep(answer);
     if (answer?.text) waiting.set(id, [...(waiting.get(id) ?? []), answer.text]);
     return answer;
