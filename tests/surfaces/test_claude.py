@@ -113,7 +113,6 @@ def test_it_is_given_what_it_does_not_load_itself_and_again_after_a_compaction(h
         answer = fire(hooked, event, **fields).get("hookSpecificOutput", {})
         text = answer.get("additionalContext") or answer.get("permissionDecisionReason", "")
         assert len(text) < 10_000
-        )
         return re.findall(r"\b[A-Z][\w-]+-(?:rule|fact)|big/AGENTS.md \(", text), answer.get(
             "permissionDecision"
         )

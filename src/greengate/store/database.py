@@ -8,9 +8,8 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from greengate.errors import GreengateError
 from greengate.store import places
@@ -30,8 +29,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
-@dataclass(frozen=True)
-class File:
+class File(NamedTuple):
     name: str
     migrations: tuple[tuple[str, ...], ...]
     #: What is lost with it, as the start of a sentence that ends in "anew".

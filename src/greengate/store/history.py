@@ -10,9 +10,8 @@ import json
 import sqlite3
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from greengate.errors import GreengateError
 from greengate.store import database
@@ -34,8 +33,7 @@ MOST_BYTES = 256 * 1024
 _TRIM_EVERY = 50
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(NamedTuple):
     at: int
     kind: str
     facts: dict[str, Any]
