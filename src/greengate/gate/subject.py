@@ -28,7 +28,9 @@ class Subject:
 
     @cached_property
     def tree(self) -> Tree:
-        return self.repository.tree(self.candidate.tree)
+        # Through the change, which relates it to the base: its digests then cost what the change does.
+        assert isinstance(self.change.candidate, Tree)
+        return self.change.candidate
 
     @cached_property
     def changes(self) -> list[Change]:

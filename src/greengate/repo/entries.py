@@ -57,6 +57,9 @@ class Entries(Mapping[str, str]):
     def __iter__(self) -> Iterator[str]:
         return iter(self._listing)
 
+    def __bool__(self) -> bool:
+        return bool(self._folder(""))
+
     def __len__(self) -> int:
         return len(self._listing)
 

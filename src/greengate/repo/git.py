@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import field
 from pathlib import Path
 
@@ -111,6 +112,18 @@ class Git:
     def records(self, *arguments: str, stdin: bytes = b"") -> list[str]:
         """The output of a command that was given `-z`."""
         return os.fsdecode(self.run(*arguments, stdin=stdin)).split("\0")[:-1]
+
+    def records_of_all(self, *commands: tuple[str, ...]) -> list[str]:
+        """The records of several commands, which run side by side."""
+        records = []
+        with ExitStack() as running:
+            processes = [running.enter_context(self.start(*command)) for command in commands]
+            for command, process in zip(commands, processes, strict=True):
+                stdout, stderr = process.communicate()
+                if process.returncode:
+                    raise GitError(command[0], stderr.decode(errors="replace").strip())
+                records += os.fsdecode(stdout).split("\0")[:-1]
+        return records
 
 
 def terminated(records: Iterable[str]) -> bytes:

@@ -94,8 +94,9 @@ def touched_since(repository: Repository, snapshot: Snapshot) -> list[str]:
     """The files written since the snapshot, even if they were then put back."""
     git = repository.git.using(GIT_INDEX_FILE=str(repository.index))
     # Unlike `status`, `diff-files` lists a file whose times alone differ from the index's.
-    suspects = git.records("diff-files", "-z", "--name-only")
-    suspects += git.records("ls-files", "-z", "--others", "--exclude-standard")
+    suspects = git.records_of_all(
+        ("diff-files", "-z", "--name-only"), ("ls-files", "-z", "--others", "--exclude-standard")
+    )
     touched = set()
     apart = tuple(entry for entry in snapshot.ignored if entry.endswith("/"))
     for path in {*suspects, *snapshot.loose}:
