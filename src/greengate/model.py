@@ -191,6 +191,8 @@ class Check:
     understood: bool = True
     #: Folders outside `dir` that it reads: its project's dependencies in the workspace.
     reads: tuple[str, ...] = ()
+    #: Files that it reads only because its settings name them or a link leads there. They count as settings.
+    includes: tuple[str, ...] = ()
     #: True where this project's settings make the tool judge each file alone, named or not.
     per_file: bool = False
     #: What `{files}` stands for: its tool's sources in these folders, and these files whatever their name.

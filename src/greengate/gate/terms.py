@@ -14,7 +14,7 @@ from greengate.gate.request import Terms
 from greengate.model import Profile
 from greengate.repo import snapshot
 from greengate.repo.repository import Repository
-from greengate.repo.tree import Tree
+from greengate.repo.tree import LINK, Tree
 from greengate.store import cache, places, preferences
 from greengate.values import frozen
 
@@ -98,9 +98,8 @@ class _Watched:
 
 
 def profile_of(tree: Tree, settings: Settings) -> Profile:
-    key = cache.digest(
-        tree.digest("names", lambda path, _entry: path), settings.ignore, settings.detect, settings.checks
-    )
+    layout = tree.digest("layout", lambda path, entry: f"{entry} {path}" if entry.startswith(LINK) else path)
+    key = cache.digest(layout, settings.ignore, settings.detect, settings.checks)
     earlier = cache.load("detection", key, _Detected) or _Detected()
     for seen, profile in earlier.variants:
         if all(tree.entries.get(path) == entry for path, entry in seen.items()):
@@ -116,8 +115,12 @@ def _detect(files: _Watched, settings: Settings) -> Profile:
 
     from greengate.detect.configured import configure
     from greengate.detect.repository import detect
+    from greengate.run.indirect import with_indirect_inputs
 
     profile = detect(files, settings.ignore)
     if not settings.detect:
         profile = replace(profile, checks=(), problems=())
-    return configure(profile, settings.checks, files) if settings.checks else profile
+    if settings.checks:
+        profile = configure(profile, settings.checks, files)
+    links = {path: files.tree.resolve(path) for path in files.tree.with_mode(LINK)}
+    return with_indirect_inputs(profile, files, links)

@@ -83,7 +83,13 @@ class Reach:
             )
         return self._near[folder]
 
+    @cached_property
+    def _included(self) -> frozenset[str]:
+        return frozenset(self._check.includes)
+
     def is_config(self, path: str) -> bool:
+        if path in self._included:
+            return True
         if self._config_name(path):
             return self._is_near(path) or globs.is_under(self._check.dir, globs.parent(path))
         return path in self._named and not (self._source_name(path) and path in self._targets)

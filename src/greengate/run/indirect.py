@@ -1,0 +1,79 @@
+"""What a check reads only because its settings name it, or because a link leads there."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+
+from greengate import globs, tools
+from greengate.model import Check, Files, Profile
+from greengate.run.reach import is_doc
+from greengate.text import decode
+from greengate.tools.tool import Tool
+
+
+def with_indirect_inputs(profile: Profile, files: Files, links: Mapping[str, str]) -> Profile:
+    """`links` gives the place that each of the tree's links leads to."""
+
+    @cache
+    def settings_named(patterns: tuple[str, ...]) -> list[str]:
+        return [path for path in filter(globs.named(patterns), files.paths) if not path.endswith("ignore")]
+
+    @cache
+    def words_in(path: str) -> frozenset[str]:
+        return frozenset(re.findall(r"[\w@./-]+", decode(files.read(path) or b"")))
+
+    def named_by(check: Check, tool: Tool, settings: Sequence[str]) -> set[str]:
+        """Settings that are extended, and scripts with no extension that are listed."""
+        is_source, found, pending = globs.named(tool.sources), set(), list(settings)
+        while pending:
+            naming = pending.pop()
+            suffix = posixpath.splitext(naming)[1]
+            # A manifest names entry points; only the tool's own file imports code to set its rules.
+            imports = check.per_file and (naming in found or tool.name in posixpath.basename(naming))
+            for word in words_in(naming):
+                imported = imports and word.startswith(("./", "../"))
+                for ending in ("", suffix, ".json") if imported else ("",):
+                    path = globs.join(globs.parent(naming), word + ending)
+                    wanted = path in files.paths and not is_doc(path) and (imported or not is_source(path))
+                    if wanted and path not in found:
+                        found.add(path)
+                        pending += [path] if suffix and path.endswith(suffix) else []
+        return found.difference(settings)
+
+    def completed(check: Check) -> Check:
+        tool = tools.find(check.tool) if check.tool else None
+        if tool is None:
+            return check
+        settings = [path for path in settings_named(tool.configs) if _in_line(check, path)]
+        selective = tool.sources and (tool.closed or check.per_file)
+        included = named_by(check, tool, settings) if selective else set()
+        included.update(links[path] for path in settings if path in links)
+        folders = set(check.reads)
+        for target in _linked_from(check, tool, links):
+            (included if target in files.paths else folders).add(target)
+        return replace(
+            check,
+            includes=tuple(sorted(included)),
+            reads=check.reads if folders == set(check.reads) else tuple(sorted(folders)),
+        )
+
+    return replace(profile, checks=tuple(map(completed, profile.checks)))
+
+
+def _in_line(check: Check, path: str) -> bool:
+    """Whether a file is in the check's folder, below it or straight above it."""
+    return globs.is_under(path, check.dir) or globs.is_under(check.dir, globs.parent(path))
+
+
+def _linked_from(check: Check, tool: Tool, links: Mapping[str, str]) -> Iterator[str]:
+    """Where the links in its folder lead, if it would not read that place anyway."""
+    is_source = globs.named(tool.sources or ("*",))
+    for path, target in links.items():
+        if not globs.is_under(path, check.dir) or target.startswith(("../", "/")) or is_doc(path):
+            continue
+        if not globs.is_under(target, check.dir) or (is_source(path) and not is_source(target)):
+            yield target
