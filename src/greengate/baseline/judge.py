@@ -84,7 +84,8 @@ class Trial:
         ):
             on_files = side.on_files(files)
             assert on_files
-            return on_files, files, None
+            if not self._may_pass_over(on_files):
+                return on_files, files, None
         if side.is_sealed and (stored := side.stored()):
             return stored, None, None
         if (
@@ -96,6 +97,13 @@ class Trial:
             if outcome.reading.tests_run != 0:
                 return outcome, None, argv
         return side.run(), None, None
+
+    def _may_pass_over(self, outcome: Outcome) -> bool:
+        """Whether the whole check may skip a red file: many heed `.gitignore`, but not for a file that is named."""
+        red = sorted({finding.path for finding in outcome.findings if finding.path})
+        if not red or narrow.takes_files(self.side.binding.check):
+            return False
+        return bool(self.side.bench.repository.ignored_among(red, tracked_too=True))
 
     def _decide(
         self, outcome: Outcome, argv: Argv | None, inquiries: list[Inquiry]
@@ -113,10 +121,18 @@ class Trial:
             return outcome, Comparison()
         if not inquiries:
             return outcome, self._without_a_base(outcome)
-        comparison = inquiries[0].ask(outcome, fail_alone=retried.fail_alone)
+
+        def asked(inquiry: Inquiry) -> Comparison:
+            answer = inquiry.ask(outcome, fail_alone=retried.fail_alone)
+            # A test that fails alone on the base may have passed there after another, which the change broke.
+            if retried.fail_alone and not (self.may_narrow_tests or answer.errors(State.NEW)):
+                return inquiry.ask(outcome, fail_alone=False)
+            return answer
+
+        comparison = asked(inquiries[0])
         for other in inquiries[1:]:
             if not comparison.is_excused:
-                comparison = either(comparison, other.ask(outcome, fail_alone=retried.fail_alone))
+                comparison = either(comparison, asked(other))
         return outcome, comparison
 
     def _without_a_base(self, outcome: Outcome) -> Comparison:

@@ -202,11 +202,10 @@ class Repository:
         before = f"--min-age={before_ns // 10**9 - 1}"
         return self.git.maybe("rev-list", "-1", before, "HEAD", f"^{since}", "--") or None
 
-    def ignored_among(self, paths: Sequence[str]) -> set[str]:
+    def ignored_among(self, paths: Sequence[str], *, tracked_too: bool = False) -> set[str]:
         """Those of the paths that git would ignore. A folder's ends in `/`."""
-        done = self.git.attempt(
-            "check-ignore", "-z", "--stdin", stdin=terminated(f"./{path}" for path in paths)
-        )
+        options = ("-z", "--stdin", *(("--no-index",) if tracked_too else ()))
+        done = self.git.attempt("check-ignore", *options, stdin=terminated(f"./{path}" for path in paths))
         return {path.removeprefix("./") for path in os.fsdecode(done.stdout).split("\0")[:-1]}
 
     def stage(self, paths: Sequence[str]) -> None:

@@ -175,7 +175,10 @@ class _Tools:
 
     def linters(self) -> Iterator[Check]:
         folder = self.folder
-        yield from folder.checks("eslint", self.evidence("eslint"), per_file=_judges_files_alone(folder))
+        for check in folder.checks("eslint", self.evidence("eslint"), per_file=_judges_files_alone(folder)):
+            # An allowance of warnings is for all the files together.
+            shared = re.search(r"--max-warnings[ =][1-9]", check.command)
+            yield replace(check, per_file=False) if shared else check
         yield from folder.checks("oxlint", self.evidence("oxlint", enough=True))
         parts = (
             [] if folder.runs("biome") else [check for each in _BIOMES[1:] for check in folder.checks(each)]
