@@ -183,7 +183,7 @@ def many_findings(workshop):
         files = {
             f"m{n}.py": "".join(f"A{m} = unknown_{m}\n" for m in range(100)) for n in range(count // 100)
         }
-        check = '[[checks]]\nid = "whole"\ncommand = "ruff check ."\n'
+        check = '[[checks]]\nid = "ruff"\ncommand = "ruff check ."\n'
         root = workshop.repository(
             {"ruff.toml": '[lint]\nselect = ["F"]\n', "greengate.toml": check, **files}
         )

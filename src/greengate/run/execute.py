@@ -8,6 +8,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from greengate import system
@@ -111,10 +112,9 @@ class Executor:
             return Outcome(Reading(trouble=own_words(), missing=read.missing))
         if red and not read.findings and not tool:
             return Outcome(Reading(), opaque=own_words())
+        tidy = cache(lambda message: self._tidy(message, site))  # A tool repeats itself.
         findings = (
-            replace(
-                finding, source=check.id, message=self._tidy(finding.message, site), test=self._name(finding)
-            )
+            replace(finding, source=check.id, message=tidy(finding.message), test=self._name(finding))
             for finding in _as_they_count(read.findings, red=red)
         )
         stopped = read.stopped and self._tidy(read.stopped, site)

@@ -21,7 +21,8 @@ def pattern_for(*folders: Path) -> re.Pattern[str]:
 
 
 def names(text: str, folder: Path) -> bool:
-    return folder.name in text and pattern_for(folder).search(text) is not None
+    spelt = str(folder) in text or folder.as_posix() in text
+    return spelt and pattern_for(folder).search(text) is not None
 
 
 def retarget(text: str, moves: Mapping[Path, Path]) -> str:
