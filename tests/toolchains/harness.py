@@ -24,6 +24,8 @@ class Case:
     new: tuple[str, int]
     #: True where the old failure stops the tool early, so that the run is incomplete and never passes.
     stops: bool = False
+    #: False for tests that have neither names nor a count, such as a program and its expected output.
+    counts: bool = True
     #: An edit that makes the project load its code from `{root}`, the work tree, wherever it lies.
     leak: dict[str, str] = field(default_factory=dict)
     #: Commands that install the project, run before its first commit.

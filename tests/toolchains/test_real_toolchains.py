@@ -12,6 +12,14 @@ from harness import HERE, every_case
 
 pytestmark = pytest.mark.toolchain
 CASES = every_case()
+REMARKS = {
+    (".ts", ".java", ".cs", ".c", ".cc", ".php", ".zig", ".dart", ".gleam"): "// A remark.",
+    (".hs", ".lua"): "\n-- A remark.",
+    (".ex", ".pm"): "\n# A remark.",
+    (".erl",): "% A remark.",
+    (".ml",): "(* A remark. *)",
+    ("dune",): "\n; A remark.",
+}
 
 
 def commit(repo, case, extra=()):
@@ -32,9 +40,9 @@ def only(case):
 
 def touch_the_old_failure(repo, case):
     """An edit that starts the check and changes nothing that it judges."""
-    path = case.old[0]
-    comment = "//" if path.endswith((".ts", ".java", ".cs", ".c", ".cc", ".php")) else "#"
-    repo.write({path: f"{repo.read(path)}{comment} A remark.\n"})
+    path = case.old[0] if case.old[0] and not case.old[0].endswith(".expected") else next(iter(case.change))
+    remark = next((text for endings, text in REMARKS.items() if path.endswith(endings)), "# A remark.")
+    repo.write({path: f"{repo.read(path)}{remark}\n"})
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)

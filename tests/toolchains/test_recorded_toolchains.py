@@ -36,9 +36,11 @@ def test_its_check_is_detected(case):
 @each_case
 def test_both_failures_are_read_at_their_lines(case):
     reading = read(case)
-    assert {(finding.path, finding.line) for finding in reading.findings} == {case.old, case.new}
+    # A formatter that only names files is asked about their lines afterwards.
+    wanted = {(path, None if tools.find(case.tool).reformat else line) for path, line in (case.old, case.new)}
+    assert {(finding.path, finding.line) for finding in reading.findings} == wanted
     assert bool(reading.stopped) == case.stops
-    if tools.find(case.tool).kind is Kind.TEST:
+    if tools.find(case.tool).kind is Kind.TEST and case.counts:
         assert reading.tests_run
         assert all(finding.test for finding in reading.findings)
 

@@ -40,20 +40,23 @@ def state_of(folder: Path, *, with_times: bool = True) -> str:
     return cache.digest(folder.lstat().st_ino, sorted(seen))
 
 
-def clone(source: Path, target: Path, moves: Mapping[Path, Path]) -> None:
-    """Make `target` a copy of `source` in which each path of `moves` leads to its stand-in."""
+def clone(source: Path, target: Path, moves: Mapping[Path, Path], rewritten: tuple[str, ...] = ()) -> None:
+    """Make `target` a copy of `source` in which each path of `moves` leads to its stand-in.
+
+    Files whose names match `rewritten` share nothing with the originals.
+    """
     target.parent.mkdir(parents=True, exist_ok=True)
     if source.is_symlink() and not any(source.resolve().is_relative_to(home) for home in moves):
         source = source.resolve()
     if source.is_symlink():
         copy_link(source, target, moves)
     elif source.is_dir():
-        _clone_folder(source, target, moves)
+        _clone_folder(source, target, moves, rewritten)
     else:
         shutil.copy2(source, target)
 
 
-def _clone_folder(source: Path, target: Path, moves: Mapping[Path, Path]) -> None:
+def _clone_folder(source: Path, target: Path, moves: Mapping[Path, Path], rewritten: tuple[str, ...]) -> None:
     target.mkdir()
     holds_scripts = source.name in _SCRIPT_FOLDERS
     is_cache, is_pointer = globs.named(_CACHES), globs.named(_POINTERS)
@@ -64,7 +67,9 @@ def _clone_folder(source: Path, target: Path, moves: Mapping[Path, Path]) -> Non
         if system.is_link(entry):
             copy_link(Path(entry.path), Path(copy), moves)
         elif entry.is_dir():
-            _clone_folder(Path(entry.path), Path(copy), moves)
+            _clone_folder(Path(entry.path), Path(copy), moves, rewritten)
+        elif rewritten and entry.is_file() and globs.named(rewritten)(entry.name):
+            shutil.copy2(entry.path, copy)
         elif entry.is_file() and not (
             (holds_scripts or is_pointer(entry.name)) and _rewrite(entry, copy, moves)
         ):

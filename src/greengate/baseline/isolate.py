@@ -8,13 +8,14 @@ import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from greengate import system
 from greengate.baseline import clone
+from greengate.detect.ecosystem import Placement
 from greengate.repo import mirror
 from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
@@ -97,11 +98,15 @@ class Mirrors:
         moves = {folder: into.slot / "outside" / places.folder_name(folder) for folder in outside}
         moves[home] = into.root
         clones = {home / folder: into.root / folder for folder in self._installed_for(binding, into.tree)}
+        rewritten = tuple(name for ecosystem in binding.ecosystems for name in ecosystem.rewritten)
         with into.lock:
             for source, target in (clones | {folder: moves[folder] for folder in outside}).items():
                 if source not in into.cloned:
-                    _refresh_clone(source, target, moves, into.slot)
+                    _refresh_clone(source, target, moves, into.slot, rewritten)
                     into.cloned.add(source)
+                    _remove_rebuilt(binding, replace(placement, root=into.root), target)
+            for ecosystem in binding.ecosystems:
+                ecosystem.relocate(replace(placement, root=into.root, files=into.tree), home)
             for config in reversed(configs_above(home, binding.tool) if binding.tool else ()):
                 if config.parent not in into.slot.parents:
                     (into.root.parent / config.name).unlink(
@@ -173,7 +178,9 @@ def _home_for(repository: Repository) -> Path:
     return home
 
 
-def _refresh_clone(source: Path, target: Path, moves: dict[Path, Path], slot: Path) -> None:
+def _refresh_clone(
+    source: Path, target: Path, moves: dict[Path, Path], slot: Path, rewritten: tuple[str, ...]
+) -> None:
     receipt = places.made(slot / "receipts") / places.folder_name(source)
     state = cache.digest(clone.state_of(source), sorted(map(str, moves.items())))
     if (
@@ -184,8 +191,14 @@ def _refresh_clone(source: Path, target: Path, moves: dict[Path, Path], slot: Pa
         return
     receipt.unlink(missing_ok=True)
     target.unlink() if target.is_symlink() or target.is_file() else system.remove_tree(target)
-    clone.clone(source, target, moves)
+    clone.clone(source, target, moves, rewritten)
     receipt.write_bytes(f"{state} {_outline(target)}".encode())
+
+
+def _remove_rebuilt(binding: Binding, placement: Placement, cloned: Path) -> None:
+    for path in [path for ecosystem in binding.ecosystems for path in ecosystem.rebuilt(placement)]:
+        if path.is_relative_to(cloned):
+            path.unlink() if path.is_symlink() else system.remove_tree(path)
 
 
 def _outline(folder: Path) -> str:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import subprocess
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from greengate import globs
@@ -55,8 +56,9 @@ def _lines(binding: Binding, root: Path, path: str, name: str, data: bytes) -> l
     assert tool.reformat
     target = as_target(globs.relative(name, check.dir))
     own = [word for word in split(tool, check.argv).options if word not in tool.required]
-    ours = [word.replace("{file}", target) for word in tool.reformat[len(tool.command) :]]
-    argv = [*binding.program, *tool.command[1:], *own, *ours]
+    ours = [word.replace("{file}", target) for word in tool.reformat[1:]]
+    subcommand = list(takewhile(lambda word: not word.startswith("-"), ours))
+    argv = [*binding.program, *subcommand, *own, *ours[len(subcommand) :]]
     try:
         done = subprocess.run(
             argv,

@@ -79,6 +79,8 @@ class Ecosystem:
     missing_package: Callable[[Placement, str], str | None] = lambda _placement, _message: None
     #: Names of git-ignored folders of installed dependencies. A mirror gets its own clone of each.
     installed: tuple[str, ...] = ()
+    #: Name patterns of the files in those that its tools write into. A clone copies them, and links the rest.
+    rewritten: tuple[str, ...] = ()
     #: What a mirror's clone of those holds that was built from the work tree's own code. It is removed.
     rebuilt: Callable[[Placement], Iterable[Path]] = lambda _placement: ()
     #: Name patterns of git-ignored caches and build folders that no check takes as input. A mirror
@@ -91,6 +93,8 @@ class Ecosystem:
     #: Folders outside the work tree that lead into it, such as a shared virtual environment. A mirror
     #: gets its own clone of each.
     outside: Callable[[Placement], tuple[Path, ...]] = lambda _placement: ()
+    #: Mends the mirror's copies of git-ignored files whose paths are relative to this work tree.
+    relocate: Callable[[Placement, Path], None] = lambda _placement, _work_root: None
     #: How a check in a mirror can still reach the code under this work tree, or None if it cannot.
     #: With no audit, a base excuses nothing.
     audit: Callable[[Placement, Path], str | None] | None = None

@@ -35,6 +35,7 @@ _WRAPPERS: dict[tuple[str, ...], str] = {
     ("coverage", "run"): _COVERAGE,
     ("bundle", "exec"): "",
     ("composer", "exec"): "",
+    ("carton", "exec"): "",
     ("opam", "exec"): "--switch",
     ("mise", "exec"): "",
     ("env",): "-u",

@@ -30,7 +30,7 @@ _LANGUAGES = {
     "zig": ".zig",
     "haskell": ".hs",
     "ocaml": ".ml .mli",
-    "terraform": ".tf .hcl",
+    "terraform": ".tf .tofu .hcl",
     "bash": ".sh .bash .zsh .bats .mk Makefile GNUmakefile makefile justfile Justfile Dockerfile",
     "lua": ".lua",
     "perl": ".pl .pm .t",

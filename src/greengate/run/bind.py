@@ -41,6 +41,8 @@ class Binding:
     unavailable: str | None
     #: The command that installs its project's dependencies.
     install: str | None
+    #: True where it is unavailable because those are not installed.
+    uninstalled: bool = False
 
 
 def user_variables() -> dict[str, str]:
@@ -100,7 +102,10 @@ def bind(check: Check, profile: Profile, root: Path) -> Binding:
         program = _locate(name, variables["PATH"], environments, catalogued=tool is not None)
         if not program:
             unavailable = f"{name} is not installed{_how_to_install(check, tool, install)}"
-    if any(e.uninstalled for e in environments) and check.ecosystem and (not tool or tool.needs_dependencies):
+    uninstalled = bool(
+        any(e.uninstalled for e in environments) and check.ecosystem and (not tool or tool.needs_dependencies)
+    )
+    if uninstalled:
         unavailable = f"the project's dependencies are not installed{_how_to_install(check, None, install)}"
     interpreter = next((e.interpreter for e in environments if e.interpreter), None)
     apart = interpreter and program and Path(program[0]).parent != interpreter.parent
@@ -115,6 +120,7 @@ def bind(check: Check, profile: Profile, root: Path) -> Binding:
         volatile=any(environment.volatile for environment in environments),
         unavailable=unavailable,
         install=install,
+        uninstalled=uninstalled,
     )
 
 

@@ -13,7 +13,7 @@ _MANIFESTS = (
     *("package.json", "pnpm-workspace.yaml", "deno.json*", "pyproject.toml", "Pipfile", "go.mod"),
     *("Cargo.toml", "Gemfile", "*.gemspec", "composer.json", "mix.exs", "pubspec.yaml", "Package.swift"),
     *("Podfile", "*.gradle", "*.gradle.kts", "*.versions.toml", "*.??proj", "Directory.Packages.props"),
-    *("gleam.toml", "rebar.config", "*.tf", "*.cabal", "stack.yaml", "cpanfile", "MODULE.bazel", "*.opam"),
+    *("gleam.toml", "rebar.config", "*.tf", "*.tofu", "*.cabal", "stack.yaml", "cpanfile", "MODULE.bazel"),
 )
 
 

@@ -52,7 +52,7 @@ _LOCKFILES: Mapping[str, _Lockfile] = {
     "manifest.toml": _Lockfile("gleam deps download"),
     "rebar.lock": _Lockfile("rebar3 upgrade --all"),
     ".terraform.lock.hcl": _Lockfile("terraform init -upgrade"),
-    "cabal.project.freeze": _Lockfile("cabal freeze"),
+    "cabal.project.freeze": _Lockfile("cabal freeze --enable-tests --enable-benchmarks", manifest="*.cabal"),
     "stack.yaml.lock": _Lockfile("stack build --dry-run", manifest="stack.yaml"),
     "cpanfile.snapshot": _Lockfile("carton install"),
     "MODULE.bazel.lock": _Lockfile("bazel mod deps"),
@@ -82,7 +82,7 @@ def _nearest(manifest: str, ecosystem: Ecosystem, change: Change) -> list[str]:
     names = [
         name
         for name in ecosystem.lockfiles
-        if name in _LOCKFILES and _LOCKFILES[name].manifest in (None, name_of(manifest))
+        if name in _LOCKFILES and globs.named((_LOCKFILES[name].manifest or "*",))(manifest)
     ]
     for folder in globs.ancestors(globs.parent(manifest)):
         if locks := [path for name in names if (path := globs.join(folder, name)) in change.candidate.paths]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
 import click
 
@@ -11,52 +12,64 @@ from greengate.gate.terms import terms_of
 from greengate.repo import snapshot
 from greengate.repo.clone import Clone
 from greengate.surfaces.cli.main import in_folder
-from greengate.surfaces.setup import ci_files
+from greengate.surfaces.setup import ci_files, settings_file
 from greengate.surfaces.setup import source as sources
 from greengate.surfaces.setup.files import changing, current_repository
 
 
 @click.command()
 @click.option(
-    "--ci", "system", type=click.Choice(list(ci_files.SYSTEMS)), required=True, help="The CI system."
+    "--ci", "system", type=click.Choice(list(ci_files.SYSTEMS)), help="Write this CI system's file instead."
 )
 @sources.option
 @click.option("--print", "only_print", is_flag=True, help="Print the file, to merge into one that you have.")
 @in_folder
-def init(system: str, source: str | None, only_print: bool) -> None:
-    """Write a CI system's file, with this project's own set-up steps.
+def init(system: str | None, source: str | None, only_print: bool) -> None:
+    """Write the detected checks as a commented greengate.toml, or a CI file.
 
-    It overwrites nothing.
+    A CI file has this project's own set-up steps. Nothing is overwritten.
 
     \b
     Example:
+      greengate init
       greengate init --ci github --source OWNER/greengate@v0.1.0
     """
-    _write_ci_file(system, sources.source_of(source), only_print=only_print)
-
-
-def _write_ci_file(name: str, source: sources.Source | None, *, only_print: bool) -> None:
-    repository, system = current_repository(), ci_files.SYSTEMS[name]
+    repository, origin = current_repository(), sources.source_of(source)
     tree = repository.tree(snapshot.take(repository).tree)
-    branch = Clone(repository).default_branch(ask_remote=False) or "main"
     profile = terms_of(repository, tree).profile
-    text = ci_files.render(system, source or sources.PLACEHOLDER, profile, tree.paths, branch)
-    path = repository.root / system.path
+    if system:
+        name, advice = ci_files.SYSTEMS[system].path, "Read its set-up steps before you commit it."
+        branch = Clone(repository).default_branch(ask_remote=False) or "main"
+        text = ci_files.render(
+            ci_files.SYSTEMS[system], origin or sources.PLACEHOLDER, profile, tree.paths, branch
+        )
+        stand_in = None if origin else sources.PLACEHOLDER.action
+    else:
+        name, advice = settings_file.NAME, "It changes nothing until you uncomment a line."
+        text = settings_file.render(profile, tree, origin)
+        is_unknown = settings_file.schema_address(origin) == settings_file.schema_address(None)
+        stand_in = sources.PLACEHOLDER.action.replace("@", "/") if is_unknown else None
+    if only_print:
+        click.echo(text, nl=False)
+    elif _write_new(repository.root, name, text, f"greengate init{f' --ci {system}' if system else ''}"):
+        click.echo(f"Wrote {name}. {advice}")
+    else:
+        click.echo(f"{name} is already as greengate would write it.")
+    if stand_in:
+        click.echo(f"Replace {stand_in} in it with greengate's address; `--source` does that.", err=True)
+
+
+def _write_new(root: Path, name: str, text: str, command: str) -> bool:
+    """False if the file is there with this text."""
+    path = root / name
     with changing(path):
-        if only_print:
-            click.echo(text, nl=False)
-        elif not os.path.lexists(path):
+        if not os.path.lexists(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             with open(path, "xb") as file:
                 file.write(text.encode())
-            click.echo(f"Wrote {system.path}. Read its set-up steps before you commit it.")
-        elif path.is_file() and path.read_bytes() == text.encode():
-            click.echo(f"{system.path} is already as greengate would write it.")
-        else:
-            raise GreengateError(
-                f"{system.path} exists, and was left alone.",
-                f"`greengate init --ci {name} --print` shows what to add to it.",
-            )
-    if source is None:
-        missing = sources.PLACEHOLDER.action
-        click.echo(f"Replace {missing} in it with greengate's address; `--source` does that.", err=True)
+            return True
+        if path.is_file() and path.read_bytes() == text.encode():
+            return False
+    raise GreengateError(
+        f"{name} exists, and was left alone.", f"`{command} --print` shows what to add to it."
+    )

@@ -17,6 +17,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "fix": "fix",
         "watch": "watch",
         "detect": "detect",
+        "doctor": "doctor",
         "history": "history",
     },
     "Setting up": {

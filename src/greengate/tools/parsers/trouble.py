@@ -17,7 +17,7 @@ _MISSING = (
     r"|in offline mode\.|Plugin \[id: .{1,200} was not found|SDK location not found|error NU110[0-3]"
     r"|compatible \.NET SDK was not found|download is disabled|downloading is disabled"
     r"|transport '\w+' not allowed"
-    r"|errors on dependencies|The task \"\w+\" could not be found|Could not resolve dependencies:"
+    r"|errors on dependencies|Unknown dependency :|The task \"\w+\" could not be found|Could not resolve dependencies:"
     r"|Library \"[\w.-]+\" not found|Program ocamlformat not found|Plugin \"[\w-]+\" not found"
 )
 _CAUSE = r"^\s*(?:E\s+)?[\w.]*(?:Error|Exception|\.exceptions\.\w+)\b[^:\n]{0,40}: .+"

@@ -1,0 +1,23 @@
+"""`rebar3 xref`."""
+
+from __future__ import annotations
+
+import re
+
+from greengate.model import Finding
+from greengate.tools.parsers import erlc
+from greengate.tools.parsers.patterns import AT, matching, said
+from greengate.tools.reading import Output, Reading
+
+
+def parse(output: Output) -> Reading:
+    told = re.findall(r"(?m)^(?:===> )?(.*Warning: .+) \(Xref\)$", said(output))
+    if not told:
+        return erlc.parse(output)
+    # A function that is only undefined has no place.
+    unplaced = (
+        Finding("", "xref", line.removeprefix("Warning: ")) for line in told if line.startswith("Warning: ")
+    )
+    return Reading(
+        (*matching(output, rf"^{AT}: Warning: (?P<message>.+)", "xref", "\n".join(told)), *unplaced)
+    )
