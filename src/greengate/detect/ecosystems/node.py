@@ -313,6 +313,7 @@ ECOSYSTEM = Ecosystem(
     caches=environment.CACHES,
     stamps=environment.STAMPS,
     mirror_env=environment.MIRROR_ENV,
+    relocate=environment.relocate,
     audit=environment.audit,
     missing_package=environment.missing_package,
 )

@@ -31,6 +31,11 @@ MIRROR_ENV: Mapping[str, str] = {}
 _NO_MODULE = (
     r"""(?:find (?:module|package)|resolve (?:import|path to module)) ['"]((?:@[\w.-]+/)?\w[\w.-]*)"""
 )
+#: A package with peers has a virtual path, which holds the number of steps up from `.yarn`.
+_PACKAGE_LOCATION = (
+    r'"packageLocation": "(?:(?P<virtual>\./\.yarn/__virtual__/[^/"]++/)(?P<depth>\d{1,3})/)?'
+    r'(?P<path>[^"]*+)"'
+)
 #: What npm, pnpm, Yarn 1 and later Yarns write about an install.
 _RECEIPTS = (".package-lock.json", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml")
 
@@ -67,6 +72,33 @@ def missing_package(placement: Placement, message: str) -> str | None:
     if not named or any(os.path.lexists(folder / "node_modules" / named[1]) for folder in folders):
         return None
     return named[1] if any(named[1] in _dependencies(folder) for folder in folders) else None
+
+
+def relocate(placement: Placement, work_root: Path) -> None:
+    """Plug'n'Play finds Yarn's shared cache by paths that are relative to the project."""
+    for folder in globs.ancestors(placement.dir):
+        for path in (globs.join(folder, name) for name in (".pnp.cjs", ".pnp.data.json")):
+            original, copy = work_root / path, placement.root / path
+            if path in placement.files.paths or copy.is_symlink() or not copy.is_file():
+                continue
+            text = _seen_from(copy.parent, os.fsdecode(original.read_bytes()), original.parent, work_root)
+            if copy.read_bytes() != os.fsencode(text):  # Another check may be reading it.
+                copy.write_bytes(os.fsencode(text))
+
+
+def _seen_from(folder: Path, text: str, home: Path, work_root: Path) -> str:
+    def moved(match: re.Match[str]) -> str:
+        virtual, depth = match["virtual"], match["depth"]
+        start = ".yarn" if virtual else "."
+        place = Path(os.path.normpath(home / start / ("../" * int(depth or 0)) / match["path"]))
+        if place.is_relative_to(work_root):
+            return match[0]
+        parts = Path(os.path.relpath(place, folder / start)).parts
+        ups = parts.count("..")
+        way = "/".join((f"{virtual}{ups}", *parts[ups:]) if virtual else parts)
+        return f'"packageLocation": "{way}/"'
+
+    return re.sub(_PACKAGE_LOCATION, moved, text)
 
 
 def audit(placement: Placement, work_root: Path) -> str | None:
