@@ -17,8 +17,15 @@ def test_editing_settings_that_are_extended_checks_everything(repo):
     assert repo.run().places() == [("a.py", 1)]
 
 
-def test_a_script_that_the_settings_list_starts_the_check(repo):
-    settings = f'extend-include = ["bin/tool"]\n{STRICT}'
+def test_deleting_settings_that_are_extended_fails(repo):
+    repo.commit({**RUFF, "ruff.toml": 'extend = "base.toml"\n', "base.toml": STRICT, "a.py": ""})
+    repo.write({"base.toml": None})
+    assert repo.run().check("ruff")["status"] == "failed"
+
+
+@pytest.mark.parametrize("listed", ["bin/tool", "bin/*"])
+def test_a_script_that_the_settings_list_starts_the_check(repo, listed):
+    settings = f'extend-include = ["{listed}"]\n{STRICT}'
     repo.commit({**RUFF, "ruff.toml": settings, "a.py": "", "bin/tool": "A = 1\n"})
     repo.write({"bin/tool": "import os\n"})
     assert repo.run().places() == [("bin/tool", 1)]

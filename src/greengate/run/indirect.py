@@ -38,7 +38,9 @@ def with_indirect_inputs(profile: Profile, files: Files, links: Mapping[str, str
                 imported = imports and word.startswith(("./", "../"))
                 for ending in ("", suffix, ".json") if imported else ("",):
                     path = globs.join(globs.parent(naming), word + ending)
-                    wanted = path in files.paths and not is_doc(path) and (imported or not is_source(path))
+                    # Settings that are named and gone are what a change that deletes them breaks.
+                    named = path in files.paths or bool(suffix and word.endswith(suffix))
+                    wanted = named and not is_doc(path) and (imported or not is_source(path))
                     if wanted and path not in found:
                         found.add(path)
                         pending += [path] if suffix and path.endswith(suffix) else []
@@ -51,7 +53,7 @@ def with_indirect_inputs(profile: Profile, files: Files, links: Mapping[str, str
         settings = [path for path in settings_named(tool.configs) if _in_line(check, path)]
         selective = tool.sources and (tool.closed or check.per_file)
         included = named_by(check, tool, settings) if selective else set()
-        included.update(links[path] for path in settings if path in links)
+        included.update(check.includes, (links[path] for path in settings if path in links))
         folders = set(check.reads)
         for target in _linked_from(check, tool, links):
             (included if target in files.paths else folders).add(target)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
 from greengate import globs
@@ -260,19 +261,22 @@ class _Tools:
         )
         alone = not {"include", "extend-include", "extend"} & set(ruff)
         formats = self.run("ruff-format")
+        also = self.other_sources(ruff)
         linted = path or inherited or self.required.get("ruff")
         # Declared and run only as a formatter, with no rules chosen: it is not the project's linter.
         only_formats = (
             formats and not self.run("ruff") and not {"lint", "select", "extend-select"} & set(ruff)
         )
-        yield from self.folder.checks(
+        lints = self.folder.checks(
             "ruff", None if only_formats else linted or self.run("ruff"), per_file=alone
         )
+        yield from (replace(check, includes=also) for check in lints)
         black = self.evidence("black", superseded=formats or "format" in ruff)
         if formats and not self.run("black"):
             black = None
         formats = formats or (path if "format" in ruff and not black else None)
-        yield from self.folder.checks("ruff-format", formats, per_file=alone)
+        for check in self.folder.checks("ruff-format", formats, per_file=alone):
+            yield replace(check, includes=also)
         yield from self.folder.checks("black", black, per_file=True)
         yield from self.folder.checks("isort", self.evidence("isort", superseded=linted), per_file=True)
         yield from self.folder.checks(
@@ -280,6 +284,13 @@ class _Tools:
         )
         pylint = self.evidence("pylint", superseded=linted)
         yield from self.folder.checks("pylint", pylint, targets=packages(self.folder))
+
+    def other_sources(self, ruff: Table) -> tuple[str, ...]:
+        """The files of no Python name that ruff is told to read."""
+        patterns = [each for key in ("include", "extend-include") for each in ruff.lenient().texts(key)]
+        others = tuple(each for each in patterns if not each.endswith((".py", ".pyi", ".ipynb")))
+        names = filter(globs.gitignore(others), self.folder.find("*")) if others else ()
+        return tuple(self.folder.path(name) for name in names if not name.endswith(".py"))
 
     def own_files(self) -> Argv | None:
         """flake8 reads no .gitignore, and goes into a virtual environment unless told not to."""
