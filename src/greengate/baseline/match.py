@@ -30,6 +30,8 @@ class _Item:
     path: str | None
     #: Its rule, severity and masked message.
     meaning: Hashable
+    #: For a test that always fails alike, the line of the statement that fails.
+    fails_at: int | None
 
 
 #: Two items pair if a step gives them the same key. None keeps an item out of that step.
@@ -53,7 +55,10 @@ def match(
         if finding.test:
             message = "" if finding.test in unsteady else message.partition("\n")[0]
         path = lines.forward(finding.path) if of_base else finding.path
-        return _Item(finding, of_base, path, (finding.rule, finding.severity, finding.test, message))
+        fails_at = None if finding.test in unsteady else finding.end_line or finding.line
+        return _Item(
+            finding, of_base, path, (finding.rule, finding.severity, finding.test, message), fails_at
+        )
 
     old = [item(finding, of_base=True) for finding in base]
     new = [item(finding, of_base=False) for finding in candidate]
@@ -176,10 +181,10 @@ class _Steps:
         return source.body_of_test(self._source(item), item.finding.line, item.finding.test or "")
 
     def _same_test(self, item: _Item) -> Hashable | None:
-        """A known failure whose own body changed is the change's."""
+        """A known failure whose own body changed is the change's, as is one at another statement."""
         if not item.finding.test:
             return None
-        return item.path, item.meaning, self._body(item) if self._in_an_edited_file(item) else None
+        return item.path, item.meaning, self._body(item) if self._in_an_edited_file(item) else item.fails_at
 
     def _moved_test(self, item: _Item) -> Hashable | None:
         body = self._body(item) if item.finding.test and self._in_an_edited_file(item) else None

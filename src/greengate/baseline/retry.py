@@ -41,6 +41,10 @@ def _identity(finding: Finding) -> Hashable:
     return finding.path, finding.test or (finding.line, finding.rule)
 
 
+def _manner(finding: Finding) -> Hashable:
+    return wording.masked(finding.message), finding.line, finding.end_line
+
+
 def _compared(first: Outcome, second: Outcome, failures: list[Finding]) -> Outcome:
     first = replace(first, seconds=first.seconds + second.seconds)
     if first.opaque:
@@ -56,8 +60,7 @@ def _compared(first: Outcome, second: Outcome, failures: list[Finding]) -> Outco
     unsteady = frozenset(
         finding.test
         for finding in failures
-        if finding.test
-        and wording.masked(again.get(_identity(finding), finding).message) != wording.masked(finding.message)
+        if finding.test and _manner(again.get(_identity(finding), finding)) != _manner(finding)
     )
     # After a run that stopped early, a test that is not heard of may not have run.
     passed = {

@@ -328,6 +328,7 @@ NODE_TEST = Tool(
     configs=_MANIFESTS,
     closed=False,
     needs_dependencies=True,
+    select=narrowing("node", "node_test_select"),
     measured_rules=words("coverage"),
     verified="26.10.0",
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import squash
@@ -25,6 +26,12 @@ def failure(path: str | None, line: int | None, test: str | None, text: str, rul
     told = squash(text)[:_LONGEST] or "failed"
     message = f"{test}: {told}" if test else told
     return Finding("", rule or exception_type(told), message, path, line, test=test)
+
+
+def spanning(finding: Finding, trace: str) -> Finding:
+    """A failing test, from its first line to the statement that failed."""
+    reached = line_in(finding.path, trace)
+    return replace(finding, end_line=reached) if reached and reached > (finding.line or reached) else finding
 
 
 def before_stack(text: str) -> str:

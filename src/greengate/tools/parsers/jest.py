@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from greengate.model import Finding
 from greengate.text import strip_colours
 from greengate.tools.parsers.diagnostics import report
-from greengate.tools.parsers.failures import before_stack, coverage_floors, failure, line_in
+from greengate.tools.parsers.failures import before_stack, coverage_floors, failure, line_in, spanning
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
@@ -42,7 +42,8 @@ def read(output: Output, others: Sequence[Finding] = ()) -> Reading:
             if test["status"] == "failed":
                 traces = [strip_colours(trace) for trace in test["failureMessages"] or [""]]
                 line = (test.get("location") or {}).get("line") or line_in(path, traces[0])
-                findings.append(failure(path, line, name, " ".join(dict.fromkeys(map(before_stack, traces)))))
+                told_of = " ".join(dict.fromkeys(map(before_stack, traces)))
+                findings.append(spanning(failure(path, line, name, told_of), traces[0]))
         message = strip_colours(file.get("message") or "")
         if file["status"] == "failed" and (len(findings) == before or _SUITE_FAILED in message):
             trace = message.rpartition(_SUITE_FAILED)[2]

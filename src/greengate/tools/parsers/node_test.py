@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from greengate.model import Finding
-from greengate.tools.parsers.failures import coverage_floors, failure, line_in
+from greengate.tools.parsers.failures import coverage_floors, failure, line_in, spanning
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 from greengate.values import frozen
@@ -47,7 +47,8 @@ def _finding(output: Output, point: _Point) -> Finding:
     if "exitCode" in fields:
         thrown = re.findall(r"(?m)^\w*Error\b.*", point.printed) or [f"exited with {fields['exitCode']}"]
         return failure(path, line_in(path, point.printed), None, thrown[-1])
-    return failure(path, line, point.name, fields.get("error", ""), fields.get("name", "failed"))
+    finding = failure(path, line, point.name, fields.get("error", ""), fields.get("name", "failed"))
+    return spanning(finding, fields.get("stack", ""))
 
 
 def _path(location: str) -> str:

@@ -11,7 +11,7 @@ from greengate.globs import ancestors, join
 from greengate.model import Finding
 from greengate.tools.parsers import junit
 from greengate.tools.parsers.diagnostics import report, squash
-from greengate.tools.parsers.failures import coverage_floors, failure, line_in
+from greengate.tools.parsers.failures import coverage_floors, failure, line_in, spanning
 from greengate.tools.parsers.tracebacks import lacks_package, last_exception
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
@@ -82,4 +82,5 @@ def _describe(where: junit.Place, problem: Element) -> Finding:
     if doctest := re.search(r"(?ms)^(?:Expected|UNEXPECTED EXCEPTION).*?(?=\n\n|^Traceback)", message):
         message = squash(doctest[0]) if re.match(r"\d{3} |EXAMPLE LOCATION", message) else message
     first = message.strip().partition("\n")[0]
-    return failure(path, line, test, first, "AssertionError" if first.startswith("assert ") else "")
+    rule = "AssertionError" if first.startswith("assert ") else ""
+    return spanning(failure(path, line, test, first, rule), trace)

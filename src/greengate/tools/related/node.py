@@ -46,6 +46,14 @@ def jest_select(argv: Argv, folder: str, failures: Sequence[Finding]) -> Argv | 
     return _on(find("jest"), argv, files, "--runTestsByPath") if files else None
 
 
+def node_test_select(argv: Argv, folder: str, failures: Sequence[Finding]) -> Argv | None:
+    files = failing_files(folder, failures)
+    # It reads a name as a pattern, and a part of the tests would not reach a coverage floor.
+    if not files or re.search(r"[*?[\]{}()]", "".join(files)) or any("coverage" in word for word in argv):
+        return None
+    return with_targets(find("node-test"), argv, files)
+
+
 def _on(tool: Tool, argv: Argv, files: list[str], *extra: str) -> Argv:
     """The command on these files, without coverage: a part of the tests would not reach its floor."""
     switch = r"--(?:coverage(?:\.enabled)?|collectCoverage)(?:=.*)?"
