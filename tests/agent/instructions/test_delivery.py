@@ -42,7 +42,6 @@ def test_each_tool_s_files_are_read_by_its_own_rules(repo):
         ".github/copilot-instructions.md",
         ".windsurfrules",
         ".roo/rules/x/a.txt",
-        ".roorules",
     )
     plain += ("GEMINI.md", ".junie/guidelines.md", ".codex/instructions.md", "codex.md", ".continuerules")
     plain += (
@@ -290,3 +289,8 @@ def test_the_rules_command_says_what_applies_and_why_and_doctor_fails_only_on_er
     broken = repo.gate("rules", "doctor")
     assert (broken.returncode, broken.stdout.startswith("rules doctor: ERRORS")) == (1, True)
     assert "error: .claude/rules/bad.md: `paths` has a bracket" in broken.stdout
+
+
+def test_roos_single_file_yields_to_its_folder(repo):
+    assert rules_in(started(repo, {".roorules": "Rule-file"}).start) == ["file"]
+    assert rules_in(started(repo, {".roo/rules/a.md": "Rule-folder"}).start) == ["folder"]

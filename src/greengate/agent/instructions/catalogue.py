@@ -64,6 +64,8 @@ class Catalogue:
                 yield self._current(kind, name, each, real, folder)
 
     def _why_left_out(self, kind: Kind, name: str, real: str, folder: str) -> str:
+        if kind.yields_to and any(files for _, _, files in os.walk(self.root / kind.yields_to)):
+            return f"{kind.yields_to} comes first"
         is_shared_rule = kind in kinds.RULE_FOLDERS and real.lower().endswith(kind.endings)
         if not (is_shared_rule or name.startswith("~/") or real.startswith(os.path.join(self.root, ""))):
             return "it is a link that leaves the project"

@@ -40,6 +40,8 @@ class Kind:
     foreign: bool = True
     #: Folders in it that hold no instructions.
     leaves_out: tuple[str, ...] = ()
+    #: Its tool reads it only while this folder holds no file.
+    yields_to: str | None = None
 
 
 def _matching(globs: tuple[str, ...], *warnings: str, at_any_depth: bool = False) -> Scope:
@@ -134,7 +136,7 @@ OTHER_TOOLS = (
     Kind("Cline", ".clinerules", (".md", ".txt"), _cline, leaves_out=("workflows", "hooks", "skills")),
     Kind("Cline", ".cline/rules", (".md", ".txt"), _cline),
     Kind("Roo", ".roo/rules", (".md", ".txt", ".mdc")),
-    Kind("Roo", ".roorules"),
+    Kind("Roo", ".roorules", yields_to=".roo/rules"),
     Kind("agents", ".agents/rules", (".md", ".mdc"), _shared),
     Kind("Gemini", "GEMINI.md", nested=True),
     Kind("Junie", ".junie/guidelines.md"),
