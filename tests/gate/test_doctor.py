@@ -107,3 +107,8 @@ def test_a_runtimes_version_is_read(runtime, printed, version):
 def test_the_profile_has_the_same_report(repo):
     repo.commit(PYTHON)
     assert repo.gate("profile", "doctor").stdout == repo.gate("doctor").stdout
+
+
+def test_a_missing_package_manager_is_not_asked_to_install_itself(repo):
+    repo.commit({"package.json": '{"scripts": {"lint": "node check.js"}}', "bun.lock": ""})
+    assert "mend: install bun, or put it on PATH" in doctor(repo)[1]

@@ -114,10 +114,12 @@ def _tool(binding: Binding, root: Path) -> Observation:
     program = binding.program or ((str(root / check.dir / name),) if "/" in name else ())
     if program and os.path.exists(program[0]):
         return Observation("Tools", name, Health.WELL, _shown(program, root))
-    ways = tuple(filter(None, (binding.tool.install if binding.tool else None, *_install(binding))))
-    return Observation(
-        "Tools", name, Health.MISSING, "not installed", ways or (f"install {name}, or put it on PATH",)
-    )
+    ways = [binding.tool.install] if binding.tool and binding.tool.install else []
+    # The project's install command cannot bring the package manager itself.
+    if binding.install and binding.install.split()[0] != name:
+        ways += ["install the dependencies, as below"] if binding.uninstalled else _install(binding)
+    remedies = tuple(ways) or (f"install {name}, or put it on PATH",)
+    return Observation("Tools", name, Health.MISSING, "not installed", remedies)
 
 
 def _dependencies(binding: Binding) -> Iterator[Observation]:

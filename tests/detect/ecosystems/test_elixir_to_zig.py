@@ -219,3 +219,22 @@ def test_what_a_tool_writes_among_the_bases_dependencies_never_reaches_the_users
     repo.shim("gleam", f'[ "$PWD" = {repo.root} ] && exit 1; echo "# base" >build/packages/packages.toml')
     assert repo.run("--only", "gleam-check").code == 1
     assert repo.read("build/packages/packages.toml") == "[packages]\n"
+
+
+def test_a_tool_that_may_rewrite_a_tracked_lockfile_runs_in_a_copy(profile):
+    files = blank("a/rebar.config a/rebar.lock a/src/a.erl b/src/b.gleam c/README")
+    files["b/gleam.toml"] = 'name = "b"\n[dependencies]\nc = { path = "../c" }\n'
+    assert [check.id for check in profile(files).checks if check.writes] == [
+        "a:rebar3-compile",
+        "b:gleam-check",
+    ]
+
+
+@pytest.mark.parametrize(("home", "status"), [("..", "known"), ("file://{root}", "incomplete")])
+def test_a_dart_base_whose_packages_lead_to_the_work_tree_excuses_nothing(repo, home, status):
+    """The analyser is a stand-in, which finds the same error in any tree."""
+    repo.commit({".gitignore": ".dart_tool/\n", "pubspec.yaml": "name: a\n", "lib/a.dart": "old\n"})
+    resolved = f'{{"packages": [{{"name": "a", "rootUri": "{home.format(root=repo.root)}/"}}]}}'
+    repo.write({"lib/a.dart": "old\n// A remark.\n", ".dart_tool/package_config.json": resolved})
+    repo.shim("dart", 'echo "ERROR|SYNTACTIC_ERROR|BAD|lib/a.dart|1|1|3|Bad."; exit 3')
+    assert repo.run("--only", "dart-analyze").check("dart-analyze")["status"] == status

@@ -1,7 +1,11 @@
 from harness import Case
 
 CODE = "int  old() => 1;\nint young() => 2;\n"
-PROJECT = {"pubspec.yaml": "name: app\nenvironment:\n  sdk: ^3.0.0\n", "lib/app.dart": CODE}
+PROJECT = {
+    ".gitignore": ".dart_tool/\n",
+    "pubspec.yaml": "name: app\nenvironment:\n  sdk: ^3.0.0\n",
+    "lib/app.dart": CODE,
+}
 
 CASES = [
     Case(
@@ -10,5 +14,6 @@ CASES = [
         ("lib/app.dart", 1),
         {"lib/app.dart": CODE.replace("=> 2", "=>2")},
         ("lib/app.dart", 2),
+        setup=("dart --suppress-analytics pub get --offline",),
     ),
 ]

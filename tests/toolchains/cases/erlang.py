@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from harness import Case
 
 CODE = "-module(app).\n-export([double/1]).\ndouble(N) -> N * 2.\n"
@@ -40,6 +42,11 @@ def case(tool, old, new, **rest):
 
 CASES = [
     case("rebar3-compile", "Old", "New", stops=True),
+    replace(
+        case("rebar3-xref", "old:call()", "new:call()"),
+        variant="old-lock",
+        setup=("echo '[ ].' >rebar.lock",),
+    ),
     case("rebar3-xref", "old:call()", "new:call()"),
     case("rebar3-dialyzer", "catch app:double(old)", "catch app:double(new)"),
     Case(

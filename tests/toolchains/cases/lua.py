@@ -22,10 +22,14 @@ CASES = [
     ),
     Case(
         "busted",
-        {"app.lua": CODE, "spec/app_spec.lua": SUITE},
+        {
+            "lua/app.lua": CODE,
+            ".busted": "return { _all = { verbose = true } }\n",
+            "spec/app_spec.lua": SUITE,
+        },
         ("spec/app_spec.lua", 4),
-        {"app.lua": CODE.replace("2", "3")},
+        {"lua/app.lua": CODE.replace("2", "3")},
         ("spec/app_spec.lua", 7),
-        leak={"spec/app_spec.lua": SUITE.replace('require("app")', 'dofile("{root}/app.lua")')},
+        leak={"spec/app_spec.lua": SUITE.replace('require("app")', 'dofile("{root}/lua/app.lua")')},
     ),
 ]

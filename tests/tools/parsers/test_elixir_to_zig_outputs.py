@@ -186,6 +186,7 @@ def test_a_file_that_was_given_up_on_is_unread(name, printed, path):
     ("name", "printed"),
     [
         ("credo", '** (Mix) The task "credo" could not be found\n'),
+        ("prove", "t/a.t .. \nCan't locate Mojo/Base.pm in @INC at t/a.t line 1.\nResult: FAIL\n"),
         ("cabal-build", "cabal: Could not resolve dependencies:\n"),
         ("dune-build", 'File "test/a.ml", line 1, characters 31-35:\nError: Library "nope" not found.\n'),
         ("dune-fmt", "Error: Program ocamlformat not found in the tree or in PATH\n"),

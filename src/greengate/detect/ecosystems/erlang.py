@@ -30,8 +30,11 @@ def detect(survey: Survey, dir: str) -> Found | None:
         survey.complain(manifest, "its last term does not end with a full stop")
         return None
 
+    # Every task rewrites a lockfile that is out of date, or that another version of rebar3 wrote.
+    writes = (".",) if folder.first("rebar.lock") else ()
+
     def task(name: str, evidence: str | None) -> list[Check]:
-        return [folder.fixed_check(f"rebar3-{name}", evidence)] if evidence else []
+        return [folder.fixed_check(f"rebar3-{name}", evidence, writes=writes)] if evidence else []
 
     def wanted(name: str, key: str) -> str | None:
         return folder.mentions(rf"^{name},?$") or (manifest if re.search(rf"\{{\s*{key}\b", text) else None)

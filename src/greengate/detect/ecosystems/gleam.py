@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,7 @@ def detect(survey: Survey, dir: str) -> Found | None:
         survey.complain(manifest, "it has no `name`")
         return None
     used = _dependencies(table)
-    local = (folder.path(str(each["path"])) for each in used.values() if "path" in each)
+    local = [folder.path(str(each["path"])) for each in used.values() if "path" in each]
     project = Project(
         dir,
         "gleam",
@@ -43,7 +44,11 @@ def detect(survey: Survey, dir: str) -> Found | None:
         *folder.checks("gleam-format", manifest, targets=targets, per_file=True),
         *(folder.checks("gleam-test", manifest) if folder.first(f"test/{name}_test.gleam") else ()),
     )
-    return Found(project, checks if targets else ())
+    # An edit to a local package can outdate manifest.toml, which the compiler then rewrites.
+    # One outside the repository cannot be reached from a copy.
+    writes = (".",) if local and all(map(survey.is_folder, local)) else ()
+    careful = (check if check.per_file else replace(check, writes=writes) for check in checks)
+    return Found(project, tuple(careful) if targets else ())
 
 
 def _dependencies(manifest: Table) -> dict[str, dict[str, Any]]:
@@ -70,7 +75,8 @@ def environment(root: Path, dir: str, _variables: Mapping[str, str]) -> Environm
     locked = lock.table("requirements")
     # With a manifest that is out of date, it would resolve again and rewrite it.
     outdated = set(asked) != set(locked) or any(
-        each.get("version") != locked.table(name).get("version") for name, each in asked.items()
+        any(each.get(key) != locked.table(name).get(key) for key in ("version", "git", "ref"))
+        for name, each in asked.items()
     )
     fetched = (each for each in lock.tables("packages") if each.text("source") != "local")
     absent = any(present.get(each.text("name")) != each.text("version") for each in fetched)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from greengate import globs
 from greengate.detect.ecosystem import Ecosystem, Environment, Found
 from greengate.detect.environments import leaks
 from greengate.detect.folder import Argv, Folder
-from greengate.model import Project
+from greengate.model import Check, Project
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey
@@ -44,7 +45,8 @@ def detect(survey: Survey, dir: str) -> Found | None:
         folder.find("minimal*.lua", "minimal*.vim") or survey.is_folder(folder.path("plugin"))
     )
     busted = folder.first(".busted") or (specs[0] if specs and not is_neovim else None)
-    checks += folder.checks("busted", busted, revise=_whole) if folder.find("*_spec.lua") or busted else ()
+    if busted or folder.find("*_spec.lua"):
+        checks += (_on_the_sources(folder, check) for check in folder.checks("busted", busted, revise=_whole))
     if not checks and not rockspec:
         return None
     version = re.search(r"""["']lua *([<>=~][^"']+)""", survey.text(rockspec))
@@ -58,6 +60,15 @@ def detect(survey: Survey, dir: str) -> Found | None:
         runtimes={"lua": version[1].replace("~>", "")} if version else {},
     )
     return Found(project, tuple(checks))
+
+
+def _on_the_sources(folder: Folder, check: Check) -> Check:
+    """Busted knows `src/` and no other folder, so it would test an installed copy of the rock."""
+    homes = [name for name in ("lua", "lib") if folder.survey.find(folder.path(name), "*.lua")]
+    if not homes or "lpath" in folder.text(".busted") + check.command or "-m" in check.argv:
+        return check
+    path = ";".join(f"{home}/{name}" for home in (*homes, "src") for name in ("?.lua", "?/init.lua"))
+    return replace(check, argv=(check.argv[0], f"--lpath={path}", *check.argv[1:]))
 
 
 def _whole(argv: Argv) -> Argv | None:

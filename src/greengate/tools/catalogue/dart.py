@@ -57,6 +57,8 @@ FORMAT = Tool(
     required=("--output=none", "--set-exit-if-changed"),
     sources=ANALYZE.sources,
     configs=ANALYZE.configs,
+    # Its style goes by the language's version, which it learns from what `pub get` wrote.
+    needs_dependencies=True,
     file_flags=(),
     reformat=argv("dart format --stdin-name {file}"),
     fix=("dart", "format"),

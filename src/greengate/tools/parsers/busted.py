@@ -11,6 +11,8 @@ from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
 _RESULT = r"(?m)^(not )?ok \d+ - (.*)\n?((?:#.*\n?)*+)"
+#: With `--verbose`: a trace, and the announcement of the next test.
+_AFTERWARDS = r"(?m)^# (?:stack traceback:|\S+ @ \d+: )"
 
 
 def parse(output: Output) -> Reading:
@@ -34,7 +36,9 @@ def parse(output: Output) -> Reading:
 def _finding(name: str, comments: str, places: Places) -> Finding:
     declared = re.match(r"# (.{1,1000}) @ (\d+)", comments)
     path = declared and places.find(declared[1])
-    text = re.sub(r"(?m)^# (?:\t.*)?", "", comments.partition("Failure message: ")[2])
+    text = re.sub(
+        r"(?m)^# (?:\t.*)?", "", re.split(_AFTERWARDS, comments.partition("Failure message: ")[2])[0]
+    )
     line = line_in(path, text) or (int(declared[2]) if declared else None)
     test = None if declared and name == f"suite {declared[1]}" else name
     return failure(path, line, test, re.sub(r"^[^:\n]+:\d+: ", "", text), "failed")

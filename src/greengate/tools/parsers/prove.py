@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from greengate.model import Finding
 from greengate.tools.parsers.failures import failure, line_in
 from greengate.tools.parsers.patterns import said
+from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
@@ -48,6 +49,12 @@ def parse(output: Output) -> Reading:
         findings += failed
         skipped += skips
         ran += len(results) - len(skips)
+    if (
+        not ran
+        and (lacked := re.search(r"(?m)^Can't locate (\S+\.pm) in @INC", body))
+        and not Places(output).find(lacked[1])
+    ):
+        return Reading(trouble=f"it cannot find {lacked[1]}", missing=True)
     return explained(
         output, Reading(tuple(findings), stopped, tuple(unread), tests_run=ran, skipped=tuple(skipped))
     )
