@@ -52,6 +52,20 @@ def test_a_moved_package_keeps_its_old_errors(repo, workspace):
     assert (run.code, run.places("known")) == (0, [("packages/site/index.ts", 3)])
 
 
+def test_a_file_that_moves_to_another_package_keeps_its_old_errors(repo, workspace):
+    workspace(main="index.ts")
+    old = "".join(f"export const fine{n} = {n};\n" for n in range(9)) + "export const bad: string = 1;\n"
+    repo.commit({"packages/other/moved.ts": old, "packages/other/index.ts": 'export * from "./moved";\n'})
+    repo.git("mv", "packages/other/moved.ts", "packages/lib")
+    repo.write({"packages/other/index.ts": "", "packages/lib/index.ts": 'export * from "./moved";\n'})
+    repo.write({"packages/lib/moved.ts": old + "export const worse: string = 2;\n"})
+    run = repo.run("--only", "packages/lib:tsc")
+    assert (run.places(), run.places("known")) == (
+        [("packages/lib/moved.ts", 11)],
+        [("packages/lib/moved.ts", 10)],
+    )
+
+
 def test_an_outdated_build_is_remade_or_the_run_is_incomplete(repo, workspace):
     workspace(types="dist/index.d.ts", scripts={"build": "tsc --declaration --outDir dist"})
     repo.write({"packages/lib/dist/index.d.ts": "export declare const n = 1;\n"})

@@ -12,7 +12,7 @@ from greengate.baseline.compare import RECORD_A_BASELINE, Comparison, compare, c
 from greengate.baseline.lines import LineMap
 from greengate.baseline.retry import retry
 from greengate.baseline.side import Side
-from greengate.model import Change, Check, Profile, Revision, State
+from greengate.model import Change, Check, Finding, Profile, Revision, State
 from greengate.run import narrow
 from greengate.run.bind import bind
 from greengate.run.outcome import Outcome
@@ -56,10 +56,26 @@ class Inquiry:
     files: Sequence[str] | None
     #: False if it ran only the related tests.
     whole: bool
+    #: Another project's check to ask, in place of the candidate's own.
+    former: Check | None = None
+
+    def of_former_projects(self, findings: Sequence[Finding]) -> list[Inquiry]:
+        """For the findings in files that were moved here, the same tool's checks where those files were."""
+        check = self.candidate.binding.check
+        olds = {self.base.lines.backward(finding.path) for finding in findings}
+        moved = [path for path in olds if path and not globs.is_under(path, check.dir)]
+        moved = [path for path in moved if self.base.lines.forward(path) != path]
+        return [
+            replace(self, former=replace(other, id=check.id), whole=False)
+            for other in (self.base.profile().checks if moved and check.tool else ())
+            if other.tool == check.tool and any(globs.is_under(path, other.dir) for path in moved)
+        ]
 
     @cached_property
     def _check(self) -> Check | None:
         """The check as the base has it; None if the change brought it in."""
+        if self.former:
+            return self.former
         check = self.candidate.binding.check
         theirs = self.base.profile().checks
         same = next((each for each in theirs if each.id == check.id), None)

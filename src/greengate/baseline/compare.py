@@ -119,6 +119,14 @@ def confirmed_by(first: Comparison, second: Comparison, doubt: str) -> Compariso
     return replace(result, doubt=first.doubt or doubt) if result.errors(State.UNDECIDED) else result
 
 
+def also_excused_by(first: Comparison, second: Comparison) -> Comparison:
+    """The first comparison, in which what the second calls known is so."""
+    known = set(stated(second.errors(State.KNOWN), State.NEW))
+    return replace(
+        first, findings=tuple(replace(f, state=State.KNOWN) if f in known else f for f in first.findings)
+    )
+
+
 def either(first: Comparison, second: Comparison) -> Comparison:
     """In a merge, what either parent had is known."""
     rank = {State.KNOWN: 0, State.UNDECIDED: 1, State.NEW: 2}

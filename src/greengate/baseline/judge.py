@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from greengate import secrets
 from greengate.baseline.base import Base, Inquiry, is_service_down
-from greengate.baseline.compare import Comparison, either, stated
+from greengate.baseline.compare import Comparison, also_excused_by, either, stated
 from greengate.baseline.retry import retry
 from greengate.baseline.side import Side
 from greengate.model import Check, CheckResult, CheckStatus, Finding, Kind, Severity, State
@@ -130,6 +130,8 @@ class Trial:
             return answer
 
         comparison = asked(inquiries[0])
+        for former in inquiries[0].of_former_projects(comparison.errors(State.NEW)):
+            comparison = also_excused_by(comparison, former.ask(outcome, fail_alone=False))
         for other in inquiries[1:]:
             if not comparison.is_excused:
                 comparison = either(comparison, asked(other))

@@ -123,11 +123,13 @@ class _Page:
         yield from (
             f"fix: {printable(fix)}" for fix in dict.fromkeys(each.fix for each in self.verdict.checks) if fix
         )
-        yield from (
-            self._paint(f"log: {printable(each.log)}", _DIM)
+        # Checks that were not judged for one reason have logs that say the same.
+        logs = {
+            each.id if each.status is CheckStatus.FAILED else each.reason: each.log
             for each in self.verdict.checks
             if each.log and _wants_reading(each)
-        )
+        }
+        yield from (self._paint(f"log: {printable(log)}", _DIM) for log in logs.values())
 
     def summary(self) -> Iterator[str]:
         verdict = self.verdict
