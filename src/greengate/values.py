@@ -22,7 +22,9 @@ def frozen(cls: type[T]) -> type[T]:
     names = tuple(each.name for each in every)
     known = frozenset(names)
     blank = {each.name: each.default for each in every}
-    unset: tuple[tuple[str, Any], ...] = tuple((each.name, each.default_factory) for each in every if each.default is MISSING)
+    unset: tuple[tuple[str, Any], ...] = tuple(
+        (each.name, each.default_factory) for each in every if each.default is MISSING
+    )
     compared = attrgetter("__class__", *(each.name for each in every if each.compare))
     hashed = attrgetter(
         "__class__", *(each.name for each in every if each.compare and each.hash is not False)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sqlite3
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 from enum import StrEnum
 from pathlib import Path
 
 from greengate.store import database
+from greengate.values import frozen
 
 
 class Author(StrEnum):
@@ -15,7 +16,7 @@ class Author(StrEnum):
     AGENT = "agent"
 
 
-@dataclass(frozen=True)
+@frozen
 class Note:
     id: str
     author: Author

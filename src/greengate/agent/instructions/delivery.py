@@ -17,13 +17,14 @@ from greengate.agent.instructions.ledger import Given, Ledger
 from greengate.agent.instructions.options import Options
 from greengate.agent.worktrees import Workspace
 from greengate.text import printable
+from greengate.values import frozen
 
 #: The most characters that one delivery inlines, and the most of those that were written for other tools.
 _ROOM, _ROOM_FOR_OTHER_TOOLS = 200_000, 20_000
 _HEADER_BYTES = 8192
 
 
-@dataclass(frozen=True)
+@frozen
 class Delivery:
     #: Why the call must not run.
     refusal: str = ""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+
+from greengate.values import frozen
 
 _KEY = re.compile(r"""["']?([A-Za-z_][\w-]*+)["']?[ \t]*+:(.*)""")
 _QUOTED = r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'"""
@@ -12,7 +13,7 @@ _NOTHING = ("", "~", "null")
 _CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 
 
-@dataclass(frozen=True)
+@frozen
 class Header:
     """Each key's lines, read when they are asked for: a key that is of no use to us cannot be at fault."""
 

@@ -6,13 +6,14 @@ import hashlib
 import os
 import re
 import stat
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from greengate import globs, secrets
 from greengate.agent.instructions import frontmatter, patterns
 from greengate.agent.instructions.kinds import Kind, Scope, When
 from greengate.text import decode, is_binary
+from greengate.values import frozen
 
 _LARGEST_FILE = 1024 * 1024
 #: Orders that are aimed past the user. After a quotation mark or a "never", they are only spoken of.
@@ -28,7 +29,7 @@ _DIRECTIVE = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Instruction:
     kind: Kind
     #: As it is shown: from the root, or from `~`.
@@ -38,7 +39,7 @@ class Instruction:
     real: str
     #: The folder that it is for, from the root. Its globs start there.
     folder: str
-    scope: Scope = Scope()  # noqa: RUF009
+    scope: Scope = Scope()
     description: str = ""
     body: str = ""
     #: Why it is not delivered. An `error` is a fault in the file, and `skipped` is by design.

@@ -9,6 +9,7 @@ from enum import StrEnum
 from greengate.agent.instructions import patterns
 from greengate.agent.instructions.frontmatter import Header
 from greengate.errors import nearest
+from greengate.values import frozen
 
 
 class When(StrEnum):
@@ -19,7 +20,7 @@ class When(StrEnum):
     NEVER = "only by hand"
 
 
-@dataclass(frozen=True)
+@frozen
 class Scope:
     when: When = When.ALWAYS
     globs: tuple[str, ...] = ()

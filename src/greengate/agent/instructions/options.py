@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from greengate.agent.instructions import patterns
 from greengate.agent.instructions.instruction import text_of
 from greengate.config.settings import AgentSettings, Settings
 from greengate.text import load_jsonc
+from greengate.values import frozen
 
 _AUTOLOAD = "pi-agents-autoload.json"
 
@@ -38,9 +39,9 @@ _KEYS: dict[str, tuple[str, str, Callable[[Any], bool]]] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Options:
-    agent: AgentSettings = AgentSettings()  # noqa: RUF009
+    agent: AgentSettings = AgentSettings()
     #: Globs of instruction files, and gitignore patterns of folders.
     ignore: tuple[str, ...] = ()
     ignored_folders: tuple[str, ...] = ()

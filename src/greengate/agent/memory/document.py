@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from greengate import secrets
 from greengate.agent.memory import entries
+from greengate.values import frozen
 
 SECTIONS = ("Decisions", "Preferences", "Lessons")
 _BULLET = re.compile(r"([-*+\u2022]|\d{1,3}[.)])[ \t\xa0]+(\S.*)")
@@ -16,7 +17,7 @@ _UPDATE = re.compile(r"[*_`]*\[update\][*_`]*:?\s*", re.IGNORECASE)
 Entries = Mapping[str, Sequence[str]]
 
 
-@dataclass(frozen=True)
+@frozen
 class _Entry:
     at: int
     text: str
