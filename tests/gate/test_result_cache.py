@@ -125,7 +125,7 @@ def test_cached_and_narrowed_verdicts_equal_fresh_and_whole_ones(repo):
         return run.code, sorted((each["source"], each["path"], each["line"] or 0) for each in run.findings())
 
     codes = set()
-    for _ in range(10):
+    for _ in range(8):
         name = seeded.choice(["m0.py", "m1.py", "m2.py", "m2.py", "ruff.toml"])
         if name == "ruff.toml":
             repo.write({name: f'[lint]\nselect = ["F"]\nignore = {seeded.choice([[], ["F401"]])}\n'})

@@ -36,10 +36,12 @@ class Entries(Mapping[str, str]):
         if folder not in self._folders:
             above, _, name = folder.rpartition("/")
             mode, _, tree_id = (
-                self._folder(above).get(name, "").partition(" ") if folder else (_FOLDER, "", self._id)
+                self._folder(above).get(name, "").partition(" ")
+                if folder
+                else (_FOLDER, "", f"{self._id}^{{tree}}")
             )
             data = self._objects.read(tree_id) if mode == _FOLDER else b""
-            found = re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % (len(self._id) // 2), data)
+            found = re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{%d})" % self._objects.id_size, data)
             self._folders[folder] = {
                 os.fsdecode(name): f"{mode.decode()} {key.hex()}" for mode, name, key in found
             }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import subprocess
 import threading
 import weakref
@@ -14,8 +15,9 @@ from greengate.repo.git import Git
 class Objects:
     """Reads objects through one long-lived git process."""
 
-    def __init__(self, git: Git) -> None:
+    def __init__(self, git: Git, object_format: str) -> None:
         self.git = git
+        self.id_size = hashlib.new(object_format).digest_size
         self._lock = threading.Lock()
 
     @cached_property

@@ -113,7 +113,7 @@ class Repository:
 
     @cached_property
     def _objects(self) -> Objects:
-        return Objects(self.git)
+        return Objects(self.git, self.object_format)
 
     @property
     def empty_tree(self) -> str:
