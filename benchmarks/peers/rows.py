@@ -71,7 +71,8 @@ def every(workshop, options):
 def editing(workshop, root, path, commands, line="# {}\n", staged=False):
     def prepare(number):
         with open(root / path, "a") as file:
-            file.write(line.format(f"Edit {number}."))
+            # Unlike any other row's edit: greengate's cache is keyed by content, and would have it.
+            file.write(line.format(f"Edit {number} in {root.name}."))
         if staged:
             workshop.run(root, "git add -u")
         return lambda: [workshop.run(root, command) for command in commands]

@@ -79,7 +79,6 @@ class Side:
 
     @cached_property
     def _machine(self) -> str:
-        root, cancellation = self.bench.repository.root, self.bench.executor.cancellation
         # A remade folder is a function of the tree, which the key already holds.
         remade = [folder for each in self.prerequisites for folder in each.outputs]
         inputs = [
@@ -87,7 +86,7 @@ class Side:
             for each in self.ignored_inputs
             if not any(globs.is_under(each.path, folder) for folder in remade)
         ]
-        machine = fingerprint.machine(self.binding, root, cancellation)
+        machine = fingerprint.machine(self.binding, self.bench.repository.root, self.bench.executor)
         return cache.digest(machine, inputs, remade, self.without_inputs_since_ns)
 
     @cached_property

@@ -13,12 +13,14 @@ from greengate.detect.environments.python import installed_packages, interpreter
 from greengate.model import Check
 from greengate.repo.snapshot import stamp
 from greengate.run.bind import Binding
-from greengate.run.process import Cancellation, launch
+from greengate.run.execute import Executor
+from greengate.run.process import launch
 from greengate.store import cache
 from greengate.tools.tool import Tool
 
 #: A native program in one of these is a launcher that picks the real one.
 _SHIM_FOLDERS = frozenset({"shims", ".volta", "aquaproj-aqua"})
+_VERSION_SECONDS = 30
 
 
 def command(check: Check) -> str:
@@ -27,7 +29,7 @@ def command(check: Check) -> str:
     )
 
 
-def machine(binding: Binding, root: Path, cancellation: Cancellation) -> str:
+def machine(binding: Binding, root: Path, executor: Executor) -> str:
     """The tool's identity, the installed dependencies, and the settings that lie outside the repository."""
     tool = binding.tool
     if tool is None or not binding.program:
@@ -37,7 +39,7 @@ def machine(binding: Binding, root: Path, cancellation: Cancellation) -> str:
         f"{name}={value}" for name, value in binding.variables.items() if name.startswith(word)
     )
     return cache.digest(
-        _identity(binding, tool, root, cancellation),
+        _identity(binding, tool, root, executor),
         binding.marker,
         [variable.replace(str(root), "") for variable in variables],
         [_content(path) for path in (*configs_above(root, tool), *_user_configs(tool))],
@@ -72,7 +74,7 @@ def _user_configs(tool: Tool) -> list[Path]:
     return [path for path in found if os.path.isfile(path)]
 
 
-def _identity(binding: Binding, tool: Tool, root: Path, cancellation: Cancellation) -> object:
+def _identity(binding: Binding, tool: Tool, root: Path, executor: Executor) -> object:
     program = Path(binding.program[0])
     real = program.resolve()
     if program.is_relative_to(root) and "node_modules" in program.parts:
@@ -88,8 +90,8 @@ def _identity(binding: Binding, tool: Tool, root: Path, cancellation: Cancellati
         [*binding.program, *tool.version],
         folder if folder.is_dir() else root,
         {**binding.variables, **{name: value for name, value in tool.env.items() if "{" not in value}},
-        30,
-        cancellation,
+        min(_VERSION_SECONDS, binding.check.timeout or executor.timeout),
+        executor.cancellation,
     )
     return _content(real), asked.exit_code, asked.stdout.replace(os.fsencode(root), b"")
 
