@@ -136,6 +136,6 @@ def _how_to_install(check: Check, tool: Tool | None, install: str | None) -> str
     if tool and tool.install and ".pre-commit-config" in check.evidence:
         install = None  # pre-commit gives its hooks environments of their own, so no manifest need name it.
     where = "" if check.dir == "." else f" in {check.dir}"
-    hints = filter(None, (install, tool and tool.install))
+    hints = filter(None, (install, tool.install if tool else None))
     ways = ", or ".join(hint if hint.startswith("see ") else f"run `{hint}`{where}" for hint in hints)
     return f". {ways[:1].upper()}{ways[1:]}" if ways else ". Install it, or put it on PATH"
