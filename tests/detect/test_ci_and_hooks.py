@@ -108,3 +108,13 @@ def test_yaml_aliases_that_multiply_are_read_once(commands):
 def test_a_step_that_fixes_is_weaker_evidence_than_a_hook(commands):
     files = {**workflow("{run: black tools}"), **hook("id: black")}
     assert commands({**PYTHON, **files}) == {"black": "black --check ."}
+
+
+def test_a_job_on_some_test_files_does_not_stand_for_the_suite(commands):
+    files = {"tests/test_a.py": "", "tests/test_b.py": "", **workflow("{run: pytest tests/test_a.py}")}
+    assert commands({**PYTHON, **files}) == {"pytest": "pytest"}
+
+
+def test_a_linter_that_is_only_declared_beside_ruffs_settings_is_no_check(commands):
+    files = {"ruff.toml": "", "requirements-dev.txt": "ruff\nflake8\npylint\n", ".pylintrc": "", "a.py": ""}
+    assert list(commands(files)) == ["ruff", "pylint"]

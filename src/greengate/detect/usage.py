@@ -143,7 +143,8 @@ def own_checks(
     for use in uses(survey, folder, tool.name):
         if runs and use.rank > runs[0][0].rank:
             break
-        if (argv := _argv(survey, use, tool, targets)) and (argv := revise(argv)):
+        argv = _argv(survey, use, tool, targets)
+        if argv and not _is_a_sample(use, tool, argv) and (argv := revise(argv)):
             runs.append((use, argv))
     kept = coverage.distinct(survey, tool, folder, [argv for _, argv in runs])
     # The usual run, or else the first, has the tool's own name, which it keeps when others are added.
@@ -156,6 +157,18 @@ def own_checks(
         evidence = use.call.script.evidence
         checks.append(Check(identity, tool.kind, argv, folder, evidence, tool.name, env=variables(use.call)))
     return checks
+
+
+def _is_a_sample(use: Use, tool: Tool, argv: Argv) -> bool:
+    """A CI job that names test files which the runner would find by itself runs only a part of the suite."""
+    named = commandline.split(tool, argv).targets
+    in_ci = tool.kind is Kind.TEST and tool.related and use.call.script.origin is Origin.CI
+    return bool(
+        in_ci
+        and named
+        and all(map(globs.named(("test_*.py", "*.test.*", "*.spec.*")), named))
+        and "*" not in "".join(named)
+    )
 
 
 def variables(call: Call) -> dict[str, str]:

@@ -279,11 +279,16 @@ class _Tools:
             yield replace(check, includes=also)
         yield from self.folder.checks("black", black, per_file=True)
         yield from self.folder.checks("isort", self.evidence("isort", superseded=linted), per_file=True)
+
+        def beside_ruff(name: str) -> str | None:
+            """Where ruff has settings, another linter that has none and that nothing runs is no gate."""
+            idle = (path or inherited) and not (self.settings(name)[0] or self.run(name))
+            return None if idle else self.evidence(name, superseded=linted)
+
         yield from self.folder.checks(
-            "flake8", self.evidence("flake8", superseded=linted), targets=self.own_files(), per_file=True
+            "flake8", beside_ruff("flake8"), targets=self.own_files(), per_file=True
         )
-        pylint = self.evidence("pylint", superseded=linted)
-        yield from self.folder.checks("pylint", pylint, targets=packages(self.folder))
+        yield from self.folder.checks("pylint", beside_ruff("pylint"), targets=packages(self.folder))
 
     def other_sources(self, ruff: Table) -> tuple[str, ...]:
         """The files of no Python name that ruff is told to read."""
