@@ -178,3 +178,12 @@ def test_a_cache_inside_the_repository_is_no_part_of_it(repo):
     repo.write({"new.txt": "fine\n"})
     run = repo.run(GREENGATE_HOME=str(repo.root / ".cache/greengate"), TMPDIR=str(repo.scratch))
     assert (run.code, run.data["notes"]) == (0, [])
+
+
+def test_lines_are_followed_through_a_large_file_with_many_edits(repo):
+    lines = [f"line {number} of some ordinary text\n" for number in range(30_000)]
+    repo.commit({**GREP, "old.txt": "".join(lines) + "BAD old\n"})
+    lines[::2] = ["other\n"] * 15_000
+    repo.write({"old.txt": "BAD new\n" + "".join(lines) + "BAD old\n"})
+    run = repo.run()
+    assert (run.places(), run.places("known")) == ([("old.txt", 1)], [("old.txt", 30_002)])

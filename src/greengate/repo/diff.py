@@ -8,20 +8,25 @@ from collections.abc import Iterator
 from greengate.errors import CannotJudgeError
 from greengate.model import Edit, Hunk
 from greengate.repo.git import Git, GitError
+from greengate.repo.objects import Objects
 
 #: The most that the changed lines of modified files may hold.
 DIFF_LIMIT = 1024 * 1024 * 1024
+# The histogram diff follows moved code best, but takes quadratic time on a long file with many edits.
+_HISTOGRAM_LIMIT = 512 * 1024
 # Renames are paired by similarity among this many files, which takes quadratic time; exact ones always.
 _OPTIONS = ("-r", "-M", "-l3000", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
 _HUNK = rb"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@"
 
 
-def edits_between(git: Git, old_tree: str, new_tree: str) -> tuple[Edit, ...]:
+def edits_between(objects: Objects, old_tree: str, new_tree: str) -> tuple[Edit, ...]:
+    git = objects.git
     if old_tree == new_tree:
         return ()
     listed = list(_raw(git.records("diff-tree", *_OPTIONS, "-z", "--raw", "--no-abbrev", old_tree, new_tree)))
-    modified = any(edit.old and edit.new and blobs[0] != blobs[1] for edit, blobs in listed)
-    hunks = _hunks(git, old_tree, new_tree) if modified else {}
+    modified = [(edit, blobs) for edit, blobs in listed if edit.old and edit.new and blobs[0] != blobs[1]]
+    large = any(edit.regular and len(objects.read(blobs[1])) > _HISTOGRAM_LIMIT for edit, blobs in modified)
+    hunks = _hunks(git, old_tree, new_tree, "myers" if large else "histogram") if modified else {}
     return tuple(Edit(edit.old, edit.new, hunks.get(blobs, ()), edit.regular) for edit, blobs in listed)
 
 
@@ -38,14 +43,14 @@ def _raw(records: list[str]) -> Iterator[tuple[Edit, tuple[str, str]]]:
         yield edit, (old_blob, new_blob)
 
 
-def _hunks(git: Git, old_tree: str, new_tree: str) -> dict[tuple[str, str], tuple[Hunk, ...]]:
+def _hunks(git: Git, old_tree: str, new_tree: str, algorithm: str) -> dict[tuple[str, str], tuple[Hunk, ...]]:
     """Each pair of blobs' hunks. Keyed so, no quoted file name needs reading."""
     # --text: an attribute that calls a file binary must not hide its lines.
     shape = (
         "-p",
         "-U0",
         "--inter-hunk-context=0",
-        "--histogram",
+        f"--diff-algorithm={algorithm}",
         "--text",
         "--full-index",
         "--diff-filter=MR",

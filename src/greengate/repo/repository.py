@@ -149,7 +149,7 @@ class Repository:
 
     def change(self, base: str, candidate: str) -> Change:
         old, new = self.tree(base), self.tree(candidate)
-        change = Change(old, new, edits_between(self.git, base, candidate))
+        change = Change(old, new, edits_between(self._objects, base, candidate))
         if change.edits:
             old.relatives[new] = new.relatives[old] = change.paths
         return change
