@@ -13,8 +13,8 @@ _TOOLS_PAGE = """\
 <!-- Generated from the catalogue. To regenerate it and greengate.schema.json: python docs/generate.py -->
 # Tools
 
-greengate knows {count} tools. {verified} were run for real, at the version shown. The rest follow their documentation
-or source, and may need correcting. [Detection](detection.md) says when each one is used.
+greengate knows {count} tools. {verified} were run for real, at the version shown. The rest were never run: they follow
+their documentation, and not every flag has been confirmed there. [Detection](detection.md) says when each one is used.
 
 **Narrowing** is what a tool may be given in place of the whole project: the changed files, or the tests that a change
 can affect. **Fixer** is what `greengate fix` runs. A kind marked † runs the project's build scripts, so it waits for
