@@ -11,7 +11,6 @@ from greengate.detect.ecosystem import Found
 from greengate.detect.folder import Folder
 from greengate.detect.survey import Survey
 from greengate.model import Check, Files, Kind, Profile, Project, Tier
-from greengate.tools.catalogue import FAMILIES
 
 
 def detect(files: Files, ignore: tuple[str, ...] = ()) -> Profile:
@@ -55,18 +54,13 @@ def _with_dependencies(projects: Sequence[Project]) -> list[Project]:
 
 def _borrowed(survey: Survey, projects: Sequence[Project], checks: Sequence[Check]) -> Iterator[Check]:
     """Checks for another ecosystem's tools that a folder's tasks run, where no project there claims them."""
-    families = {name: family for family in FAMILIES for name in tools.family(family)}
-    hosts = {project.dir: project.ecosystem for project in reversed(projects)}
     near = {(project.ecosystem, above) for project in projects for above in globs.ancestors(project.dir)}
     claimed = {(check.tool, above) for check in checks for above in globs.ancestors(check.dir)}
-    for folder, host in sorted(hosts.items()):
+    for folder in sorted({project.dir for project in projects}):
         for name in usage.scripted_tools(survey, folder):
-            family = families[name]
+            family = tools.family_of(name)
             if (family, folder) not in near and (name, folder) not in claimed:
-                ecosystem = family if family in ecosystems.NAMES else host
-                yield from (
-                    replace(check, ecosystem=ecosystem) for check in Folder(survey, folder).checks(name)
-                )
+                yield from (replace(check, ecosystem=family) for check in Folder(survey, folder).checks(name))
 
 
 def _without_duplicates(survey: Survey, checks: Sequence[Check]) -> list[Check]:

@@ -5,35 +5,10 @@ from __future__ import annotations
 from importlib import import_module
 
 from greengate.detect.ecosystem import Ecosystem
+from greengate.tools.catalogue import FAMILIES
 
-NAMES: tuple[str, ...] = (
-    "python",
-    "node",
-    "go",
-    "rust",
-    "ruby",
-    "jvm",
-    "dotnet",
-    "php",
-    "cpp",
-    "swift",
-    "scala",
-    "deno",
-    "bazel",
-    "dart",
-    "elixir",
-    "erlang",
-    "gleam",
-    "haskell",
-    "ocaml",
-    "zig",
-    "terraform",
-    "lua",
-    "perl",
-    "shell",
-    # Last, since it only adds what the others have not found.
-    "make",
-)
+#: Each family of tools is named for its ecosystem. Make is last: it only adds what the others have not found.
+NAMES: tuple[str, ...] = (*FAMILIES, "make")
 
 
 def find(name: str) -> Ecosystem:
