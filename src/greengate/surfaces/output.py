@@ -20,7 +20,14 @@ def judge(request: Request) -> Verdict:
         return pipeline.judge(replace(request, progress=progress))
 
 
-def show(verdict: Verdict, form: str = "text", *, show_known: bool = False) -> None:
+def show(
+    verdict: Verdict,
+    form: str = "text",
+    *,
+    show_known: bool = False,
+    outputs: Sequence[tuple[str, Path]] = (),
+) -> None:
+    """Print the report, then write the further ones that `outputs` names."""
     if form == "text":
         from greengate.report import text
 
@@ -31,9 +38,10 @@ def show(verdict: Verdict, form: str = "text", *, show_known: bool = False) -> N
         sys.stdout.flush()
         sys.stdout.buffer.write(_encoded(form, verdict))
     sys.stdout.flush()
+    _save(verdict, outputs)
 
 
-def save(verdict: Verdict, outputs: Sequence[tuple[str, Path]]) -> None:
+def _save(verdict: Verdict, outputs: Sequence[tuple[str, Path]]) -> None:
     for form, path in outputs:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

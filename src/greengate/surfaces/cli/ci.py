@@ -50,7 +50,6 @@ def ci(
     job = job_in(os.environ)
     request = Request(stage=Stage.CI, base=base or None, **selection)
     verdict = judge_job(request, job, output.judge, record=record)
-    output.show(verdict, form or (job.form if job else "text"), show_known=show_known)
-    output.save(verdict, outputs)
+    output.show(verdict, form or (job.form if job else "text"), show_known=show_known, outputs=outputs)
     github_job.publish(verdict, outputs)
     return strictness.exit_code(request, verdict)

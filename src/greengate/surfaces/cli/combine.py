@@ -32,8 +32,7 @@ def combine(
       greengate combine 1.json 2.json
     """
     verdict = shards.combine(list(map(_read, files)))
-    output.show(verdict, form or "text", show_known=show_known)
-    output.save(verdict, outputs)
+    output.show(verdict, form or "text", show_known=show_known, outputs=outputs)
     github_job.publish(verdict, outputs)
     return verdict.status.exit_code
 

@@ -34,6 +34,5 @@ def fix(form: str | None, outputs: list[tuple[str, Path]], show_known: bool, **c
     """
     with terminal.progress() as progress:
         verdict = fixing.fix(Request(progress=progress, **choices))
-    output.show(verdict, form or "text", show_known=show_known)
-    output.save(verdict, outputs)
+    output.show(verdict, form or "text", show_known=show_known, outputs=outputs)
     return verdict.status.exit_code

@@ -58,8 +58,7 @@ def run(
         **selection,
     )
     verdict = output.judge(request)
-    output.show(verdict, form or "text", show_known=show_known)
-    output.save(verdict, outputs)
+    output.show(verdict, form or "text", show_known=show_known, outputs=outputs)
     return verdict.status.exit_code
 
 

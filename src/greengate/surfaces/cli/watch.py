@@ -35,6 +35,5 @@ def watch(form: str | None, outputs: list[tuple[str, Path]], show_known: bool, *
         if isinstance(answer, GreengateError):
             click.echo(f"greengate: {answer}", err=True)
         else:
-            output.show(answer, form or "text", show_known=show_known)
-            output.save(answer, outputs)
+            output.show(answer, form or "text", show_known=show_known, outputs=outputs)
         click.echo(f"\n{time.strftime('%H:%M:%S')} watching for edits\n", err=True)
