@@ -4,7 +4,7 @@ import os
 import sys
 
 from greengate import system
-from greengate.run.process import Cancellation, launch
+from greengate.process import Cancellation, ask, launch
 from projects import RUFF
 
 
@@ -19,6 +19,12 @@ def test_a_shell_line_reads_quoted_words_back(tmp_path):
     line = system.quote([sys.executable, "-c", "import sys; print(sys.argv[1:])", "a b", "c"])
     done = launch(system.in_shell(line), tmp_path, os.environ, 60, Cancellation())
     assert done.stdout.strip() == b"['a b', 'c']"
+
+
+def test_a_program_is_given_its_whole_input_and_nothing_of_ours(tmp_path):
+    count = [sys.executable, "-c", "import sys; print(len(sys.stdin.buffer.read()))"]
+    assert int(ask(count, tmp_path, os.environ, b"\r\n\x1a" * 100_000).stdout) == 300_000
+    assert int(launch(count, tmp_path, os.environ, 60, Cancellation()).stdout) == 0
 
 
 def test_a_program_that_runs_too_long_is_ended(tmp_path):

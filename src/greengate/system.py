@@ -10,6 +10,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import IO, Any
 
 WINDOWS = sys.platform == "win32"
 #: A virtual environment's folder of programs.
@@ -18,7 +19,9 @@ SCRIPTS = "Scripts" if WINDOWS else "bin"
 COMMAND_LINE_LIMIT = 7_000 if WINDOWS else 100_000
 
 # The group's watcher waits on our pipe, so that the group ends even when we are killed outright.
-_WATCHED = 'exec 3<&0 </dev/null; ( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-'
+_WATCHED = (
+    'exec 9<"$1" 3<&0 <&9 9<&-; shift; ( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-'
+)
 
 
 def cores() -> int:
@@ -62,20 +65,19 @@ def quote(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if WINDOWS else shlex.join(words)
 
 
-def start_group(argv: Sequence[str], cwd: Path, env: Mapping[str, str]) -> subprocess.Popen[bytes]:
-    """Start a program with no input and no terminal, at the head of a process tree that `end_group` ends."""
-    pipe = subprocess.PIPE
+def start_group(
+    argv: Sequence[str], cwd: Path, env: Mapping[str, str], stdin: IO[bytes] | None
+) -> subprocess.Popen[bytes]:
+    """Start a program with no terminal, at the head of a process tree that `end_group` ends."""
+    shared: dict[str, Any] = {"cwd": cwd, "env": env, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     if sys.platform == "win32":
         # cmd.exe does not read the quoting that Python would give its one argument.
         line = f'{quote(argv[:4])} "{argv[4]}"' if tuple(argv[:4]) == in_shell("")[:4] else quote(argv)
         flags = subprocess.CREATE_NEW_PROCESS_GROUP
-        return subprocess.Popen(
-            line, cwd=cwd, env=env, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, creationflags=flags
-        )
-    watched = [*in_shell(_WATCHED), "greengate", *argv]
-    return subprocess.Popen(
-        watched, cwd=cwd, env=env, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
-    )
+        return subprocess.Popen(line, stdin=stdin or subprocess.DEVNULL, creationflags=flags, **shared)
+    passed = [stdin.fileno()] if stdin else []
+    watched = [*in_shell(_WATCHED), "greengate", f"/dev/fd/{passed[0]}" if passed else os.devnull, *argv]
+    return subprocess.Popen(watched, stdin=subprocess.PIPE, pass_fds=passed, start_new_session=True, **shared)
 
 
 def end_group(process: subprocess.Popen[bytes]) -> None:

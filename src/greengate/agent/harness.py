@@ -8,7 +8,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from greengate.errors import GreengateError
-from greengate.run.process import Cancellation
+from greengate.process import Cancellation
 from greengate.values import frozen
 
 

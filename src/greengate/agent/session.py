@@ -25,8 +25,8 @@ from greengate.config.settings import Settings
 from greengate.errors import GreengateError
 from greengate.gate import terms
 from greengate.model import Stage, Status, Tier, Verdict
+from greengate.process import Cancellation
 from greengate.repo.repository import Repository
-from greengate.run.process import Cancellation
 from greengate.store import history
 from greengate.text import printable
 

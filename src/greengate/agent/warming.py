@@ -12,9 +12,9 @@ from greengate.agent.worktrees import Workspace
 from greengate.errors import CancelledError, GreengateError
 from greengate.gate import pipeline
 from greengate.model import Stage, Tier
+from greengate.process import Cancellation
 from greengate.repo.repository import Repository
 from greengate.run import plan
-from greengate.run.process import Cancellation
 from greengate.store import marks
 
 MOST_RUNS = 4

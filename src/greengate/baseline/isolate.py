@@ -16,13 +16,13 @@ from filelock import FileLock, Timeout
 from greengate import system
 from greengate.baseline import clone
 from greengate.detect.ecosystem import Placement
+from greengate.process import Cancellation
 from greengate.repo import mirror
 from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
 from greengate.run.bind import Binding
 from greengate.run.fingerprint import configs_above
 from greengate.run.ignored import Ignored, IgnoredInput
-from greengate.run.process import Cancellation
 from greengate.run.site import Site
 from greengate.store import cache, places
 

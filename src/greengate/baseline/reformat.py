@@ -5,13 +5,12 @@ It says the same of an unformatted file that was made worse, so each version of 
 
 from __future__ import annotations
 
-import subprocess
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
-from greengate import globs
+from greengate import globs, process
 from greengate.model import Files, Finding
 from greengate.run.bind import Binding
 from greengate.run.outcome import Outcome
@@ -59,16 +58,5 @@ def _lines(binding: Binding, root: Path, path: str, name: str, data: bytes) -> l
     ours = [word.replace("{file}", target) for word in tool.reformat[1:]]
     subcommand = list(takewhile(lambda word: not word.startswith("-"), ours))
     argv = [*binding.program, *subcommand, *own, *ours[len(subcommand) :]]
-    try:
-        done = subprocess.run(
-            argv,
-            input=data,
-            cwd=root / check.dir,
-            env={**binding.variables, **tool.env},
-            capture_output=True,
-            timeout=60,
-            check=True,
-        )
-    except (OSError, subprocess.SubprocessError):
-        return []
-    return findings_between(path, decode(data), decode(done.stdout))
+    done = process.ask(argv, root / check.dir, {**binding.variables, **tool.env}, data)
+    return findings_between(path, decode(data), decode(done.stdout)) if done and not done.exit_code else []

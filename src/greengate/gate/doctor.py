@@ -15,11 +15,11 @@ from greengate.gate import umbrella
 from greengate.gate.request import Terms
 from greengate.gate.terms import current_terms
 from greengate.model import Check, Grant, Kind, Profile, Project
+from greengate.process import Cancellation, launch
 from greengate.repo import hooks_folder
 from greengate.repo.repository import Repository
 from greengate.report.doctor import Health, Observation
 from greengate.run.bind import Binding, bind
-from greengate.run.process import Cancellation, launch
 from greengate.text import decode, some_of
 from greengate.tools import runtimes
 from greengate.tools.catalogue import FAMILIES

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from greengate.config.settings import Settings
 from greengate.model import Check, CheckResult, Grant, Profile, Stage, Tier
-from greengate.run.process import Cancellation
+from greengate.process import Cancellation
 from greengate.values import frozen
 
 

@@ -11,9 +11,9 @@ import watchfiles
 from greengate.errors import GreengateError
 from greengate.gate.request import Request
 from greengate.model import Verdict
+from greengate.process import Cancellation
 from greengate.repo import snapshot
 from greengate.repo.repository import Repository
-from greengate.run.process import Cancellation
 
 #: A burst ends after this long a pause, or this long after it began.
 _QUIET_MS, _LONGEST_MS = 150, 1500

@@ -14,10 +14,10 @@ from pathlib import Path
 from greengate import system
 from greengate.detect.environments import leaks
 from greengate.model import Finding, Severity
+from greengate.process import Cancellation, Finished, launch
 from greengate.run.bind import Binding
 from greengate.run.invocation import invocation, preparations
 from greengate.run.outcome import Outcome
-from greengate.run.process import Cancellation, Finished, launch
 from greengate.run.redaction import Redactor
 from greengate.run.reports import reports_in, stamps, written_since
 from greengate.run.site import Site

@@ -11,10 +11,10 @@ from pathlib import Path
 from greengate import globs
 from greengate.detect.environments.python import installed_packages, interpreter_of
 from greengate.model import Check
+from greengate.process import launch
 from greengate.repo.snapshot import stamp
 from greengate.run.bind import Binding
 from greengate.run.execute import Executor
-from greengate.run.process import launch
 from greengate.store import cache
 from greengate.tools.tool import Tool
 

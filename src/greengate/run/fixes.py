@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from greengate import globs, system
+from greengate.process import Cancellation, launch
 from greengate.run.bind import Binding, user_variables
 from greengate.run.invocation import invocation
 from greengate.run.narrow import batches
-from greengate.run.process import Cancellation, launch
 from greengate.run.site import Site
 from greengate.store import places
 from greengate.tools.commandline import as_target, split

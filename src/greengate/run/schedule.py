@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Generic, TypeVar
 
 from greengate.errors import CancelledError
-from greengate.run.process import Cancellation
+from greengate.process import Cancellation
 
 T = TypeVar("T")
 R = TypeVar("R")

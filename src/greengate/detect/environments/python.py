@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from greengate import globs, system
+from greengate import globs, process, system
 from greengate.detect.ecosystem import Environment, Placement
 from greengate.detect.environments import leaks, python_managers
 from greengate.text import decode
@@ -156,16 +155,8 @@ def _interpreters(placement: Placement) -> list[Path]:
 
 def _ask(python: Path, placement: Placement) -> list[Path]:
     """An interpreter's prefix and then its import path; nothing if it does not start."""
-    try:
-        done = subprocess.run(
-            [python, "-B", "-c", _SEARCH_PATH],
-            cwd=placement.root / placement.dir,
-            env=placement.variables,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=60,
-            check=True,
-        )
-    except (OSError, subprocess.SubprocessError):
+    asked = [str(python), "-B", "-c", _SEARCH_PATH]
+    done = process.ask(asked, placement.root / placement.dir, placement.variables)
+    if not done or done.exit_code:
         return []
     return [Path(line) for line in os.fsdecode(done.stdout).splitlines() if os.path.isabs(line)]

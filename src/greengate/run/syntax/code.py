@@ -5,13 +5,12 @@ from __future__ import annotations
 import ast
 import json
 import re
-import subprocess
 import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from greengate import globs, system
+from greengate import globs, process, system
 from greengate.detect import ecosystems
 from greengate.model import Profile
 from greengate.run.bind import user_variables
@@ -70,7 +69,7 @@ class Interpreters:
         newest: tuple[int, ...] = sys.version_info[:2]
         for python in filter(None, [own] if own else on_path):
             done = _feed([str(python), "-I", "-S", "-c", _PARSE_PYTHON], data, self.root)
-            if done.returncode == 0:
+            if done.exit_code == 0:
                 return True
             newest = max(newest, tuple(map(int, re.findall(rb"\d+", done.stdout))))
         if newest < wanted:
@@ -80,7 +79,7 @@ class Interpreters:
     def javascript(self, texts: Mapping[str, str]) -> dict[str, Fault]:
         sift = [self._program("node"), "--experimental-vm-modules", "--no-warnings", "-e", _SIFT_JAVASCRIPT]
         done = _feed(sift, json.dumps(texts).encode(), self.root)
-        if done.returncode:
+        if done.exit_code:
             raise UncheckableError("node did not start")
         suspects = (path for path in json.loads(done.stdout) if not re.search(_NEEDS_COMPILER, texts[path]))
         return {path: self._javascript_fault(texts[path]) for path in suspects}
@@ -106,7 +105,7 @@ class Interpreters:
 
     def _complaint(self, argv: Sequence[str], text: str) -> str:
         done = _feed([self._program(argv[0]), *argv[1:]], text.encode(errors="replace"), self.root)
-        return done.stderr.decode(errors="replace") if done.returncode else ""
+        return done.stderr.decode(errors="replace") if done.exit_code else ""
 
     @staticmethod
     def _program(name: str) -> str:
@@ -123,14 +122,11 @@ def _first_fault(said: str, pattern: str, text: str) -> Fault | None:
     raise UncheckableError(said.strip().partition("\n")[0])
 
 
-def _feed(argv: Sequence[str], data: bytes, cwd: Path) -> subprocess.CompletedProcess[bytes]:
+def _feed(argv: Sequence[str], data: bytes, cwd: Path) -> process.Finished:
     # These would load code of the user's into the interpreter.
     variables = {
         k: v for k, v in user_variables().items() if k not in ("NODE_OPTIONS", "RUBYOPT", "BASH_ENV")
     }
-    try:
-        return subprocess.run(
-            argv, input=data, cwd=cwd, env=variables, capture_output=True, timeout=120, check=False
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise UncheckableError(f"{Path(argv[0]).name} did not answer") from error
+    if done := process.ask(argv, cwd, variables, data):
+        return done
+    raise UncheckableError(f"{Path(argv[0]).name} did not answer")

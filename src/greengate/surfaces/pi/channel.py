@@ -19,7 +19,7 @@ from typing import Any
 
 from greengate.agent.harness import Harness
 from greengate.errors import GreengateError
-from greengate.run.process import Cancellation
+from greengate.process import Cancellation
 
 Json = dict[str, Any]
 

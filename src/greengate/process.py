@@ -1,4 +1,4 @@
-"""The one place that launches a check's program."""
+"""The one place that launches the project's programs: checks, fixers and interpreters."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ from greengate.values import frozen
 OUTPUT_LIMIT = 256 * 1024 * 1024
 # How long a daemon that left the process group may keep a pipe open.
 _PIPE_GRACE_SECONDS = 2
+_ANSWER_SECONDS = 120
 
 
 class Cancellation:
@@ -57,12 +58,31 @@ class Finished:
     ended: str | None = None
 
 
+def ask(argv: Sequence[str], cwd: Path, env: Mapping[str, str], given: bytes = b"") -> Finished | None:
+    """A quick program's answer to this input; None if it could not be started, or had to be ended."""
+    import tempfile
+
+    try:
+        with tempfile.TemporaryFile() as stdin:
+            stdin.write(given)
+            stdin.seek(0)
+            done = launch(argv, cwd, env, _ANSWER_SECONDS, Cancellation(), stdin)
+    except OSError:
+        return None
+    return None if done.ended else done
+
+
 def launch(
-    argv: Sequence[str], cwd: Path, env: Mapping[str, str], timeout: float, cancellation: Cancellation
+    argv: Sequence[str],
+    cwd: Path,
+    env: Mapping[str, str],
+    timeout: float,
+    cancellation: Cancellation,
+    stdin: IO[bytes] | None = None,
 ) -> Finished:
     """Run a program to its end. Nothing that it started in its process group outlives it."""
     started = time.monotonic()
-    process = system.start_group(argv, cwd, env)
+    process = system.start_group(argv, cwd, env, stdin)
     reasons: list[str] = []
 
     def end(reason: str) -> None:
