@@ -77,3 +77,27 @@ def test_a_hook_says_what_to_do_when_greengate_is_gone(repo):
     passed, said = attempt(repo, "commit", "--allow-empty", "-m", "change", PATH=str(repo.scratch / "bin"))
     assert not passed
     assert "greengate is no longer installed" in said
+
+
+@pytest.mark.parametrize("command", ["install", "uninstall"])
+def test_lines_added_to_our_hook_are_never_lost(repo, command):
+    repo.sh("greengate", "install", "git")
+    repo.write({".git/hooks/pre-push": repo.read(".git/hooks/pre-push").replace("unset", "./mine\nunset")})
+    before, done = repo.state(), repo.gate(command, "git")
+    assert (done.returncode, "pre-push was edited" in done.stderr, repo.state()) == (2, True, before)
+
+
+def test_a_hook_that_links_to_another_comes_back_as_a_link(repo):
+    own_hook(repo, ".git/hooks/pre-commit", "true")
+    (link := repo.root / ".git/hooks/pre-merge-commit").symlink_to("pre-commit")
+    before = repo.state()
+    for command in ("install", "install", "uninstall"):
+        repo.sh("greengate", command, "git")
+    assert (link.is_symlink(), repo.state()) == (True, before)
+
+
+def test_a_broken_link_does_not_take_the_place_of_a_kept_hook(repo):
+    own_hook(repo, ".git/hooks/pre-commit.before-greengate", "./mine")
+    (repo.root / ".git/hooks/pre-commit").symlink_to("gone")
+    assert repo.gate("install", "git").returncode == 2
+    assert "./mine" in repo.read(".git/hooks/pre-commit.before-greengate")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 import shlex
@@ -26,6 +27,8 @@ from greengate.surfaces.setup.files import changing, current_repository
 
 HOOKS = ("pre-commit", "pre-merge-commit", "pre-push")
 _KEPT = ".before-greengate"
+#: Opens the last line of our hook, which shows whether someone has edited the rest.
+_SEAL = "# greengate's checksum: "
 
 # Only the shell's own commands: an editor's PATH may hold nothing else.
 _SCRIPT = """\
@@ -66,13 +69,20 @@ def install() -> None:
     with changing(folder.path):
         folder.path.mkdir(parents=True, exist_ok=True)
         slots = {name: slot_of(folder.path / name) for name in HOOKS}
+        # Told before any is written, because one hook may be a link to another.
+        theirs = {name for name, slot in slots.items() if os.path.lexists(slot) and not _is_our_file(slot)}
         for name, slot in slots.items():
-            _refuse_to_lose(slot, folder.path / f"{name}{_KEPT}")
+            (_refuse_to_lose if name in theirs else _refuse_edited)(slot, folder.path / f"{name}{_KEPT}")
         for name, slot in slots.items():
             kept = folder.path / f"{name}{_KEPT}"
-            if os.path.lexists(slot) and not is_ours(slot):
+            script = os.fsencode(_script(name, text_of(slot if name in theirs else kept)))
+            if name in theirs:
                 slot.replace(kept)
-            places.write_atomically(slot, os.fsencode(_script(name, kept)), 0o777)
+            try:
+                places.write_atomically(slot, script, 0o777)
+            finally:
+                if name in theirs and not os.path.lexists(slot):
+                    kept.replace(slot)
             click.echo(f"{slot}: installed" + (f", after {kept.name}" if os.path.lexists(kept) else ""))
     click.echo("Pushes run the tests too, once you `greengate allow tests`.")
 
@@ -89,7 +99,9 @@ def uninstall() -> None:
     folder = hooks_folder(current_repository()).path
     places_of = ((name, folder / f"{name}{ending}") for name in HOOKS for ending in ("", UNDER_FRAMEWORK))
     with changing(folder):
-        ours = [(name, path) for name, path in places_of if is_ours(path)]
+        ours = [(name, path) for name, path in places_of if _is_our_file(path)]
+        for name, path in ours:
+            _refuse_edited(path, folder / f"{name}{_KEPT}")
         for name, path in ours:
             if os.path.lexists(kept := folder / f"{name}{_KEPT}"):
                 kept.replace(path)
@@ -119,30 +131,49 @@ def _refuse_shared(folder: HooksFolder) -> None:
     raise GreengateError(f"{why}, so nothing was written.", f"Add a line to each file yourself:{lines}")
 
 
+def _is_our_file(hook: Path) -> bool:
+    return is_ours(hook) and not hook.is_symlink()
+
+
+def _refuse_edited(ours: Path, kept: Path) -> None:
+    text = text_of(ours)
+    if text and text != _sealed(text.rpartition(_SEAL)[0]):
+        raise GreengateError(
+            f"{ours} was edited after greengate wrote it, so nothing was changed.",
+            f"Move your own lines to a script named {kept.name} beside it, delete {ours.name}, "
+            "and run `greengate install git`.",
+        )
+
+
 def _refuse_to_lose(slot: Path, kept: Path) -> None:
-    if slot.exists() and not is_ours(slot) and kept.exists() and text_of(slot) != text_of(kept):
+    if os.path.lexists(kept) and not (slot.is_file() and text_of(slot) == text_of(kept)):
         raise GreengateError(
             f"{slot} has replaced greengate's hook, and {kept.name} still holds an earlier one.",
             "Merge the two, or delete the one that you no longer want, and run again.",
         )
 
 
-def _script(name: str, kept: Path) -> str:
+def _script(name: str, earlier: str) -> str:
     has_input = name == "pre-push"
-    return _SCRIPT.format(
+    script = _SCRIPT.format(
         mark=MARK,
         name=name,
-        kept=kept.name,
-        call=_call(name, text_of(kept)),
+        kept=name + _KEPT,
+        call=_call(name, earlier),
         program=shlex.quote(Path(sys.argv[0]).absolute().as_posix()),
         read=_READ_REFS * has_input,
         feed='printf %s "$refs" | ' * has_input,
     )
+    return _sealed(script)
 
 
-def _call(name: str, kept: str) -> str:
+def _sealed(script: str) -> str:
+    return f"{script}{_SEAL}{hashlib.sha256(os.fsencode(script)).hexdigest()[:12]}\n"
+
+
+def _call(name: str, earlier: str) -> str:
     """A shell script that picks its work by its own name must still see that name."""
-    shell = re.match(r"#!\s*(\S*/(?:env +)?(?:ba|da)?sh(?: +-\w+)?)\n", kept)
-    if shell and re.search(r"basename|\$\{0##", kept) and "BASH_SOURCE" not in kept:
+    shell = re.match(r"#!\s*(\S*/(?:env +)?(?:ba|da)?sh(?: +-\w+)?)[ \t]*\n", earlier)
+    if shell and re.search(r"basename|\$\{0##", earlier) and "BASH_SOURCE" not in earlier:
         return f"""{shell[1]} -c '. "$0{_KEPT}"' "${{0%/*}}/{name}\""""
     return '"$kept"'

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Callable
+from typing import Any
 
 import yaml
 
@@ -18,53 +20,86 @@ _TYPES = f"{_TYPES_KEY}: [pre-commit, pre-push] # for greengate"
 
 def with_hooks(text: str, source: Source | None) -> str:
     """With no source, the hooks call the `greengate` on PATH."""
-    newline, lines = _split(text)
-    if not _keys(text):
-        lines[-1:] = [*filter(None, lines[-1:]), "repos: []", ""]
-    keys = _keys(newline.join(lines))
-    key, repos = _repos(keys)
-    present = {_id(hook) for repo in repos.value for hook in _hooks(repo)}
-    if not (missing := [each for each in _IDS if each not in present]):
+    if not (missing := [each for each in _IDS if each not in _ids_in(text)]):
         return text
     entry = _entry(missing, source)
-    if repos.flow_style and repos.value:
-        raise _by_hand("lists its repos on one line", entry)
-    if repos.flow_style:
-        at, indent = key.start_mark.line + 1, 2
-        lines[at - 1] = re.sub(r" *\[ *\]", "", lines[at - 1], count=1)
-    else:
-        at = _end(repos.value[-1])
-        indent = _dash(lines, repos.value[-1])[1]
-    lines[at:at] = [" " * indent + line for line in entry]
-    if _TYPES_KEY not in keys:
-        lines.insert(key.start_mark.line, _TYPES)
-    edited = newline.join(lines)
-    before, after = _loaded(text), _loaded(edited)
-    if after is None or after[:-1] != (before or []):
-        raise _by_hand("has a layout that greengate cannot add to", entry)
+    edited = _edited(text, lambda lines: _add(lines, entry))
+    if edited is None or _ids_in(edited) != _ids_in(text) | {*missing}:
+        raise _by_hand("\n".join(["Add this to `repos`:", *entry]))
     return edited
 
 
 def without_hooks(text: str) -> str:
-    newline, lines = _split(text)
-    if not (keys := _keys(text)):
+    if _ids_in(text).isdisjoint(_IDS):
         return text
-    key, repos = _repos(keys)
-    left = len(repos.value)
-    for repo in reversed(repos.value):
-        hooks = _hooks(repo)
-        ours = [hook for hook in hooks if _id(hook) in _IDS]
-        whole = bool(ours) and len(ours) == len(hooks)
-        left -= whole
-        for node in [repo] if whole else reversed(ours):
-            del lines[_dash(lines, node)[0] : _end(node)]
-    if repos.value and not left:
-        lines[key.start_mark.line] = lines[key.start_mark.line].replace(":", ": []", 1)
-    return newline.join(line for line in lines if line != _TYPES)
+    edited = _edited(text, _remove)
+    if edited is None or _ids_in(edited) != _ids_in(text) - {*_IDS}:
+        raise _by_hand(f"Take out the hooks {' and '.join(f'`{each}`' for each in _IDS)} yourself.")
+    return edited
 
 
 def is_empty(text: str) -> bool:
     return text.strip() == "repos: []"
+
+
+def _edited(text: str, edit: Callable[[list[str]], None]) -> str | None:
+    """None if the edit cannot be made, or would change the meaning of anything that is not ours."""
+    mark = "\ufeff" * text.startswith("\ufeff")
+    newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
+    lines = text.removeprefix(mark).split(newline)
+    try:
+        edit(lines)
+        edited = mark + newline.join(lines)
+        return edited if _theirs(edited) == _theirs(text) else None
+    except (GreengateError, LookupError, RecursionError):
+        return None
+
+
+def _add(lines: list[str], entry: list[str]) -> None:
+    if not _keys("\n".join(lines)):
+        lines[-1:] = [*filter(None, lines[-1:]), "repos: []", ""]
+    keys = _keys("\n".join(lines))
+    key, repos = _repos(keys)
+    margin = key.start_mark.column
+    if repos.flow_style:
+        at, indent = key.start_mark.line + 1, margin + 2
+        lines[at - 1] = re.sub(r": *\[ *\]", ":", lines[at - 1], count=1)
+    else:
+        at, indent = _end(repos.value[-1]), _dash(lines, repos.value[-1])[1]
+    lines[at:at] = [" " * indent + line for line in entry]
+    if _TYPES_KEY not in keys:
+        lines.insert(key.start_mark.line, " " * margin + _TYPES)
+
+
+def _remove(lines: list[str]) -> None:
+    key, repos = _repos(_keys("\n".join(lines)))
+    for repo in reversed(repos.value):
+        for node in [repo] if _is_all_ours(repo) else reversed([*filter(_is_ours, _hooks(repo))]):
+            del lines[_dash(lines, node)[0] : _end(node)]
+    if all(map(_is_all_ours, repos.value)):
+        lines[key.start_mark.line] = lines[key.start_mark.line].replace(":", ": []", 1)
+    lines[:] = (line for line in lines if line.strip() != _TYPES)
+
+
+def _theirs(text: str) -> dict[str, object]:
+    """What the file says, less our hooks and the stages that we install them for."""
+    keys = _keys(text)
+    repos = [repo for repo in _repos(keys)[1].value if not _is_all_ours(repo)] if keys else []
+    rest = {name: _meaning(value) for name, (_, value) in keys.items() if name != _TYPES_KEY}
+    return rest | {"repos": list(map(_meaning, repos))}
+
+
+def _meaning(node: yaml.Node) -> Any:
+    if isinstance(node, yaml.MappingNode):
+        return [(key.value, _meaning(value)) for key, value in node.value]
+    if isinstance(node, yaml.SequenceNode):
+        return [_meaning(each) for each in node.value if not _is_ours(each)]
+    return node.value
+
+
+def _ids_in(text: str) -> set[str]:
+    keys = _keys(text)
+    return {_id(hook) for repo in _repos(keys)[1].value for hook in _hooks(repo)} if keys else set()
 
 
 def _entry(ids: list[str], source: Source | None) -> list[str]:
@@ -89,22 +124,10 @@ def _scalar(value: str) -> str:
     )
 
 
-def _split(text: str) -> tuple[str, list[str]]:
-    newline = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
-    return newline, text.split(newline)
-
-
-def _loaded(text: str) -> list[object] | None:
-    try:
-        return list((yaml.safe_load(text) or {}).get("repos", ()))
-    except (yaml.YAMLError, TypeError):
-        return None
-
-
 def _keys(text: str) -> dict[str, tuple[yaml.Node, yaml.Node]]:
     try:
         root = yaml.compose(text, yaml.SafeLoader)
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, RecursionError) as error:
         raise GreengateError(f"{NAME} is not valid YAML: {error}", "Mend it, and run again.") from None
     if root is not None and not isinstance(root, yaml.MappingNode):
         raise GreengateError(f"{NAME} has no `repos` key.", "Run `pre-commit migrate-config`, and run again.")
@@ -133,15 +156,21 @@ def _id(hook: yaml.Node) -> str:
     return str(named.value) if named else ""
 
 
+def _is_ours(hook: yaml.Node) -> bool:
+    return _id(hook) in _IDS
+
+
+def _is_all_ours(repo: yaml.Node) -> bool:
+    return bool(_hooks(repo)) and all(map(_is_ours, _hooks(repo)))
+
+
 def _dash(lines: list[str], item: yaml.Node) -> tuple[int, int]:
-    """The line and column of the dash that opens a list's item."""
+    """The line and column of the dash that opens a list's item. Raises LookupError if none does."""
     line = item.start_mark.line
     for at, opening in ((line, lines[line][: item.start_mark.column]), (line - 1, lines[line - 1])):
-        if opening.strip() == "-":
+        if opening.partition("#")[0].strip() == "-":
             return at, opening.index("-")
-    raise GreengateError(
-        f"{NAME} has a list that greengate cannot edit, at line {line + 1}.", "Edit it by hand."
-    )
+    raise LookupError
 
 
 def _end(node: yaml.Node) -> int:
@@ -152,5 +181,5 @@ def _end(node: yaml.Node) -> int:
     return int(node.end_mark.line + bool(node.end_mark.column))
 
 
-def _by_hand(why: str, entry: list[str]) -> GreengateError:
-    return GreengateError(f"{NAME} {why}, so it was left alone.", "\n".join(["Add this to `repos`:", *entry]))
+def _by_hand(remedy: str) -> GreengateError:
+    return GreengateError(f"{NAME} has a layout that greengate cannot edit, so it was left alone.", remedy)
