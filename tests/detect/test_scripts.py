@@ -34,6 +34,28 @@ def test_a_script_gives_its_tools_in_their_read_only_form(commands, script, expe
 
 
 @pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("prettier -uw src", "prettier --check -u src"),
+        ("rubocop -DA lib", "rubocop -D lib"),
+        ("jest -iu", "jest -i"),
+        ("pytest -xvk fast -rxs", "pytest -v -k fast -rxs"),
+        ("stylua -cs src", "stylua --check -s src"),
+        ("eslint -ounix.txt src", "eslint src"),
+        ("go vet -composites=false -tags x ./...", "go vet -composites=false -tags x ./..."),
+        ("jest --update-snapshot", "jest"),
+        ("pytest --inline-snapshot=fix", "pytest"),
+        ("go test ./... -update-golden", "go test ./..."),
+        ("deno test -A -- --update", "deno test"),
+        ("deno test -A -- -u", "deno test"),
+        ("ruff check --fixable F src", "ruff check --no-fix --fixable F src"),
+    ],
+)
+def test_no_spelling_of_an_option_that_writes_is_kept(commands, script, expected):
+    assert list(commands(package(check=script)).values()) == [expected]
+
+
+@pytest.mark.parametrize(
     "lint",
     [
         "npm run lint:js && npm run -s lint:style",

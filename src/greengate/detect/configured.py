@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,11 +12,14 @@ from greengate import globs, tools
 from greengate.config.settings import CheckSettings
 from greengate.detect.calls import calls_of
 from greengate.detect.script import Origin, Script
+from greengate.detect.shell import commands
 from greengate.detect.survey import Survey
 from greengate.errors import GreengateError, nearest
 from greengate.model import Check, Files, Grant, Kind, Profile
 from greengate.tools import reading
 from greengate.tools.commandline import read_only
+
+_CONDITIONS = ("test", "[", "[[", "false", "exit", "ls", "cat", "find", "which", "command", "type", "hash")
 
 
 def configure(profile: Profile, entries: Sequence[CheckSettings], files: Files) -> Profile:
@@ -86,7 +90,9 @@ def _as_catalogued(check: Check, survey: Survey, profile: Profile) -> Iterator[C
     line = check.command if check.shell else shlex.join(check.argv)
     calls = calls_of(survey, Script("", check.dir, "", Origin.INLINE, (line,)))
     plain = all(call.tool and call.exact and not (call.wildcards or call.tolerated) for call in calls)
-    if check.parser or not calls or not plain or any(sign in line for sign in "|<>"):
+    # `test -f schema.sql` leads to no call, and yet may fail.
+    judges = any(each.words[0] in _CONDITIONS for each in commands(line))
+    if check.parser or not calls or not plain or judges or re.search(r"[|<>]|! ", line):
         yield check
         return
     for number, call in enumerate(calls, 1):

@@ -44,6 +44,7 @@ _HARMFUL_OPTIONS = (
     r"--(fix.*|write|apply.*|in-?place|watch(All)?|auto-?(correct.*|fix|promote)|install.*|bless|ui"
     r"|update.*|snapshot-update)(=true)?|-w|-update"
 )
+_REWRITING_WORDS = "update bless overwrite fix record regen regenerate write rewrite autocorrect"
 _ASKING = "--version --help --init --print-config --showConfig --collect-only --no-run --verifytypes"
 #: They write unless told only to check.
 _FORMATTING_WORDS = "fmt format oxfmt gofumpt goimports rustfmt autopep8 yapf autoflake sort-package-json"
@@ -96,8 +97,10 @@ def writes(command: Command) -> bool:
     )
 
 
-def asks_to_write(variable: str) -> bool:
-    return not set(parts(variable)).isdisjoint(("update", "bless", "overwrite", "fix", "record", "regen"))
+def asks_to_write(setting: str) -> bool:
+    """Whether the words of a variable's name, or of an option, ask for files to be rewritten."""
+    said = parts(setting)
+    return "no" not in said[:1] and not set(said).isdisjoint(_REWRITING_WORDS.split())
 
 
 def asks_about_itself(words: Sequence[str]) -> bool:

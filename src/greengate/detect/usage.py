@@ -206,6 +206,8 @@ def _argv(survey: Survey, use: Use, tool: Tool, targets: Argv | None) -> Argv | 
         return None
     words = coverage.expanded(survey, tool, call.dir, call.words, call.wildcards)
     argv = _read_only(tool, words)
+    if _may_write(tool, argv):
+        return None
     named = coverage.targets(survey, tool, call.dir, argv)
     if call.script.origin is not Origin.TASK and coverage.names_absent_path(survey, tool, call.dir, argv):
         return None
@@ -215,6 +217,15 @@ def _argv(survey: Survey, use: Use, tool: Tool, targets: Argv | None) -> Argv | 
         return None if chosen == () else _with(argv, chosen or (usual if targets is None else targets))
     # `eslint --fix` has lost its only argument, and an older eslint would then read nothing.
     return _with(argv, usual) if not named and argv == (*tool.command, *tool.required) else argv
+
+
+def _may_write(tool: Tool, argv: Argv) -> bool:
+    """Whether an option that the catalogue does not know, such as a plugin's or the tests' own, asks to."""
+    line = commandline.split(tool, argv)
+    known = {*tool.valued, *tool.switches, *tool.required}
+    options = (word for word in (*line.options, *line.tail) if word.startswith("-"))
+    unknown = (word for word in options if word.partition("=")[0] not in known)
+    return "-u" in line.tail or any(map(effects.asks_to_write, unknown))
 
 
 def _with(argv: Argv, targets: Argv) -> Argv:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from greengate.tools.tool import Argv, Tool
 from greengate.values import frozen
@@ -79,7 +80,7 @@ def read_only(tool: Tool, words: Sequence[str]) -> Argv:
     """A project's own command for the tool, in its read-only form."""
     arguments, tail = _part_tail(_arguments(tool, words))
     kept: list[str] = []
-    remaining = iter(arguments)
+    remaining = (each for word in arguments for each in _unbundled(tool, word))
     for word in remaining:
         if word.partition("=")[0] not in tool.dropped:
             kept.append(word)
@@ -89,3 +90,19 @@ def read_only(tool: Tool, words: Sequence[str]) -> Argv:
         kept = list(tool.defaults)
     lacking = [word for word in tool.required if word not in (*kept, *tail)]
     return (*tool.command, *lacking, *kept, *tail)
+
+
+def _unbundled(tool: Tool, word: str) -> Iterator[str]:
+    """`-uw` as `-u -w`, and `-owrite` as `-o write`, where a dropped option hides in the word."""
+    known = tool.valued | tool.dropped | set(tool.required)
+    # A tool with options such as `-tags` takes none in a bundle.
+    if (
+        not re.match(r"-[A-Za-z]{2}", word)
+        or word in tool.switches
+        or any(re.match(r"-[a-z]{2}", option) for option in known)
+    ):
+        yield word
+        return
+    end = next((at for at, letter in enumerate(word[1:], 2) if f"-{letter}" in tool.valued), len(word))
+    options = [f"-{letter}" for letter in word[1:end]]
+    yield from [word] if tool.dropped.isdisjoint(options) else filter(None, (*options, word[end:]))

@@ -89,6 +89,8 @@ def _whole(argv: Argv) -> Argv | None:
     """The project's command if it covers the module, less what only CI's machine may support."""
     if "./..." not in argv or any(word.startswith(("-exec", "-vettool")) for word in argv):
         return None
+    if re.search(r"-mod[ =]mod\b", " ".join(argv)):  # It rewrites go.mod.
+        return None
     return tuple(word for word in argv if word.lstrip("-") != "race")
 
 
