@@ -14,7 +14,7 @@ from greengate.errors import GreengateError
 from greengate.gate import terms
 from greengate.gate.request import Request, Terms
 from greengate.model import Grant, Profile, Stage
-from greengate.repo import snapshot
+from greengate.repo import history, snapshot
 from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
 from greengate.run.reach import is_doc
@@ -32,10 +32,10 @@ class Start:
     grants: Mapping[Grant, bool]
 
     @classmethod
-    def of(cls, repository: Repository, *, at_head: bool = False) -> Start:
+    def of(cls, repository: Repository, *, as_checked_out: bool = False) -> Start:
         """The work tree as it is now, or as it was checked out."""
         taken, head = snapshot.take(repository), repository.head
-        tree = head.tree if at_head and head else taken.tree
+        tree = taken.tree if not as_checked_out else head.tree if head else repository.empty_tree
         settings, grants = _decided(repository, tree)
         return cls(
             str(repository.root), tree, taken.taken_ns, head.commit if head else None, settings, grants
@@ -53,7 +53,7 @@ class Start:
         """What judges the change from here to the tree `now`."""
         began = self.terms(repository)
         moved = self.head and repository.head and repository.head.commit != self.head
-        brought_in = moved and repository.older_commit_brought_in(str(self.head), self.taken_ns)
+        brought_in = moved and history.older_commit_brought_in(repository, str(self.head), self.taken_ns)
         return Request(
             directory=repository.root,
             stage=Stage.AGENT,

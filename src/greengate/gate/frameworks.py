@@ -84,7 +84,7 @@ def _for_files(request: Request, repository: Repository, names: Sequence[str], i
     tracked = history.tracked(repository, here)
     is_all = is_long or all(path in paths or not os.path.lexists(repository.root / path) for path in tracked)
     # In a merge the framework lists what differs from either parent.
-    are_staged = bool(repository.merging()) or paths <= history.staged(repository)
+    are_staged = bool(history.merging(repository)) or paths <= history.staged(repository)
     if "GIT_INDEX_FILE" in os.environ:
         if are_staged or not is_all:
             return commit

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cache
 
@@ -17,14 +16,14 @@ from greengate.gate.reviewing import reviewed
 from greengate.gate.subject import Subject, is_recording, subject_of
 from greengate.gate.terms import profile_of, settings_of, terms_of
 from greengate.gate.tiers import Tiers
+from greengate.gate.unseen import Unseen
 from greengate.model import Change, Profile, Revision, Verdict
-from greengate.repo import snapshot
+from greengate.repo import history, snapshot
 from greengate.repo.repository import Repository
 from greengate.run.execute import Executor
 from greengate.run.redaction import Redactor
 from greengate.run.schedule import Aside
 from greengate.store import marks, pruning
-from greengate.text import some_of
 
 
 def judge(request: Request) -> Verdict:
@@ -67,7 +66,9 @@ def _judge(request: Request, repository: Repository) -> Verdict:
             repository, subject.snapshot, ignored, executor, request.use_cache, reaches, held, announce
         )
         judged = Tiers(request, subject, terms, bench, bases, touched, recording, is_dropped).run(agenda)
-    gaps, notes = _settle(bench, subject)
+    written = snapshot.touched_since(repository, subject.snapshot) if bench.ran_in_place else []
+    bench.settle(written)
+    unseen = Unseen(request, subject, terms, written, bench.ran_in_place)
     found = [*(finding for each in judged for finding in each.findings), *review.result()]
 
     if agenda.steps:
@@ -80,8 +81,8 @@ def _judge(request: Request, repository: Repository) -> Verdict:
         candidate=subject.candidate,
         checks=tuple(sorted(results, key=lambda result: order.get(result.id, -1))),
         findings=findings.finished(found, subject.tree),
-        gaps=(*agenda.gaps, *gaps),
-        notes=(*agenda.notes, *notes),
+        gaps=(*agenda.gaps, *unseen.gaps()),
+        notes=(*agenda.notes, *unseen.notes()),
         shard="/".join(map(str, request.shard)) if request.shard else None,
     )
     record(repository.common_dir, request, verdict, whole=whole)
@@ -103,7 +104,7 @@ def _bases(request: Request, subject: Subject, terms: Terms) -> list[Base]:
 
         def began_ns() -> int:
             return (
-                repository.commit_time(revision.commit) * 10**9
+                history.commit_time(repository, revision.commit) * 10**9
                 if revision.commit
                 else request.base_taken_ns or 0
             )
@@ -112,30 +113,3 @@ def _bases(request: Request, subject: Subject, terms: Terms) -> list[Base]:
 
     pairs = zip(subject.parents, subject.changes, strict=False)
     return [base(f"base-{number}", revision, change) for number, (revision, change) in enumerate(pairs, 1)]
-
-
-def _settle(bench: Bench, subject: Subject) -> tuple[Sequence[str], Sequence[str]]:
-    """Store the results that hold, and say what the snapshot does not: the gaps, and the notes."""
-    written = snapshot.touched_since(subject.repository, subject.snapshot) if bench.ran_in_place else []
-    bench.settle(written)
-    read = [
-        path
-        for path in written
-        if path in subject.tree.paths and any(r.reads(path) for r in bench.ran_in_place)
-    ]
-    others = sorted(set(written) - set(read))
-    large = [path for path in subject.snapshot.left_out if not path.endswith("/")]
-    nested = [path for path in subject.snapshot.left_out if path.endswith("/")]
-    gaps = [
-        f"{some_of(read)} changed while the checks ran, by a check or by an edit; nothing was undone. "
-        "Run again, and give a check that rewrites files its read-only form."
-    ]
-    notes = (
-        (others, f"{some_of(others)} appeared or changed while the checks ran; nothing was undone."),
-        (
-            large,
-            f"Not checked, being untracked and over {snapshot.UNTRACKED_SIZE_LIMIT >> 20} MiB: {some_of(large)}.",
-        ),
-        (nested, f"Not checked, being repositories of their own: {some_of(nested)}."),
-    )
-    return gaps if read else (), [note for paths, note in notes if paths]

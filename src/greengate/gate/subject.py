@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from functools import cached_property
+from functools import cached_property, partial
 
 from greengate import globs
 from greengate.errors import GreengateError
 from greengate.gate.request import Request
 from greengate.model import Change, Revision, Stage
-from greengate.repo import snapshot
+from greengate.repo import history, snapshot
 from greengate.repo.repository import Repository
 from greengate.repo.snapshot import Snapshot
 from greengate.repo.tree import Tree
@@ -66,7 +66,7 @@ def subject_of(request: Request, repository: Repository) -> Subject:
     if request.staged + bool(request.base) + request.everything > 1 and request.stage is Stage.RUN:
         raise GreengateError("--staged, --base and --all exclude each other.", "Give one of them.")
     scope = tuple(repository.relative(request.directory / path) for path in request.paths)
-    head = repository.resolve(request.head) if request.head else repository.head
+    head = history.resolve(repository, request.head) if request.head else repository.head
     parents = _parents(request, repository, head)
     taken = snapshot.take(repository, staged=request.staged)
     if request.head and head:
@@ -108,12 +108,15 @@ def is_recording(request: Request, subject: Subject) -> bool:
 
 
 def _parents(request: Request, repository: Repository, head: Revision | None) -> tuple[Revision, ...]:
-    others = [repository.resolve(ref) for ref in request.also_known]
+    resolve = partial(history.resolve, repository)
+    others = list(map(resolve, request.also_known))
     if request.base_tree:
         return (Revision(None, request.base_tree), *others)
+    if request.base and head:
+        return (history.merge_base(repository, request.base, str(head.commit)), *others)
     if request.base:
-        repository.resolve(request.base)
-        return (repository.merge_base(request.base, str(head.commit)), *others) if head else ()
+        resolve(request.base)  # A wrong ref is refused, though a first commit has no base.
+        return ()
     if request.head or head is None:
         return tuple(others)
-    return (head, *map(repository.resolve, repository.merging()), *others)
+    return (head, *map(resolve, history.merging(repository)), *others)

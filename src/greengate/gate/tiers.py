@@ -15,6 +15,7 @@ from greengate.gate.agenda import Agenda, listed_in
 from greengate.gate.request import Request, Terms
 from greengate.gate.subject import Subject
 from greengate.model import CheckStatus, Finding, Kind, State, Tier
+from greengate.repo import history
 from greengate.run import plan, schedule
 from greengate.run.bind import bind
 from greengate.run.plan import Step, selects
@@ -142,7 +143,9 @@ class Tiers:
         repository = self.subject.repository
         head = self.subject.candidate.commit or (repository.head and repository.head.commit)
         base = self.bases[0].revision.commit
-        trailers = repository.trailers(ACCEPT_TRAILER, base, head) if base and head and base != head else ()
+        trailers = (
+            history.trailers(repository, ACCEPT_TRAILER, base, head) if base and head and base != head else ()
+        )
         return (*self.request.accept, *listed_in("GREENGATE_ACCEPT"), *trailers)
 
 

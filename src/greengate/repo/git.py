@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import field
 from pathlib import Path
@@ -88,18 +88,10 @@ class Git:
 
     def attempt(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         with trace.span("git", command=arguments[0]), self.start(*arguments) as process:
-            try:
-                stdout, stderr = process.communicate(stdin)
-            except BaseException:
-                process.kill()
-                raise
-        return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+            return _finish(process, arguments, stdin)
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        done = self.attempt(*arguments, stdin=stdin)
-        if done.returncode:
-            raise GitError(arguments[0], done.stderr.decode(errors="replace").strip())
-        return done.stdout
+        return _output(self.attempt(*arguments, stdin=stdin))
 
     def line(self, *arguments: str) -> str:
         return os.fsdecode(self.run(*arguments)).removesuffix("\n")
@@ -111,19 +103,34 @@ class Git:
 
     def records(self, *arguments: str, stdin: bytes = b"") -> list[str]:
         """The output of a command that was given `-z`."""
-        return os.fsdecode(self.run(*arguments, stdin=stdin)).split("\0")[:-1]
+        return _records(self.run(*arguments, stdin=stdin))
 
-    def records_of_all(self, *commands: tuple[str, ...]) -> list[str]:
-        """The records of several commands, which run side by side."""
-        records = []
+    def records_of_all(self, *commands: tuple[str, ...]) -> list[list[str]]:
+        """The records of each of several commands, which run side by side."""
         with ExitStack() as running:
             processes = [running.enter_context(self.start(*command)) for command in commands]
-            for command, process in zip(commands, processes, strict=True):
-                stdout, stderr = process.communicate()
-                if process.returncode:
-                    raise GitError(command[0], stderr.decode(errors="replace").strip())
-                records += os.fsdecode(stdout).split("\0")[:-1]
-        return records
+            return [_records(_output(done)) for done in map(_finish, processes, commands)]
+
+
+def _finish(
+    process: subprocess.Popen[bytes], arguments: Sequence[str], stdin: bytes = b""
+) -> subprocess.CompletedProcess[bytes]:
+    try:
+        stdout, stderr = process.communicate(stdin)
+    except BaseException:
+        process.kill()
+        raise
+    return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
+
+
+def _output(done: subprocess.CompletedProcess[bytes]) -> bytes:
+    if done.returncode:
+        raise GitError(done.args[0], done.stderr.decode(errors="replace").strip())
+    return done.stdout
+
+
+def _records(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]
 
 
 def terminated(records: Iterable[str]) -> bytes:

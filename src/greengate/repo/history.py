@@ -1,10 +1,12 @@
-"""Questions about commits, remotes and the index that hooks and CI jobs ask."""
+"""Questions about commits, remotes and the index."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Sequence
 
+from greengate.errors import CannotJudgeError, GreengateError
+from greengate.model import Revision
 from greengate.repo.repository import Repository
 
 _USUAL_DEFAULTS = ("HEAD", "main", "master")
@@ -18,6 +20,47 @@ def is_null(object_id: str) -> bool:
 def commit_of(repository: Repository, ref: str) -> str | None:
     """The commit that a ref, tag or id names. Unlike `find`, it needs none of the commit's files."""
     return repository.git.maybe("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+
+
+def find(repository: Repository, ref: str) -> Revision | None:
+    commit = commit_of(repository, ref)
+    return Revision(commit, repository.git.line("rev-parse", f"{commit}^{{tree}}")) if commit else None
+
+
+def resolve(repository: Repository, ref: str) -> Revision:
+    if revision := find(repository, ref):
+        return revision
+    raise GreengateError(
+        f"`{ref}` names no commit in this repository.",
+        "Check its spelling, or fetch it: a shallow clone lacks older commits and other branches.",
+    )
+
+
+def merge_base(repository: Repository, ref: str, other: str) -> Revision:
+    if common := common_ancestor(repository, str(resolve(repository, ref).commit), other):
+        return resolve(repository, common)
+    raise CannotJudgeError(
+        f"`{ref}` has no commit in common with the change.",
+        "If this clone is shallow, `git fetch --unshallow` brings the rest of its history.",
+    )
+
+
+def trailers(repository: Repository, key: str, base: str, head: str) -> list[str]:
+    """The values of a trailer in the commits after `base`."""
+    form = f"--format=%(trailers:key={key},valueonly,unfold)"
+    lines = repository.git.line("rev-list", form, f"{base}..{head}", "--").split("\n")
+    values = (line for line in lines if not line.startswith("commit "))
+    return " ".join(values).replace(",", " ").split()
+
+
+def commit_time(repository: Repository, commit: str) -> int:
+    return int(repository.git.line("rev-list", "-1", "--format=%at", commit, "--").rpartition("\n")[2])
+
+
+def older_commit_brought_in(repository: Repository, since: str, before_ns: int) -> str | None:
+    """The newest commit from before that time which HEAD has gained since that commit, by a pull or a switch."""
+    before = f"--min-age={before_ns // 10**9 - 1}"
+    return repository.git.maybe("rev-list", "-1", before, "HEAD", f"^{since}", "--") or None
 
 
 def named_parents(repository: Repository, commit: str) -> list[str]:
@@ -54,6 +97,14 @@ def fork_points(repository: Repository, commit: str, known: Sequence[str]) -> li
         newest = repository.git.line("merge-base", "--independent", *points).split()
         points = [point for point in points if point in newest]
     return points
+
+
+def merging(repository: Repository) -> list[str]:
+    """The commits that an unfinished merge brings in."""
+    try:
+        return (repository.git_dir / "MERGE_HEAD").read_text(encoding="ascii").split()
+    except FileNotFoundError:
+        return []
 
 
 def incoming() -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from greengate import system
+from greengate.repo import history
 from greengate.repo.git import ANONYMOUS, Git, GitError, terminated
 from greengate.repo.repository import Repository
 from greengate.repo.tree import LINK, SUBMODULE, Tree
@@ -37,14 +38,14 @@ def lay_out(
 
 def _check_out(repository: Repository, tree: Tree, folder: Path, keep: Sequence[str]) -> None:
     git_dir = folder / ".git"
-    git = Git(folder, {"GIT_DIR": str(git_dir), "GIT_WORK_TREE": str(folder), **ANONYMOUS})
     if not (git_dir / "HEAD").exists():
         folder.mkdir(parents=True, exist_ok=True)
         Git(folder).run("init", "-q", "--template=", f"--object-format={repository.object_format}")
     _configure(repository, git_dir)
     _outwait_coarse_clocks(git_dir / "laid-out", tree)
     settings = repository.git.maybe("config", "--get-regexp", _CHECKOUT_SETTINGS) or ""
-    git = Git(folder, git.variables, tuple(line.replace(" ", "=", 1) for line in settings.splitlines()))
+    variables = {"GIT_DIR": str(git_dir), "GIT_WORK_TREE": str(folder), **ANONYMOUS}
+    git = Git(folder, variables, tuple(line.replace(" ", "=", 1) for line in settings.splitlines()))
     git.run("read-tree", "--reset", "-u", "--no-recurse-submodules", tree.id)
     git.run("clean", "-ffdxq", *(f"--exclude={pattern}" for pattern in keep))
     git.run("update-ref", "--no-deref", "HEAD", git.line("commit-tree", "--no-gpg-sign", "-m", "-", tree.id))
@@ -109,8 +110,8 @@ def _lay_out_submodules(
         inner = repository.submodule(path)
         if inner is None:
             continue  # It is as empty in the work tree.
-        wanted = inner.find(tree.object_id(path))
-        present = inner.find(work_tree.object_id(path)) if path in work_tree.entries else None
+        wanted = history.find(inner, tree.object_id(path))
+        present = history.find(inner, work_tree.object_id(path)) if path in work_tree.entries else None
         if wanted is None:
             system.remove_tree(folder / path)
             lacking.append(path)

@@ -1,4 +1,4 @@
-"""A work tree and its history."""
+"""A work tree, and the objects that we read and make for it."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from greengate.errors import CannotJudgeError, GreengateError
+from greengate.errors import GreengateError
 from greengate.model import Change, Revision
 from greengate.repo.diff import edits_between
 from greengate.repo.git import Git, terminated
@@ -153,54 +153,6 @@ class Repository:
         if change.edits:
             old.relatives[new] = new.relatives[old] = change.paths
         return change
-
-    def find(self, ref: str) -> Revision | None:
-        """The commit that a ref, tag or id names."""
-        commit = self.git.maybe("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-        return Revision(commit, self.git.line("rev-parse", f"{commit}^{{tree}}")) if commit else None
-
-    def resolve(self, ref: str) -> Revision:
-        if revision := self.find(ref):
-            return revision
-        raise GreengateError(
-            f"`{ref}` names no commit in this repository.",
-            "Check its spelling, or fetch it: a shallow clone lacks older commits and other branches.",
-        )
-
-    def merge_base(self, ref: str, other: str) -> Revision:
-        common = self.git.maybe("merge-base", str(self.resolve(ref).commit), other)
-        if not common:
-            raise CannotJudgeError(
-                f"`{ref}` has no commit in common with the change.",
-                "If this clone is shallow, `git fetch --unshallow` brings the rest of its history.",
-            )
-        return self.resolve(common)
-
-    def merging(self) -> list[str]:
-        """The commits that an unfinished merge brings in."""
-        try:
-            return (self.git_dir / "MERGE_HEAD").read_text(encoding="ascii").split()
-        except FileNotFoundError:
-            return []
-
-    def trailers(self, key: str, base: str, head: str) -> list[str]:
-        """The values of a trailer in the commits after `base`."""
-        form = f"--format=%(trailers:key={key},valueonly,unfold)"
-        lines = self.git.line("rev-list", form, f"{base}..{head}", "--").split("\n")
-        return [
-            word
-            for line in lines
-            if not line.startswith("commit ")
-            for word in line.replace(",", " ").split()
-        ]
-
-    def commit_time(self, commit: str) -> int:
-        return int(self.git.line("rev-list", "-1", "--format=%at", commit, "--").rpartition("\n")[2])
-
-    def older_commit_brought_in(self, since: str, before_ns: int) -> str | None:
-        """The newest commit from before that time which HEAD has gained since that commit, by a pull or a switch."""
-        before = f"--min-age={before_ns // 10**9 - 1}"
-        return self.git.maybe("rev-list", "-1", before, "HEAD", f"^{since}", "--") or None
 
     def ignored_among(self, paths: Sequence[str], *, tracked_too: bool = False) -> set[str]:
         """Those of the paths that git would ignore. A folder's ends in `/`."""

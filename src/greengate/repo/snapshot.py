@@ -94,12 +94,12 @@ def touched_since(repository: Repository, snapshot: Snapshot) -> list[str]:
     """The files written since the snapshot, even if they were then put back."""
     git = repository.git.using(GIT_INDEX_FILE=str(repository.index))
     # Unlike `status`, `diff-files` lists a file whose times alone differ from the index's.
-    suspects = git.records_of_all(
+    restamped, untracked = git.records_of_all(
         ("diff-files", "-z", "--name-only"), ("ls-files", "-z", "--others", "--exclude-standard")
     )
     touched = set()
     apart = tuple(entry for entry in snapshot.ignored if entry.endswith("/"))
-    for path in {*suspects, *snapshot.loose}:
+    for path in {*restamped, *untracked, *snapshot.loose}:
         if path.endswith("/") or path.startswith(apart) or re.search(_NEVER_SOURCE, path):
             continue
         now = stamp(repository.root / path)

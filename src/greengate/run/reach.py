@@ -124,8 +124,11 @@ class Reach:
             return globs.gitignore(self._check.paths)(path)
         if self._check.configured and self._tool is None:
             return globs.is_under(path, self._check.dir)
-        judged = self._tool and self._tool.sources and self.is_source(path)
-        return self.reads(path) and bool(docs_count or judged or not is_doc(path))
+        return self.reads(path) and (docs_count or self.judges(path) or not is_doc(path))
+
+    def judges(self, path: str) -> bool:
+        """Whether the file is of a kind that its tool is known to judge."""
+        return bool(self._tool and self._tool.sources) and self.is_source(path)
 
     def digest(self, tree: Tree) -> str:
         """Changes with any file that it reads."""
