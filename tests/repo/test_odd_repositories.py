@@ -173,6 +173,17 @@ def test_what_is_left_out_is_named(repo):
     assert (done.returncode, "huge.bin" in done.stdout, "nested/" in done.stdout) == (0, True, True)
 
 
+def test_source_that_is_too_large_to_judge_is_no_pass(repo):
+    repo.commit(GREP)
+    with open(repo.root / "huge.json", "wb") as huge:
+        huge.truncate(65 << 20)
+    done = repo.gate("run")
+    assert (done.returncode, "huge.json. `git add` it" in done.stdout) == (3, True)
+    assert repo.run("--staged").data["notes"] == []
+    repo.gate("config", "set", "ignore", '["huge.json"]')
+    assert repo.gate("run").returncode == 0
+
+
 def test_a_cache_inside_the_repository_is_no_part_of_it(repo):
     repo.commit(GREP)
     repo.write({"new.txt": "fine\n"})

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from greengate.model import Profile, Project
-from greengate.run.syntax.files import parse
+from greengate.run.syntax.files import SIZE_LIMIT, parse
 from projects import GREP
 from support import MemoryFiles
 
@@ -76,3 +76,20 @@ def test_only_a_new_fault_blocks_and_it_stops_the_later_tiers(repo):
     repo.write({"new.json": "{"})
     run = repo.run()
     assert (run.places(), run.check("own")["status"]) == ([("new.json", 1)], "skipped")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "limit"),
+    [
+        ("a.json", " " * (SIZE_LIMIT + 1), "over 32 MiB"),
+        ("a.json", "[" * 100_000, "nested too deeply"),
+        ("a.toml", "a = " + "[" * 100_000, "nested too deeply"),
+        ("a.py", "-" * 100_000 + "1", "nested too deeply"),
+    ],
+    ids=["size", "json", "toml", "python"],
+)
+def test_a_file_past_a_limit_is_no_pass(repo, name, content, limit):
+    repo.commit(GREP)
+    repo.write({name: content})
+    run = repo.run("--only", "syntax")
+    assert (run.code, limit in run.check("syntax")["reason"]) == (3, True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from greengate.baseline import wording
 from greengate.baseline.base import Base
 from greengate.baseline.judge import Judged, result_for
 from greengate.model import Check, CheckStatus, Files, Finding, Kind, Profile, State
-from greengate.run.syntax.files import parse
+from greengate.run.syntax.files import Parsed, parse
 from greengate.text import plural
 
 CHECK = Check("syntax", Kind.SYNTAX, ("parse the changed files",), shell=True)
@@ -41,19 +41,29 @@ def judge_syntax(
         findings.append(
             replace(finding, message=redact(finding.message), state=State.KNOWN if known else State.NEW)
         )
-    states = {finding.state for finding in findings}
-    status = (
-        CheckStatus.FAILED if State.NEW in states else CheckStatus.KNOWN if states else CheckStatus.PASSED
-    )
-    reason = None
-    if parsed.unchecked:
-        path, why = next(iter(parsed.unchecked.items()))
-        others = f" and {plural(len(parsed.unchecked) - 1, 'other')}" if len(parsed.unchecked) > 1 else ""
-        reason = f"{path}{others} could not be parsed here: {why}"
-        status = CheckStatus.SKIPPED if len(parsed.unchecked) == len(paths) else status
+    status, reason = _status({finding.state for finding in findings}, parsed, len(paths))
     return Judged(
         replace(result_for(CHECK, status, reason), seconds=time.monotonic() - started), tuple(findings)
     )
+
+
+def _status(states: set[State], parsed: Parsed, count: int) -> tuple[CheckStatus, str | None]:
+    reason = _not_parsed(parsed.past_limits or parsed.unchecked)
+    if State.NEW in states:
+        return CheckStatus.FAILED, reason
+    if parsed.past_limits:
+        return CheckStatus.INCOMPLETE, f"{reason}. If it needs no check, add it to `ignore` in greengate.toml"
+    if len(parsed.unchecked) == count:
+        return CheckStatus.SKIPPED, reason
+    return CheckStatus.KNOWN if states else CheckStatus.PASSED, reason
+
+
+def _not_parsed(causes: Mapping[str, str]) -> str | None:
+    if not causes:
+        return None
+    path, why = next(iter(causes.items()))
+    others = f" and {plural(len(causes) - 1, 'other')}" if len(causes) > 1 else ""
+    return f"{path}{others} could not be parsed here: {why}"
 
 
 def _was_broken(finding: Finding, base: Base, path: str, root: Path, profile: Profile) -> bool:

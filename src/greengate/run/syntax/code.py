@@ -47,8 +47,6 @@ class Interpreters:
             return None if accepted else Fault(error.msg, error.lineno or None, error.offset or None)
         except ValueError as error:
             return Fault(str(error))
-        except (RecursionError, MemoryError):
-            raise UncheckableError("it is nested too deeply") from None
         return None
 
     def _projects_python_accepts(self, path: str, data: bytes) -> bool:

@@ -6,7 +6,7 @@ import json
 import re
 
 from greengate import globs
-from greengate.run.syntax.fault import Fault
+from greengate.run.syntax.fault import Fault, UncheckableError
 from greengate.text import load_jsonc
 
 #: Their readers take neither comments nor trailing commas.
@@ -46,8 +46,8 @@ def _json_fault(text: str, *, lenient: bool) -> Fault | None:
         load_jsonc(text) if lenient else json.loads(text)
     except json.JSONDecodeError as error:
         return Fault(error.msg, error.lineno, error.colno)
-    except (RecursionError, ValueError):  # Past Python's limits, not JSON's.
-        pass
+    except ValueError:
+        raise UncheckableError("it holds a number that is too long for Python") from None
     return None
 
 
@@ -67,8 +67,6 @@ def check_toml(_path: str, text: str) -> Fault | None:
         message, _, place = str(error).rpartition(" (at ")
         numbers = [int(number) for number in re.findall(r"\d+", place)]
         return Fault(message, *(numbers or [text.rstrip("\n").count("\n") + 1]))
-    except RecursionError:
-        pass
     return None
 
 
@@ -78,7 +76,7 @@ def _is_newer_toml(text: str) -> bool:
 
     try:
         tomlkit.parse(text)
-    except (tomlkit.exceptions.TOMLKitError, RecursionError):
+    except tomlkit.exceptions.TOMLKitError:
         return False
     return True
 

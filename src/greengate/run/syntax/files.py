@@ -30,8 +30,10 @@ LANGUAGES = {
 @dataclass
 class Parsed:
     findings: list[Finding] = field(default_factory=list)
-    #: Why each of these files could not be checked.
+    #: Why this machine cannot check each of these files.
     unchecked: dict[str, str] = field(default_factory=dict)
+    #: The limit of ours that each of these is past.
+    past_limits: dict[str, str] = field(default_factory=dict)
 
 
 def language_of(path: str) -> str | None:
@@ -51,11 +53,13 @@ def parse(files: Files, paths: Iterable[str], root: Path, profile: Profile) -> P
             if data is None or data.startswith(b"version https://git-lfs"):
                 continue
             if len(data) > SIZE_LIMIT:
-                raise UncheckableError(f"it is over {SIZE_LIMIT >> 20} MiB")
-            if language_of(path) == "javascript":
+                parsed.past_limits[path] = f"it is over {SIZE_LIMIT >> 20} MiB"
+            elif language_of(path) == "javascript":
                 scripts[path] = decode(data)
             else:
                 faults[path] = _fault(path, data, interpreters)
+        except (RecursionError, MemoryError):
+            parsed.past_limits[path] = "it is nested too deeply"
         except UncheckableError as error:
             parsed.unchecked[path] = str(error)
     try:
