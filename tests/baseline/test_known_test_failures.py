@@ -1,16 +1,19 @@
 """A failure that only looks like the base's."""
 
+import pytest
+
 from projects import PYTEST
 
 
-def test_a_red_test_that_now_fails_at_an_earlier_statement_is_new(repo):
+@pytest.mark.parametrize("above", ["", "# Moves the test.\n"])
+def test_a_red_test_that_now_fails_at_an_earlier_statement_is_new(repo, above):
     test = "import m\n\n\ndef test_it():\n    assert m.first()\n    assert m.second()\n"
     code = "def first():\n    return True\n\n\ndef second():\n    return False\n"
     repo.commit({**PYTEST, "m.py": code, "test_m.py": test})
-    repo.write({"m.py": f"# Harmless.\n{code}"})
+    repo.write({"m.py": f"# Harmless.\n{code}", "test_m.py": above + test})
     assert repo.run("--allow", "tests").code == 0
     repo.write({"m.py": code.replace("True", "False")})
-    assert repo.run("--allow", "tests").places() == [("test_m.py", 4)]
+    assert repo.run("--allow", "tests").places() == [("test_m.py", 4 + bool(above))]
 
 
 def test_ci_does_not_excuse_a_test_that_fails_on_the_base_only_when_alone(repo):

@@ -82,4 +82,15 @@ def test_an_allowance_of_warnings_is_for_all_files_together(repo):
     }
     node_project(repo, "eslint . --max-warnings 1", files)
     repo.write({"b.js": "console.log(2);\n"})
-    assert ("b.js", 1) in repo.run().places()
+    run = repo.run()
+    assert (run.places(), [each["path"] for each in run.findings("known")]) == ([("b.js", 1)], ["a.js"])
+
+
+def test_a_warning_that_the_change_makes_an_error_is_new(repo):
+    files = {
+        "eslint.config.js": 'module.exports = [{ rules: { "no-console": "warn" } }];\n',
+        "a.js": "console.log(1);\n",
+    }
+    node_project(repo, "eslint . --max-warnings 1", files)
+    repo.write({"a.js": '/* eslint no-console: "error" */\nconsole.log(1);\n'})
+    assert repo.run().places() == [("a.js", 2)]

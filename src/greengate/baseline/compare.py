@@ -22,6 +22,8 @@ class Comparison:
     findings: tuple[Finding, ...] = ()
     #: Why not everything could be decided, with the remedy.
     doubt: str | None = None
+    #: The new errors that the base had as warnings.
+    escalated: frozenset[Finding] = frozenset()
 
     def errors(self, state: State) -> list[Finding]:
         return [each for each in self.findings if each.state is state and each.severity is Severity.ERROR]
@@ -53,7 +55,22 @@ def compare(
         doubt = doubt or (hidden if finding.severity is Severity.ERROR else None)
     if whole and not (candidate.reading.stopped or base.doubt):
         findings += stated(_fixed(matching.gone, candidate, matching.new, lines), State.FIXED)
-    return Comparison(tuple(findings), doubt)
+    warnings = (each for each in (*base.tolerated, *matching.gone) if each.severity is Severity.WARNING)
+    escalated = match(
+        [replace(each, severity=Severity.ERROR) for each in warnings], matching.new, lines, tool
+    )
+    return Comparison(tuple(findings), doubt, frozenset(escalated.known))
+
+
+def without_old_warnings(comparison: Comparison) -> Comparison:
+    """A warning that breaks an allowance makes errors of all the old ones. Only that one is to blame."""
+    if comparison.escalated.issuperset(comparison.errors(State.NEW)):
+        return comparison
+    findings = (
+        replace(each, state=State.KNOWN, severity=Severity.WARNING) if each in comparison.escalated else each
+        for each in comparison.findings
+    )
+    return replace(comparison, findings=tuple(findings))
 
 
 def _unreadable(candidate: Outcome, base: Outcome) -> Comparison:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from greengate import secrets
 from greengate.baseline.base import Base, Inquiry, is_service_down
-from greengate.baseline.compare import Comparison, also_excused_by, either, stated
+from greengate.baseline.compare import Comparison, also_excused_by, either, stated, without_old_warnings
 from greengate.baseline.retry import retry
 from greengate.baseline.side import Side
 from greengate.model import Check, CheckResult, CheckStatus, Finding, Kind, Severity, State
@@ -71,6 +71,8 @@ class Trial:
             outcome = replace(outcome, reading=Reading(trouble=said, missing=True))
         if inquiries and comparison.errors(State.NEW) and self.is_accepted():
             comparison = self._accept(comparison)
+        if comparison.escalated and not inquiries[0].tightened_by:
+            comparison = without_old_warnings(comparison)
         return self._conclude(outcome, comparison, inquiries, argv)
 
     def _first_run(self) -> tuple[Outcome, list[str] | None, Argv | None]:

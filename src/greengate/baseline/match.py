@@ -177,15 +177,19 @@ class _Steps:
         unseen = finding.path not in (change.base if item.of_base else change.candidate).paths
         return (item.path, item.meaning) if (about_the_file or unseen) and not finding.test else None
 
-    def _body(self, item: _Item) -> str | None:
-        return source.body_of_test(self._source(item), item.finding.line, item.finding.test or "")
+    def _failing_code(self, item: _Item) -> Hashable | None:
+        """A test's text and how far it got, which hold wherever its lines have moved."""
+        test = (self._source(item), item.finding.line, item.finding.test or "")
+        body = source.body_of_test(*test)
+        return body and (body, source.progress_in_test(*test, item.fails_at))
 
     def _same_test(self, item: _Item) -> Hashable | None:
         """A known failure whose own body changed is the change's, as is one at another statement."""
         if not item.finding.test:
             return None
-        return item.path, item.meaning, self._body(item) if self._in_an_edited_file(item) else item.fails_at
+        edited = self._in_an_edited_file(item)
+        return item.path, item.meaning, self._failing_code(item) if edited else item.fails_at
 
     def _moved_test(self, item: _Item) -> Hashable | None:
-        body = self._body(item) if item.finding.test and self._in_an_edited_file(item) else None
-        return body and (item.meaning, body)
+        code = self._failing_code(item) if item.finding.test and self._in_an_edited_file(item) else None
+        return code and (item.meaning, code)

@@ -51,6 +51,21 @@ def short_name(test: str) -> str:
 
 def body_of_test(lines: Sequence[str], line: int | None, test: str) -> str | None:
     """The text of the test that holds this line or starts at it, spaces aside; None if it is not found."""
+    span = _span_of_test(lines, line, test)
+    return _code(lines[span.start : span.stop]) if span else None
+
+
+def progress_in_test(lines: Sequence[str], line: int | None, test: str, reached: int | None) -> int | None:
+    """How much of that text comes before the line `reached`; None if the line is not the test's."""
+    span = _span_of_test(lines, line, test)
+    return len(_code(lines[span.start : reached - 1])) if reached and reached - 1 in span else None
+
+
+def _code(lines: Sequence[str]) -> str:
+    return "".join("".join(text.split()) for text in lines if not text.lstrip().startswith(("#", "//")))
+
+
+def _span_of_test(lines: Sequence[str], line: int | None, test: str) -> range:
     name = short_name(test).rpartition(".")[2] or short_name(test)
     at = min(line or 0, len(lines)) - 1
     nearby = range(at, max(-1, at - _HORIZON), -1)
@@ -58,12 +73,10 @@ def body_of_test(lines: Sequence[str], line: int | None, test: str) -> str | Non
     # Above the line, or else below it: the line may be a decorator's.
     start = next((n for n in (*nearby, *range(max(at, 0), len(lines))) if spelt.search(lines[n])), None)
     if start is None:
-        return None
+        return range(0)
     end = start + 1
     while end < len(lines) and (
         not lines[end].strip() or _depth(lines[end]) > _depth(lines[start]) or lines[end].lstrip()[0] in "){"
     ):
         end += 1
-    return "".join(
-        "".join(text.split()) for text in lines[start:end] if not text.lstrip().startswith(("#", "//"))
-    )
+    return range(start, end)

@@ -113,14 +113,14 @@ class Executor:
         if red and not read.findings and not tool:
             return Outcome(Reading(), opaque=own_words())
         tidy = cache(lambda message: self._tidy(message, site))  # A tool repeats itself.
-        findings = (
-            replace(finding, source=check.id, message=tidy(finding.message), test=self._name(finding))
-            for finding in _as_they_count(read.findings, red=red)
+        findings, tolerated = _as_they_count(
+            [replace(f, source=check.id, message=tidy(f.message), test=self._name(f)) for f in read.findings],
+            red=red,
         )
         stopped = read.stopped and self._tidy(read.stopped, site)
         if red and check.shell and "&&" in re.sub(r"^\s*cd\s+\S+\s*&&", "", check.command):
             stopped = "`&&` stops at the first command that fails. Make each command a check of its own"
-        return Outcome(replace(read, findings=tuple(findings), stopped=stopped))
+        return Outcome(replace(read, findings=tuple(findings), stopped=stopped), tolerated=tuple(tolerated))
 
     def _name(self, finding: Finding) -> str | None:
         return finding.test and self.redact(finding.test)
@@ -163,9 +163,9 @@ def _last_words(output: Output) -> str:
     return "\n".join([f"it exited with {output.exit_code}" + (":" if said else " and said nothing"), *said])
 
 
-def _as_they_count(findings: Sequence[Finding], *, red: bool) -> Sequence[Finding]:
-    """A green run's warnings are nothing; where warnings alone made a run red, they are errors."""
+def _as_they_count(findings: list[Finding], *, red: bool) -> tuple[list[Finding], list[Finding]]:
+    """Those that count, and a green run's warnings. Where warnings alone made a run red, they are errors."""
     errors = [finding for finding in findings if finding.severity is Severity.ERROR]
     if not red:
-        return errors
-    return findings if errors else [replace(finding, severity=Severity.ERROR) for finding in findings]
+        return errors, [finding for finding in findings if finding.severity is Severity.WARNING]
+    return findings if errors else [replace(finding, severity=Severity.ERROR) for finding in findings], []

@@ -24,6 +24,8 @@ class Outcome:
     doubt: str | None = None
     #: True if it ran in the work tree, which needs no audit.
     in_place: bool = False
+    #: The warnings of a green run. They are not among the findings.
+    tolerated: tuple[Finding, ...] = ()
     #: Tests that failed and then passed. They are not among the findings.
     flaky: tuple[Finding, ...] = ()
     #: Tests that failed twice in other words, so that their words tell nothing.
