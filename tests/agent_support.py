@@ -95,7 +95,7 @@ class Agent:
         return self
 
     def stop(self):
-        return self.session.stopped(self.user)
+        return self.session.loop.stopped(self.user)
 
     def command(self, line):
         name, _, typed = line.partition(" ")

@@ -4,6 +4,7 @@ import pytest
 
 from agent_support import FAILING_TEST, LINTED, TESTED, Agent
 from greengate.agent import worktrees
+from greengate.agent.harness import Access, ToolUse
 
 
 @pytest.fixture
@@ -56,6 +57,19 @@ def test_a_round_without_progress_ends_the_repair(agent, second, why):
     assert agent.stop() is None
 
 
+def test_what_a_task_left_red_keeps_later_ones_from_showing_green_until_it_is_mended(agent):
+    for name in ("a.py", "b.py"):
+        agent.write({name: "import os\n"})
+        while agent.stop():
+            pass
+        agent.prompt()
+    assert agent.write({"a.py": "import os\nA = 1\n", "b.py": ""}).stop() is None
+    assert agent.user.told[-1].startswith("What the agent broke in an earlier task is still red.\n  a.py:1")
+    assert agent.user.shown[0] == "✗ red"
+    assert agent.write({"a.py": "A = 1\n"}).stop() is None
+    assert (agent.user.shown, agent.user.heard("earlier task")) == (("✓ green", []), 1)
+
+
 def test_max_rounds_can_be_set(repo):
     agent = configured(repo, "[agent]\nmax_rounds = 0\n")
     assert "no repair round is left" in agent.write({"new.py": "import os\n"}).stop()
@@ -80,6 +94,31 @@ def test_an_edit_in_another_work_tree_is_judged_there(agent, repo, made_before):
     ).stop()
     assert "../other/new.py:1" in message
     assert "mine.py" not in message
+
+
+@pytest.mark.parametrize("in_repository", [True, False])
+def test_a_repository_that_the_agent_makes_in_its_folder_is_judged(repo, in_repository):
+    repo.commit(LINTED)
+    (repo.scratch / "empty").mkdir()
+    repo.at(repo.scratch / "template").write(LINTED)
+    agent = Agent(repo if in_repository else repo.at(repo.scratch / "empty"))
+    assert "\napp/old.py:1" in agent.shell("cp -r ../template app && git init -q app").stop()
+    assert agent.write({"app/old.py": ""}).stop() is None
+    agent.prompt()
+    assert "\napp/new.py:1" in agent.write({"app/new.py": "import os\n"}).stop()
+
+
+def test_a_work_tree_that_cannot_be_judged_hides_no_failure_of_another_and_is_not_green(agent, repo):
+    repo.sh("sh", "-c", "git worktree add -q ../other && echo 'oops = 1' >../other/greengate.toml")
+    assert "new.py:1" in agent.write({"../other/a.py": "", "new.py": "import os\n"}).stop()
+    assert agent.write({"new.py": "A = 1\n"}).stop() is None
+    assert (agent.user.shown[0], agent.user.heard("unverified")) == ("? unverified", 1)
+
+
+def test_a_command_that_outlasts_its_task_does_not_make_the_users_errors_the_agents(agent, repo):
+    repo.write({"mine.py": "import json\n"})
+    agent.session.after_tool(ToolUse(Access.ANY, command="sleep 9"), agent.user)
+    assert agent.stop() is None
 
 
 def test_what_a_switch_of_branch_brings_is_not_the_agents(agent, repo):
@@ -108,7 +147,8 @@ def test_a_turn_that_changed_no_code_runs_no_check(agent, repo, command):
 
 def test_an_aborted_task_is_judged_only_when_the_agent_takes_it_up(agent, repo):
     calls = repo.spy("ruff")
-    agent.write({"new.py": "import os\n"}).session.interrupted()
+    agent.write({"new.py": "import os\n"}).session.settled(agent.user)
+    assert agent.user.shown[0] == "? unverified"
     agent.prompt()
     assert agent.shell("ls").stop() is None
     assert calls() == []
@@ -118,7 +158,7 @@ def test_an_aborted_task_is_judged_only_when_the_agent_takes_it_up(agent, repo):
 
 
 def test_what_the_user_wrote_after_an_abort_is_not_the_agents(agent, repo):
-    agent.write({"new.py": "A = 1\n"}).session.interrupted()
+    agent.write({"new.py": "A = 1\n"}).session.settled(agent.user)
     repo.write({"mine.py": "import json\n"})
     agent.prompt()
     assert agent.write({"more.py": "A = 1\n"}).stop() is None
@@ -238,8 +278,8 @@ def test_an_agent_in_a_subfolder_is_told_where_paths_start(repo):
 
 def test_per_turn_notes_a_red_turn_once_and_costs_no_round(repo):
     agent = configured(repo, "[agent]\nper_turn = true\n")
-    assert "new.py:1" in agent.write({"new.py": "def (\n"}).session.turn_ended(agent.user)
-    assert agent.write({"more.py": ""}).session.turn_ended(agent.user) is None
+    assert "new.py:1" in agent.write({"new.py": "def (\n"}).session.loop.turn_ended(agent.user)
+    assert agent.write({"more.py": ""}).session.loop.turn_ended(agent.user) is None
     assert "round 1 of 3" in agent.stop()
 
 
@@ -276,7 +316,7 @@ def test_a_read_warms_the_baseline_only_where_the_gate_has_run(repo, ran_before,
     repo.write({"mine.py": "import json\n"})
     calls = repo.spy("ruff")
     agent.read("old.py")
-    while agent.session._warmer.is_busy:
+    while agent.session.runs.warmer.is_busy:
         time.sleep(0.01)
     assert bool(calls()) == (ran_before and cached)
 
@@ -290,6 +330,17 @@ def test_under_an_umbrella_each_repository_has_its_own_base(repo):
     agent = Agent(repo.at(repo.scratch / "all"))
     assert "api/ · web/" in agent.prompt()
     assert "\nweb/new.py:1" in agent.write({"web/new.py": "import os\n"}).stop()
+    assert agent.write({"web/new.py": "", "loose.py": "import os\n"}).stop() is None
+    assert (agent.user.shown[0], agent.user.heard("in none of them")) == ("? unverified", 1)
+
+
+def test_a_plain_folder_is_unverified_once_the_agent_has_cloned_into_it(repo):
+    repo.commit(LINTED)
+    folder = repo.at(repo.scratch / "plain")
+    folder.write(LINTED)
+    agent = Agent(folder).shell("git clone -q ../project clone")
+    assert agent.write({"new.py": "import os\n"}).stop() is None
+    assert (agent.user.shown[0], agent.user.heard("git init")) == ("? unverified", 1)
 
 
 def test_a_plain_folder_is_checked_unless_it_is_too_large(repo, monkeypatch):

@@ -52,7 +52,7 @@ def _verify(session: Session, harness: Harness, typed: str) -> Reply:
     except ValueError:
         raise GreengateError("A quotation mark is not closed.", "Write `/verify [TIER] [FILE...]`.") from None
     if words == ["cancel"]:
-        return Reply("" if session.cancel() else "No check is running.")
+        return Reply("" if session.runs.cancel() else "No check is running.")
     tier = words.pop(0) if words and words[0] in on_demand.TIER_WORDS else None
     return Reply(text.render(on_demand.verify(session, harness, tier, words)).rstrip())
 
@@ -62,8 +62,8 @@ def _green(session: Session, harness: Harness, typed: str) -> Reply:
         session.state.paused = not _choice(typed, {"on": True, "off": False})
         harness.show("off" if session.state.paused else "")
         return Reply(f"The repair loop is {typed} for this session.")
-    if not session.state.paused and session.settings.agent.enabled and session.resume():
-        message = session.stopped(harness)
+    if not session.state.paused and session.settings.agent.enabled and session.loop.resume():
+        message = session.loop.stopped(harness)
         return Reply("" if message else "Nothing is left for the agent to repair.", message)
     return Reply(on_demand.run_checks(session, harness))
 
@@ -164,9 +164,9 @@ def _forget(session: Session, _harness: Harness, _typed: str) -> Reply:
 
 def _remember(session: Session, harness: Harness, typed: str) -> Reply:
     if typed and _choice(typed, {"cancel": True}):
-        return Reply("" if session.cancel() else "Nothing is running.")
+        return Reply("" if session.runs.cancel() else "Nothing is running.")
     try:
-        with session.cancellable(harness):
+        with session.runs.cancellable(harness):
             return Reply(memory_file.remember(session.folder, harness))
     except CancelledError:
         return Reply("`/remember` was cancelled. Nothing was lost.")

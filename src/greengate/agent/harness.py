@@ -52,6 +52,12 @@ class Harness:
     #: It loads CLAUDE.md and .claude/rules by itself.
     is_claude_code: bool = False
 
+    def require_trust(self) -> None:
+        if not self.trusted:
+            raise GreengateError(
+                "This project is not trusted, so none of its checks may run.", "Trust it in pi."
+            )
+
     def tell(self, text: str, *, warning: bool = False) -> None:
         """Say something to the user, and not to the agent."""
 

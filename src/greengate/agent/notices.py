@@ -38,6 +38,14 @@ def outcome(verdict: Verdict) -> str | None:
     return "\n".join(["Worth a look in the agent's change:", *_listed(left)]) if left else None
 
 
+def unmended(verdict: Verdict) -> str:
+    return "\n".join(["What the agent broke in an earlier task is still red.", *_listed(verdict.blocking)])
+
+
+def unverified(cause: object) -> str:
+    return f"The agent's work is unverified. {cause}"
+
+
 def failing(verdict: Verdict) -> list[str]:
     """One line for each check that blocks."""
     by_source: dict[str, list[Finding]] = {}

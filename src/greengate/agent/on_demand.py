@@ -25,10 +25,8 @@ TIER_WORDS = (*map(str, Tier), "all")
 def run_checks(session: Session, harness: Harness, tier: str | None = None, paths: Sequence[str] = ()) -> str:
     """For the agent: what its change breaks; with no change, all that fails."""
     repository, request = _request(session, harness, tier, paths)
-    with session.running(harness):
-        verdict = session.state.judge.run(request, repository, harness)
+    verdict = _judged(session, harness, repository, request)
     session.state.task.saw(verdict)
-    harness.show(notices.GAUGES[verdict.status], notices.failing(verdict))
     heading = [
         *([f"In {repository.root}:"] if repository.root != session.folder.resolve() else []),
         *(["Nothing has changed, so every failure is listed."] if request.everything else []),
@@ -41,16 +39,13 @@ def verify(session: Session, harness: Harness, tier: str | None, paths: Sequence
     repository, request = _request(session, harness, tier, paths)
     request = replace(request, stage=Stage.RUN, everything=True, base_tree=None, also_known=())
     session.state.judge.outages.clear()
-    with session.running(harness):
-        verdict = session.state.judge.run(request, repository, harness)
-    harness.show(notices.GAUGES[verdict.status], notices.failing(verdict))
-    return verdict
+    return _judged(session, harness, repository, request)
 
 
 def fix(session: Session, harness: Harness, paths: Sequence[str]) -> str:
     """As `greengate fix`, under the grants that an agent has."""
     _, request = _request(session, harness, None, paths)
-    with session.running(harness):
+    with session.runs.alone(harness):
         verdict = fixing.fix(replace(request, everything=False, cancellation=harness.cancellation))
     return "\n".join([*map(printable, verdict.notes), report.render(verdict)]).rstrip()
 
@@ -67,11 +62,17 @@ def instructions(session: Session, harness: Harness, paths: Sequence[str], loade
     return "\n".join(filter(None, texts)) or "No instruction applies."
 
 
+def _judged(session: Session, harness: Harness, repository: Repository, request: Request) -> Verdict:
+    with session.runs.alone(harness):
+        verdict = session.state.judge.run(request, repository, harness)
+    harness.show(notices.GAUGES[verdict.status], notices.failing(verdict))
+    return verdict
+
+
 def _request(
     session: Session, harness: Harness, tier: str | None, paths: Sequence[str]
 ) -> tuple[Repository, Request]:
-    if not harness.trusted:
-        raise GreengateError("This project is not trusted, so none of its checks may run.", "Trust it in pi.")
+    harness.require_trust()
     if tier not in (None, *TIER_WORDS):
         raise GreengateError(f"`{tier}` is no tier.", nearest(str(tier), TIER_WORDS))
     named = [session.folder / os.path.expanduser(path.removeprefix("@")) for path in paths]
@@ -90,5 +91,7 @@ def _request(
 
 def _root(session: Session, named: Sequence[Path]) -> Path:
     workspace = session.workspace
-    roots = {root for path in named if (root := workspace.root_of(path))} or set(workspace.members)
+    roots = {root for path in named if (root := workspace.root_of(path, nested=True))} or set(
+        workspace.members
+    )
     return roots.pop() if len(roots) == 1 else workspace.open().root

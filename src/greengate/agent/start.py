@@ -11,7 +11,7 @@ from greengate.config import layers
 from greengate.config.settings import Settings
 from greengate.detect import ecosystems
 from greengate.errors import GreengateError
-from greengate.gate import terms
+from greengate.gate import terms, umbrella
 from greengate.gate.request import Request, Terms
 from greengate.model import Grant, Profile, Stage
 from greengate.repo import history, snapshot
@@ -51,6 +51,8 @@ class Start:
 
     def request(self, repository: Repository, now: str) -> Request:
         """What judges the change from here to the tree `now`."""
+        if not repository.versioned and umbrella.members(repository.root):  # One has come since the start.
+            raise loose_in_umbrella(repository.root)
         began = self.terms(repository)
         moved = self.head and repository.head and repository.head.commit != self.head
         brought_in = moved and history.older_commit_brought_in(repository, str(self.head), self.taken_ns)
@@ -68,6 +70,13 @@ class Start:
 def tree_now(root: str) -> tuple[Repository, str]:
     repository = Repository.open(Path(root))
     return repository, snapshot.take(repository).tree
+
+
+def loose_in_umbrella(root: Path) -> GreengateError:
+    return GreengateError(
+        f"{root} holds repositories, so the files that are in none of them are not checked.",
+        "If it is a project itself, run `git init` in it.",
+    )
 
 
 def calls_for_checks(paths: list[str]) -> bool:

@@ -1,11 +1,12 @@
-"""The repair loop: what each verdict on a task leads to."""
+"""One task of the agent's, and what each verdict on it leads to."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from os.path import isdir
 
 from greengate.agent import messages
-from greengate.agent.start import Start
+from greengate.agent.start import Start, tree_now
 from greengate.gate.recording import label
 from greengate.model import CheckStatus, Finding, Kind, Severity, State, Verdict
 from greengate.review.hiding import hides
@@ -31,6 +32,8 @@ class Task:
 
     #: By each work tree's root.
     starts: dict[str, Start] = field(default_factory=dict)
+    #: Why no base could be taken, by folder. What the agent does there is unverified.
+    unwatched: dict[str, str] = field(default_factory=dict)
     rounds: Rounds = field(default_factory=Rounds)
     failed_kinds: set[Kind] = field(default_factory=set)
     #: The fingerprints of the review's findings that the agent has been asked about.
@@ -45,6 +48,24 @@ class Task:
     noted: frozenset[str] = frozenset()
     #: For the history: the checks that failed when the agent first stopped, by kind.
     first_failed: dict[str, list[str]] | None = None
+    #: The fingerprints of the checks' failures that it ended with.
+    unmended: frozenset[str] = frozenset()
+
+    def wake(self) -> None:
+        """What the user changed since the abort is not the agent's, and cannot be told apart from it."""
+        if self.resting:
+            self.resting = False
+            self.left = {
+                root: tree for root, tree in self.left.items() if isdir(root) and tree_now(root)[1] == tree
+            }
+            self.starts = {root: self.starts[root] for root in self.left}
+
+    def get_stuck(self, verdict: Verdict, earlier: Task | None) -> None:
+        """An earlier stuck task's base is kept, since it shows what both have broken."""
+        self.unmended = frozenset(finding.fingerprint for finding in failures_in(verdict).findings)
+        if earlier and earlier.unmended:
+            self.starts |= earlier.starts
+            self.unmended |= earlier.unmended
 
     def saw(self, verdict: Verdict) -> None:
         self.failed_kinds |= {check.kind for check in verdict.checks if check.status is CheckStatus.FAILED}

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from greengate.agent.harness import Access, ToolUse
+from greengate.agent.start import calls_for_checks, loose_in_umbrella
 from greengate.errors import GreengateError
 from greengate.gate import umbrella
 from greengate.repo.repository import Repository
@@ -52,20 +53,30 @@ class Workspace:
 
     def reached_by(self, use: ToolUse, folder: Path) -> list[Path]:
         """The roots of its work trees that the call may change. It starts no process."""
-        named = {root for path in _paths_in(use, folder) if (root := self.root_of(path))}
+        named = {root for path in _paths_in(use, folder) if (root := self.root_of(path, nested=True))}
         if self.members:
             return sorted(named) if named or use.access is not Access.ANY else self.members
         return sorted({self.root, *named})
 
-    def root_of(self, path: Path | str) -> Path | None:
-        """The work tree that holds the path, if it is this workspace's or is linked to it."""
+    def refuse_stray(self, use: ToolUse) -> None:
+        """Raises if the call writes code that lies loose in an umbrella, where no work tree has it."""
+        if not (self.members and use.access is Access.WRITE and use.path) or self.root_of(use.path):
+            return
+        if use.path.resolve().is_relative_to(self.root) and calls_for_checks([use.path.name]):
+            raise loose_in_umbrella(self.root)
+
+    def root_of(self, path: Path | str, *, nested: bool = False) -> Path | None:
+        """The work tree that holds the path, if it is this workspace's or is linked to it.
+
+        With `nested`, also a repository of its own inside it, which its snapshot leaves out.
+        """
         folder = os.path.realpath(path)  # Strings, since this is done for each word of each command.
         while not os.path.lexists(f"{folder}/.git"):
             if folder == (folder := os.path.dirname(folder)):
                 return None
         if (root := Path(folder)) == self.root:
             return root
-        if self.members:
+        if self.members or (nested and os.path.isfile(f"{folder}/.git/HEAD") and self.root in root.parents):
             return root if root.is_relative_to(self.root) else None
         return root if _common_dir(root) == self.common_dir else None
 

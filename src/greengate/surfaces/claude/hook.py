@@ -12,10 +12,11 @@ from typing import Any
 
 from filelock import FileLock
 
-from greengate.agent import profile
+from greengate.agent import notices, profile
 from greengate.agent.harness import Access, Harness, ToolUse
 from greengate.agent.instructions.ledger import Ledger
-from greengate.agent.session import Session, SessionState
+from greengate.agent.session import Session
+from greengate.agent.state import SessionState
 from greengate.errors import GreengateError
 from greengate.store import cache, places, trace
 from greengate.surfaces import crash
@@ -43,7 +44,7 @@ def main(_arguments: Sequence[str]) -> int:
     try:
         answer = _handled(_event(), claude)
     except GreengateError as error:
-        claude.tell(f"The agent's work is unverified. {error}")
+        claude.tell(notices.unverified(error))
     except Exception as error:
         claude.tell(crash.explained(error))
     print(json.dumps(answer | ({"systemMessage": "\n".join(claude.told)} if claude.told else {})))
@@ -72,7 +73,7 @@ def _handled(event: Json, claude: _Claude) -> Json:
     with trace.span("claude", method=name), FileLock(places.cache("sessions") / f"{key}.lock"):
         state = cache.load("sessions", key, SessionState)
         if state is None and name == "Stop":
-            claude.tell("The agent's work is unverified: the start of this task was not recorded.")
+            claude.tell(notices.unverified("The start of this task was not recorded."))
         session = Session(folder, state)
         # A subagent shares the task, but has a context of its own.
         own, subagent = session.state.ledger, event.get("agent_id") and cache.digest(key, event["agent_id"])
@@ -90,7 +91,7 @@ def _handled(event: Json, claude: _Claude) -> Json:
 def _answer(session: Session, name: str, event: Json, claude: _Claude) -> Json:
     if name == "SessionStart":
         return _adding(name, _opening(session, event.get("source"), claude))
-    if name == "Stop" and (message := session.stopped(claude)):
+    if name == "Stop" and (message := session.loop.stopped(claude)):
         return {"decision": "block", "reason": message}
     if name == "UserPromptSubmit":
         session.prompted()

@@ -51,7 +51,7 @@ def main(_arguments: Sequence[str]) -> int:
         finally:
             for pi in list(pending.values()):
                 pi.cancellation.cancel()
-            session.close()
+            session.runs.close()
     return 0
 
 
@@ -114,7 +114,7 @@ def _tool_call(session: Session, pi: Pi, params: Json) -> Json:
         session.state.ledger.in_flight.clear()
     answer = _delivered(session, lambda: session.before_tool(_use(session, params), pi))
     # Each event costs a round trip, so the end of a turn is sent only where it is wanted.
-    return answer | {"wants_turn_end": session.notes_turns}
+    return answer | {"wants_turn_end": session.loop.notes_turns}
 
 
 def _tool_result(session: Session, pi: Pi, params: Json) -> Json:
@@ -155,18 +155,17 @@ def _compacted(session: Session, pi: Pi, _params: Json) -> Json:
 
 
 def _turn_end(session: Session, pi: Pi, _params: Json) -> Json:
-    return {"message": session.turn_ended(pi)}
+    return {"message": session.loop.turn_ended(pi)}
 
 
 def _agent_end(session: Session, pi: Pi, params: Json) -> Json:
     # After an error pi may try again, and a queued message goes on with the same task.
     finished = params["stop_reason"] not in ("error", "aborted") and not params["queued"]
-    return {"message": session.stopped(pi) if finished else None}
+    return {"message": session.loop.stopped(pi) if finished else None}
 
 
-def _agent_settled(session: Session, _pi: Pi, _params: Json) -> Json:
-    session.state.dreaming = False
-    session.interrupted()  # A task that reached its end has left nothing to interrupt.
+def _agent_settled(session: Session, pi: Pi, _params: Json) -> Json:
+    session.settled(pi)
     return {}
 
 

@@ -1,0 +1,41 @@
+"""All that lasts from one event of a session to the next: plain values, so that a hook can store them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from greengate.agent.harness import Harness
+from greengate.agent.instructions.ledger import Ledger
+from greengate.agent.judging import Judge
+from greengate.agent.task import Task
+from greengate.config.settings import Settings
+from greengate.text import printable
+
+
+@dataclass
+class SessionState:
+    task: Task = field(default_factory=Task)
+    #: The task that ended red, until its failures are mended.
+    stuck: Task | None = None
+    judge: Judge = field(default_factory=Judge)
+    #: The causes that the user has been told of.
+    told: set[str] = field(default_factory=set)
+    #: True after `/green off`.
+    paused: bool = False
+    ledger: Ledger = field(default_factory=Ledger)
+    #: True from `/profile dream` to the end of that run.
+    dreaming: bool = False
+
+    def wants_gate(self, settings: Settings, harness: Harness) -> bool:
+        agent = settings.agent
+        return agent.enabled and not self.paused and (agent.headless or harness.interactive)
+
+    def is_news(self, cause: str) -> bool:
+        """True the first time that it is asked of a cause."""
+        news = cause not in self.told
+        self.told.add(cause)
+        return news
+
+    def tell_once(self, harness: Harness, text: str) -> None:
+        if self.is_news(text):
+            harness.tell(printable(text), warning=True)
