@@ -32,6 +32,11 @@ def test_the_tool_still_prints_what_was_recorded(name, tmp_path):
     assert errors(live(name, SAMPLES[name]["red"], tmp_path)) == errors(replay(name, "red"))
 
 
+def test_a_class_whose_set_up_fails_leaves_its_file_unread(tmp_path):
+    text = PY_PASSING["test_a.py"] + "    @classmethod\n    def setUpClass(cls):\n        raise OSError\n"
+    assert live("unittest", {"test_a.py": text}, tmp_path).unread == ("test_a.py",)
+
+
 @pytest.mark.parametrize(
     ("name", "sample"),
     [

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
-_CLAUSE = r"(~>|~=|\^|~|[<>=!]=?|)\s*+v?(\d{1,9}(?:\.(?:\d{1,9}|[xX*]))*+)(?:[-+][\w.]*+)?"
+_CLAUSE = r"(~>|~=|\^|~|[<>=!]=?|) ?v?(\d{1,9}(?:\.(?:\d{1,9}|[xX*]))*+)(?:[-+][\w.]*+)?"
 
 
 def satisfies(version: str, requirement: str) -> bool | None:
     """None for a requirement that names no version, such as `lts/*`, or that is in another notation."""
     have = _numbers(version)
-    spelt = re.sub(r"(?<![\d.])(\d[\d.]*+) +- +(?=\d)", r">=\1 <=", requirement)
+    spelt = re.sub(r"(?<![\d.])(\d[\d.]*+) - (?=\d)", r">=\1 <=", " ".join(requirement.split()))
     answers = []
     for choice in re.split(r"\|\|?| or ", spelt):
         clauses = re.findall(_CLAUSE, choice)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import field, replace
 from importlib import import_module
 
 from greengate.model import Files, Finding
@@ -26,6 +26,10 @@ class Output:
     files: Files
     #: What it wrote at `{report}`, by file name.
     reports: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def printed(self) -> str:
+        return f"{self.stdout}\n{self.stderr}"
 
     def locate(self, printed: str) -> str:
         """A printed path, from the repository's root. One outside the root stays absolute."""
@@ -59,7 +63,9 @@ def parse(parser: str, output: Output) -> Reading:
         reading: Reading = module.parse(output)
     except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError):
         return Reading(trouble="its output is not in the form that was asked for")
-    return reading
+    # Tools put what is about a whole file at line 0.
+    findings = (replace(each, line=None) if each.line == 0 else each for each in reading.findings)
+    return replace(reading, findings=tuple(findings))
 
 
 def parsers() -> list[str]:

@@ -217,6 +217,11 @@ def test_a_test_file_that_does_not_load_is_a_finding_of_no_test(name):
     assert finding.message == f"{finding.rule}: at import"
 
 
+@pytest.mark.parametrize("name", ["vitest", "mocha"])
+def test_a_file_whose_set_up_fails_is_unread(name):
+    assert [path.partition(".")[0] for path in replay(name, "red").unread] == ["test/hook"]
+
+
 @pytest.mark.parametrize("name", having("none"))
 def test_no_tests_is_a_count_of_zero_and_no_crash(name):
     reading = replay(name, "none")

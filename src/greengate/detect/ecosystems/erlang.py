@@ -68,7 +68,7 @@ def _terms(text: str) -> str:
 
 def declared(_path: str, text: str) -> object:
     """The default profile's, which are the only ones that are locked. A tag is locked as its commit."""
-    listed = re.search(r"(?ms)^\{deps,\s*+\[(.*?)\]\s*+\}\s*+\.", _terms(text))
+    listed = re.search(r"(?ms)^\{deps,\s*+\[(.*?)(?:\]\s*+\}\s*+\.|\Z)", _terms(text))
     entries = re.sub(
         r"\{(?:git|git_subdir|hg|pkg)\b(?:[^{}]|\{[^{}]*+\})*+\}", "", listed[1] if listed else ""
     )

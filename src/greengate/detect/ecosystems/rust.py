@@ -36,7 +36,7 @@ _FRAMEWORKS = (
 #: With one of these, a command is about one part of the project, or about another machine.
 _PARTIAL = (
     r"(-p|--package|--target|--manifest-path|--no-default-features|--doc|--test|--lib|--bins?|--examples?"
-    r"|--bench(es)?|--release|--profile|--(include-)?ignored|-Z.*)(=.*)?"
+    r"|--bench(es)?|--release|--profile|--(include-)?ignored)(=.*)?|-Z.*"
 )
 
 

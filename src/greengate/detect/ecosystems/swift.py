@@ -61,7 +61,7 @@ def detect(survey: Survey, dir: str) -> Found | None:
 
 
 def declared(path: str, text: str) -> object:
-    calls = re.findall(r"\.package\(([^\n]*\burl:[^\n]*)", text)
+    calls = (call for call in re.findall(r"\.package\((.*)", text) if re.search(r"\burl:", call))
     return sorted(re.findall(r"\"([^\"]+?)(?:\.git)?\"", call) for call in calls)
 
 

@@ -33,7 +33,7 @@ def _recipes(survey: Survey, folder: str) -> Mapping[str, Script]:
     for at, line in enumerate(lines):
         if not path or not (header := re.fullmatch(_RECIPE, line)):
             continue
-        name, needed = header[1], re.findall(r"\(([\w-]+)[^()]*\)|([\w-]+)", header[3].partition("#")[0])
+        name, needed = header[1], re.findall(r"\(([\w-]++)[^()]*+\)|([\w-]+)", header[3].partition("#")[0])
         known = values | {
             parameter: _literal(default) if default else "" if many == "*" else UNKNOWN
             for many, parameter, default in re.findall(_PARAMETER, header[2])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from greengate.model import Finding
-from greengate.tools.parsers.failures import failure
+from greengate.tools.parsers.failures import SET_UP_FAILED, failure
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
@@ -20,7 +20,7 @@ def parse(output: Output) -> Reading:
     findings = tuple(_finding(name, comments, output) for red, name, comments in results if red)
     skipped = tuple(name.partition(" # skip")[0] for red, name, _ in results if not red and " # skip" in name)
     unreached = len(results) < int(plan[1]) or any(each.test in _SET_UPS for each in findings)
-    stopped = "a failed set-up kept tests from running" if unreached else None
+    stopped = SET_UP_FAILED if unreached else None
     return explained(
         output, Reading(findings, stopped, tests_run=len(results) - len(skipped), skipped=skipped)
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from greengate.model import Finding
@@ -24,7 +24,7 @@ _FORMS = (
     # Scala 3, whose message follows the quoted source.
     rf"\[error\] -- (?P<message>[^:]+): {_PATH}{_POSITION}",
     # MSBuild and MSVC.
-    rf"{_PATH}\((?P<line>\d+)(?:,(?P<column>\d+))?[\d,]*\) ?: (?:fatal )?error (?P<rule>\w+): (?P<message>.+)",
+    rf"{_PATH}\((?P<line>\d++)(?:,(?P<column>\d++))?[\d,]*+\) ?: (?:fatal )?error (?P<rule>\w+): (?P<message>.+)",
     rf"CMake Error at {_PATH}{_POSITION}(?P<message> \(\w+\)):",
 )
 _LINKER = r"undefined reference to .+|multiple definition of [^;]+|undefined symbol: .+"
@@ -36,17 +36,17 @@ def parse(output: Output) -> Reading:
     return failed(output) if output.exit_code else Reading()
 
 
-def failed(output: Output) -> Reading:
-    """A run that a failed build cut short."""
-    text = f"{output.stdout}\n{output.stderr}"
+def failed(output: Output, tests: Sequence[Finding] = ()) -> Reading:
+    """A run that a failed build cut short, with the tests that failed in the part that was built."""
+    text = output.printed
     findings = () if lacking(text) else tuple(errors(output))
-    return Reading(findings, stopped=STOPPED) if findings else trouble(output, _complaints(text))
+    return Reading((*findings, *tests), stopped=STOPPED) if findings else trouble(output, _complaints(text))
 
 
 def errors(output: Output, forms: tuple[str, ...] = _FORMS) -> Iterator[Finding]:
     """Each once: build tools repeat them in a summary, and for each target framework."""
     places = Places(output)
-    lines = [line.strip()[:_LONGEST_LINE] for line in f"{output.stdout}\n{output.stderr}".split("\n")]
+    lines = [line.strip()[:_LONGEST_LINE] for line in output.printed.split("\n")]
     seen = set()
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         finding = _finding(line, forms, places)
@@ -60,7 +60,7 @@ def errors(output: Output, forms: tuple[str, ...] = _FORMS) -> Iterator[Finding]
 def _finding(line: str, forms: tuple[str, ...], places: Places) -> Finding | None:
     for form in forms if ":" in line else ():
         if (found := re.match(form, line)) and (path := places.find(found["path"])):
-            message = re.sub(r" \[[^\[\]]+proj(?:::[^\[\]]+)?\]$", "", squash(found["message"]))
+            message = re.sub(r" \[(?=[^\[\]]*proj(?:::|\]))[^\[\]]++\]$", "", squash(found["message"]))
             rule = found.groupdict().get("rule") or "error"
             return Finding("", rule, message, path, number(found["line"]), number(found["column"]))
     linker = re.search(_LINKER, line)

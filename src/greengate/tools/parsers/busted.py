@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from greengate.model import Finding
-from greengate.tools.parsers.failures import failure, line_in
+from greengate.tools.parsers.failures import SET_UP_FAILED, failure, line_in
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
@@ -24,7 +24,7 @@ def parse(output: Output) -> Reading:
     unread = tuple(each.path for each in findings if each.path and not each.test)
     # A failed `setup` or `describe` is told like a test, in place of those that it kept from running.
     set_up = any(re.search(r"\b(?:setup|before_each)$", each.test or "") for each in findings)
-    stopped = "a failed set-up kept tests from running" if set_up else None
+    stopped = SET_UP_FAILED if set_up else None
     return explained(
         output,
         Reading(

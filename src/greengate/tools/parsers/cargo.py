@@ -27,7 +27,9 @@ def parse(output: Output) -> Reading:
     if output.exit_code == 0:
         return Reading(findings)
     errors = [finding for finding in findings if finding.severity is Severity.ERROR]
-    return explained(output, Reading(findings if errors else (), _stopped(output, errors)))
+    ended = any(event["reason"] == "build-finished" for event in events)
+    stopped = _stopped(output, errors) if ended else "Cargo ended before the build did"
+    return explained(output, Reading(findings if errors else (), stopped))
 
 
 def messages(output: Output) -> list[dict[str, Any]]:
@@ -94,7 +96,7 @@ def _stopped(output: Output, errors: list[Finding]) -> str | None:
     if "clippy" in output.argv and any(re.fullmatch(r"E\d+", finding.rule) for finding in errors):
         return "clippy's lints do not run on a crate that does not compile"
     known = crates(output.files, output.dir)
-    for name, target in re.findall(r"could not compile `(.+?)`(?: \((.+?)\))?", output.stderr):
+    for name, target in re.findall(r"could not compile `([^`\n]++)`(?: \(([^()\n]++)\))?", output.stderr):
         if target == "build script" or (
             target in ("lib", "")
             and any(name in c.needs or (c.name == name and _has_more_targets(output, c.dir)) for c in known)

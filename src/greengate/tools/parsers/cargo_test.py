@@ -15,8 +15,8 @@ from greengate.tools.parsers.trouble import explained
 from greengate.tools.reading import Output, Reading
 
 _RESULT = r"(?m)^test result: (\w+)\. (\d+) passed; (\d+) failed"
-_DOCTEST = r"(.+?) - (.*?) ?\(line (\d+)\).*"
-_FAILED_TARGET = r"(?m)^ +Running .*?([^/\\\s]+?)\)?\n(?:(?! +Running | +Doc-tests ).*\n)*?error: test failed"
+_DOCTEST = r"(?>(.+?) - )(.*?) ?\(line (\d+)\).*"
+_FAILED_TARGET = r"(?m)^ +Running (.*)\n(?:(?! +Running | +Doc-tests ).*\n)*?error: test failed"
 
 
 def parse(output: Output) -> Reading:
@@ -35,7 +35,9 @@ def parse(output: Output) -> Reading:
         for finding in _failures(output, run, root)
     ]
     finished = [run for run in red if re.search(_RESULT, run) and not re.search(r"\(line \d+\)", run[:300])]
-    stopped = "a test program ended without its results" if len(finished) < len(roots) else None
+    told = len(re.findall(r"(?m)^error: (?:doc)?test failed", output.stderr))
+    unfinished = len(finished) < len(roots) or sum(bool(re.search(_RESULT, run)) for run in red) < told
+    stopped = "a test program ended without its results" if unfinished else None
     ran = sum(int(passed) + int(failed) for _, passed, failed in re.findall(_RESULT, output.stdout))
     skipped = tuple(re.findall(r"(?m)^test (\S+) \.\.\. ignored", output.stdout))
     return explained(output, Reading(tuple(findings), stopped, tests_run=ran, skipped=skipped))
@@ -44,11 +46,15 @@ def parse(output: Output) -> Reading:
 def _failed_roots(output: Output, events: list[dict[str, Any]]) -> list[str | None]:
     """The root source file of each test program that failed."""
     sources = {
-        re.split(r"[/\\]", event["executable"])[-1]: output.locate(event["target"]["src_path"])
+        _name(event["executable"]): output.locate(event["target"]["src_path"])
         for event in events
         if event.get("executable")
     }
-    return [sources.get(program) for program in re.findall(_FAILED_TARGET, output.stderr)]
+    return [sources.get(_name(line.removesuffix(")"))) for line in re.findall(_FAILED_TARGET, output.stderr)]
+
+
+def _name(program: str) -> str:
+    return re.split(r"[/\\\s]", program)[-1]
 
 
 def _failures(output: Output, run: str, root: str | None) -> list[Finding]:

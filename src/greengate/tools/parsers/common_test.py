@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from greengate.tools.parsers import erlc
-from greengate.tools.parsers.failures import failure
+from greengate.tools.parsers.failures import SET_UP_FAILED, failure
 from greengate.tools.parsers.patterns import CONTINUED
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained
@@ -24,7 +24,7 @@ def parse(output: Output) -> Reading:
         own = re.search(rf'(?:\b{suite}\.erl"\}},|\{{module,{suite}\}},)\s*+\{{line,(\d+)', reason)
         told = re.split(r",\s*+\[\{\w++,\s*+[\w'/-]++,\s*+[\d\[]", re.sub(r"\{line,\d+\}", "", reason))[0]
         findings.append(failure(path, int(own[1]) if own else None, f"{suite}:{case}", told, "failed"))
-    stopped = "a failed set-up kept tests from running" if "tc_auto_skip" in text else None
+    stopped = SET_UP_FAILED if "tc_auto_skip" in text else None
     skipped = tuple(map(":".join, re.findall(r"(?m)^%%% (\w+) ==> (.+): SKIPPED", text)))
     return explained(
         output, Reading(tuple(findings), stopped, tests_run=int(passed[1]) + len(findings), skipped=skipped)

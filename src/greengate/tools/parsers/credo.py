@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import json
-
 from greengate.model import Finding
-from greengate.tools.parsers.diagnostics import json_object, squash
+from greengate.tools.parsers.diagnostics import json_in, squash
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    if not (text := json_object(output.stdout)):
+    if (document := json_in(output.stdout)) is None:
         return trouble(output)
-    issues = json.JSONDecoder().raw_decode(text)[0]["issues"] if output.exit_code else ()
+    issues = document["issues"] if output.exit_code else ()
     findings = (
         Finding(
             "",

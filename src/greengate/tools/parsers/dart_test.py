@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 from greengate.model import Finding
-from greengate.tools.parsers.failures import failure, line_in
+from greengate.tools.parsers.failures import SET_UP_FAILED, failure, line_in
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
@@ -33,7 +33,7 @@ def parse(output: Output) -> Reading:
     skipped = tuple(tests[each["testID"]]["name"] for each in done if each["skipped"])
     unread = tuple(each.path for each in findings if each.path and not each.test)
     cut = events["done"][-1]["success"] is None or any("(setUpAll)" in (each.test or "") for each in findings)
-    stopped = "a failed set-up kept tests from running" if cut else None
+    stopped = SET_UP_FAILED if cut else None
     reading = Reading(
         findings, stopped, unread, tests_run=len(done) - len(skipped) - len(unread), skipped=skipped
     )

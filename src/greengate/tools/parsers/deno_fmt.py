@@ -13,7 +13,7 @@ from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    parts = re.split(r"(?m)^(from|Error checking:) (.+)\n", f"{output.stdout}\n{output.stderr}")
+    parts = re.split(r"(?m)^(from|Error checking:) (.+)\n", output.printed)
     findings: list[Finding] = []
     for heading, name, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         path = output.locate(name.removesuffix(":"))

@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import json
 import re
 from typing import Any
 from urllib.parse import unquote
 
 from greengate.model import Finding
-from greengate.tools.parsers.diagnostics import json_object, paths_with
+from greengate.tools.parsers.diagnostics import json_in, paths_with
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    if not (text := json_object(output.stdout)):
+    if (document := json_in(output.stdout)) is None:
         return trouble(output)
-    data = json.loads(text)
     findings = (
-        *(_finding(each, output) for each in data["diagnostics"]),
-        *(syntax_error(output.locate(each["file_path"]), each["message"]) for each in data["errors"]),
+        *(_finding(each, output) for each in document["diagnostics"]),
+        *(syntax_error(output.locate(each["file_path"]), each["message"]) for each in document["errors"]),
     )
     return explained(output, Reading(findings, unread=paths_with(findings, "syntax")))
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from greengate.model import Finding, Severity
 from greengate.tools.reading import Output
+
+_JSON_OPENING = r'(?m)^(?:\{\s*+["}]|\[\s*+[{\]])'
 
 
 def squash(text: str) -> str:
@@ -38,10 +42,15 @@ def option(output: Output, *names: str) -> str | None:
     return value
 
 
-def json_object(text: str) -> str:
-    """The text from its first line that opens an object: some tools print notices before it."""
-    start = ("\n" + text).find("\n{")
-    return text[start:] if start >= 0 else ""
+def json_in(text: str) -> Any:
+    """The one JSON document among the notices that a tool or its wrapper prints; None if there is none."""
+    opening = re.compile(_JSON_OPENING)
+    if not (start := opening.search(text)):
+        return None
+    document, end = json.JSONDecoder().raw_decode(text, start.start())
+    if opening.search(text, end):
+        raise ValueError("a second document follows")
+    return document
 
 
 def ranged(finding: Finding, span: Mapping[str, Any]) -> Finding:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from greengate.tools.parsers import erlc, mix_compile
-from greengate.tools.parsers.patterns import AT, CONTINUED, matching, said
+from greengate.tools.parsers.patterns import AT, CONTINUED, matching
 from greengate.tools.parsers.trouble import explained
 from greengate.tools.reading import Output, Reading
 
@@ -16,7 +16,7 @@ _STARTED = r"Doing success typing analysis|Starting Dialyzer"
 def parse(output: Output) -> Reading:
     if output.exit_code == 0:
         return Reading()
-    text = f"{said(output)}\n"
+    text = f"{output.printed}\n"
     if not (started := re.search(_STARTED, text)):
         return mix_compile.failed(output) if "--format" in output.argv else erlc.failed(output)
     text = re.sub(_GROUP, _with_paths, text[started.end() :])

@@ -16,9 +16,7 @@ _LAYOUT = ("WHITESPACE", "ENDOFLINE")
 
 def parse(output: Output) -> Reading:
     # It passes a project that it could not load.
-    if skipped := re.search(
-        r"Required references did not load.*|Could not format '.*", output.stdout + output.stderr
-    ):
+    if skipped := re.search(r"Required references did not load.*|Could not format '.*", output.printed):
         return Reading(trouble=skipped[0][:300], missing=True)
     if output.exit_code == 0:
         return Reading()

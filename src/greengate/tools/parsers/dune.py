@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from greengate.model import Finding
 from greengate.tools.parsers import build, diff
-from greengate.tools.parsers.patterns import CONTINUED, cut_short, matching, said
+from greengate.tools.parsers.patterns import CONTINUED, cut_short, matching
 from greengate.tools.parsers.trouble import lacking
 from greengate.tools.reading import Output, Reading
 
 _ERROR = (
-    r'^File "(?P<path>[^"\n]+)", lines? (?P<line>\d+).*\n(?:(?!File "|Error).*\n){0,30}+'
+    r'^File "(?P<path>[^"\n]+)", lines? (?P<line>\d++).*\n(?:(?!File "|Error).*\n){0,30}+'
     rf"Error(?: \((?P<rule>[^)\n]+)\))?: (?P<message>{CONTINUED})"
 )
 
@@ -20,12 +20,12 @@ _ERROR = (
 def parse(output: Output) -> Reading:
     if output.exit_code == 0:
         return Reading()
-    return cut_short(output, [] if lacking(said(output)) else errors(output), build.STOPPED)
+    return cut_short(output, [] if lacking(output.printed) else errors(output), build.STOPPED)
 
 
 def errors(output: Output) -> list[Finding]:
     # Line 0 and characters 0-0 head a diff.
-    return matching(output, _ERROR, text=re.sub(r"(?m)^File .*characters 0-0:$", "", said(output)))
+    return matching(output, _ERROR, text=re.sub(r"(?m)^File .*characters 0-0:$", "", output.printed))
 
 
 def differences(output: Output) -> list[Finding]:

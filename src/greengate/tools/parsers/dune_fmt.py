@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from greengate.tools.parsers import dune
 from greengate.tools.parsers.diagnostics import paths_with
-from greengate.tools.parsers.patterns import said
 from greengate.tools.parsers.trouble import explained, lacking, trouble
 from greengate.tools.reading import Output, Reading
 
@@ -14,7 +13,7 @@ from greengate.tools.reading import Output, Reading
 def parse(output: Output) -> Reading:
     if output.exit_code == 0:
         return Reading()
-    if lacking(said(output)):
+    if lacking(output.printed):
         return trouble(output)
     errors = [replace(each, rule="syntax") for each in dune.errors(output)]
     return explained(

@@ -10,12 +10,11 @@ from greengate.model import Finding
 from greengate.tools.parsers import build, dune
 from greengate.tools.parsers.diagnostics import squash
 from greengate.tools.parsers.failures import failure
-from greengate.tools.parsers.patterns import said
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained, lacking, trouble
 from greengate.tools.reading import Output, Reading
 
-_ALCOTEST = r"(?m)^│ \[FAIL\] +(.*\S) *│\n└.*\n((?:(?!Logs saved to|┌).*\n)*+)"
+_ALCOTEST = r"(?m)^│ \[FAIL\] ++(.*)│\n└.*\n((?:(?!Logs saved to|┌).*\n)*+)"
 _OUNIT = r"(?m)^={20,}\nError: (.+)\.\n((?:(?!-{20}).*\n)*+)"
 _TOTALS = r"\b(\d+) tests? run\.|^Ran: (\d+) tests"
 _NOISE = r'(?m)^ *+(?:Raised |Called from|Re-raised|ASSERT |File "|Error: .*\(in the log\)).*'
@@ -24,20 +23,20 @@ _ACTION = r'(?m)^(?= *+\S+ alias \S+ \(exit \d+\)$|File "[^"\n]*dune(?:\.inc)?",
 
 
 def parse(output: Output) -> Reading:
-    text = f"{said(output)}\n"
+    text = f"{output.printed}\n"
     if output.exit_code and lacking(text):
         return trouble(output)
     findings = dune.errors(output) if output.exit_code else []
     stopped = build.STOPPED if findings else None
     for action in re.split(_ACTION, text)[1:] if output.exit_code else ():
         found = list(_tests(action))
-        failures = re.search(r"(\d+) failures?! in", action)
+        failures = re.search(r"\b(\d+) failures?! in", action)
         if not found and (dune.errors(replace(output, stdout=action, stderr="")) or "\n+++ " in action):
             continue
         if not found or (failures and int(failures[1]) > len(found)):
             fatal = re.search(r"(?m)^Fatal error: exception .*", action)
             place = Places(output).first(fatal[0] if fatal else action)
-            words = re.sub(r", line \d+.*?:", "", fatal[0]) if fatal else "it failed"
+            words = re.sub(r", line \d++[^:]{0,100}+:", "", fatal[0]) if fatal else "it failed"
             found.append(failure(*place, "(program)", words, "failed"))
             stopped = "a test program ends at its first failure"
         findings += found

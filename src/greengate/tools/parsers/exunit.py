@@ -29,7 +29,7 @@ def parse(output: Output) -> Reading:
         return replace(reading, stopped=build.STOPPED) if reading.findings else reading
     places = Places(output)
     findings = tuple(_findings(output.stdout, places))
-    counts = re.findall(r"(\d+) ([a-z]+)", totals)
+    counts = re.findall(r"\b(\d+) ([a-z]+)", totals)
     ran = sum(int(count) for count, word in counts if re.fullmatch(r"(?:doc)?tests?|propert\w+", word))
     unrun = sum(int(count) for count, word in counts if word in ("skipped", "excluded", "invalid"))
     stopped = "a failed `setup_all` kept tests from running" if "invalid" in totals else None

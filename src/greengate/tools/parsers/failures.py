@@ -8,6 +8,7 @@ from dataclasses import replace
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import squash
 
+SET_UP_FAILED = "a failed set-up kept tests from running"
 _LONGEST = 400
 _EXCEPTION = r"(?:\w+\.)*+([A-Z]\w*+)(?: \[\w+\])?(?::\s|:?$)"
 _COVERAGE = (

@@ -17,7 +17,7 @@ _LONGEST_PATH = 1024
 def parse(output: Output) -> Reading:
     if output.exit_code == 0:
         return Reading()
-    found = (_finding(line, output) for line in f"{output.stdout}\n{output.stderr}".split("\n"))
+    found = (_finding(line, output) for line in output.printed.split("\n"))
     return Reading(tuple(filter(None, found)))
 
 

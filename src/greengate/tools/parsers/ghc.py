@@ -6,10 +6,10 @@ import re
 
 from greengate.model import Finding
 from greengate.tools.parsers import build
-from greengate.tools.parsers.patterns import cut_short, matching, said
+from greengate.tools.parsers.patterns import cut_short, matching
 from greengate.tools.reading import Output, Reading
 
-_PLACE = r"^(?P<path>[^:\s][^:\n]{0,1000}+):\(?(?P<line>\d+)[:,](?P<column>\d+)[\d(),-]*+"
+_PLACE = r"^(?P<path>[^:\s][^:\n]{0,1000}+):\(?(?P<line>\d+)[:,](?P<column>\d++)[\d(),-]*+"
 #: The message ends where its context, or the quoted source, begins.
 _ERROR = rf"{_PLACE}: error:(?P<message>.*(?:\n {{4}}(?!• In |\s*\d* \|).*)*+)"
 
@@ -26,4 +26,4 @@ def errors(output: Output) -> list[Finding]:
 
 def plain(output: Output) -> str:
     """Stack puts the package's name before each line."""
-    return re.sub(r"(?m)^[\w-]++ *+> ?", "", said(output))
+    return re.sub(r"(?m)^[\w-]++ *+> ?", "", output.printed)

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from greengate.model import Finding
-from greengate.tools.parsers.patterns import AT, cut_short, matching, said
+from greengate.tools.parsers.patterns import AT, cut_short, matching
 from greengate.tools.reading import Output, Reading
 
 _ERROR = r"^error: (?P<rule>.+)\n +┌─ " + AT + r"\n(?P<message>(?:(?!error: |warning: ).*\n)*+)"
@@ -20,7 +20,7 @@ def parse(output: Output) -> Reading:
 
 def errors(output: Output) -> list[Finding]:
     # The quoted source goes, and what is written beside its marks stays.
-    text = re.sub(r"(?m)^ *+(?:\d+ │.*|[│·][ ^╭╰│─]*+)", "", f"{said(output)}\n")
+    text = re.sub(r"(?m)^ *+(?:\d+ │.*|[│·][ ^╭╰│─]*+)", "", f"{output.printed}\n")
     found = matching(output, _ERROR, text=text)
     return [
         replace(each, rule="error", message=f"{each.rule}: {each.message}".rstrip(": ")) for each in found

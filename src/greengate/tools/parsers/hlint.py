@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 from greengate.model import Finding
-from greengate.tools.parsers.diagnostics import paths_with, squash
+from greengate.tools.parsers.diagnostics import json_in, paths_with, squash
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    if not output.stdout.lstrip().startswith("["):
+    if (hints := json_in(output.stdout)) is None:
         return trouble(output)
-    findings = [_finding(each, output) for each in json.loads(output.stdout) if each["severity"] != "Ignore"]
+    findings = [_finding(each, output) for each in hints if each["severity"] != "Ignore"]
     return explained(output, Reading(tuple(findings), unread=paths_with(findings, "syntax")))
 
 

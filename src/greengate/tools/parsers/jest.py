@@ -16,7 +16,7 @@ _SUITE_FAILED = "● Test suite failed to run"
 
 
 def parse(output: Output) -> Reading:
-    if not report(output, "results.json") and "No tests found" in output.stdout + output.stderr:
+    if not report(output, "results.json") and "No tests found" in output.printed:
         return Reading(tests_run=0)
     return read(output)
 
@@ -27,7 +27,9 @@ def read(output: Output, others: Sequence[Finding] = ()) -> Reading:
     if not text:
         return trouble(output)
     results = json.loads(text)
-    findings, skipped, unread = list(others), [], []
+    findings, skipped = list(others), []
+    # A suite whose set-up fails has its tests skipped.
+    unread = [finding.path for finding in others if finding.path and finding.test]
     told = {finding.path for finding in others}
     ran = 0
     for file in results["testResults"]:
@@ -52,7 +54,7 @@ def read(output: Output, others: Sequence[Finding] = ()) -> Reading:
             if not file["assertionResults"]:
                 unread.append(path)
     if output.exit_code:
-        findings += coverage_floors(f"{output.stdout}\n{output.stderr}")
+        findings += coverage_floors(output.printed)
     stopped = "the run was interrupted" if results.get("wasInterrupted") else None
     reading = Reading(tuple(findings), stopped, tuple(unread), tests_run=ran, skipped=tuple(skipped))
     return explained(output, reading) if results["testResults"] else reading

@@ -22,5 +22,5 @@ def parse(output: Output) -> Reading:
     findings = tuple(build.errors(output, _FORMS))
     if not findings:
         return build.failed(output)
-    cut = re.search(_CUT_SHORT, f"{output.stdout}\n{output.stderr}")
+    cut = re.search(_CUT_SHORT, output.printed)
     return Reading(findings, stopped="it shows only its first failures" if cut else None)

@@ -29,15 +29,14 @@ def parse(output: Output) -> Reading:
         tests_run=sum(part.tests_run or 0 for part in parts),
         skipped=tuple(name for part in parts for name in part.skipped),
     )
-    text = f"{output.stdout}\n{output.stderr}"
+    text = output.printed
     if crash := re.search(_CRASH, text):
         findings = (*reading.findings, Finding("", "crash", crash[0]))
         return replace(reading, findings=findings, stopped="the JVM that ran the tests ended early")
     tasks = re.findall(r"(?m)^\[error\] \([^()\n]{1,200}\) (.*)", text)
     if output.exit_code == 0 or (reading.findings and tasks and all(re.match(_ONLY_TESTS, t) for t in tasks)):
         return reading
-    broken = build.failed(output)
-    return replace(broken, findings=(*broken.findings, *reading.findings)) if broken.findings else broken
+    return build.failed(output, reading.findings)
 
 
 def _report(name: str, document: str, places: Places) -> Reading:

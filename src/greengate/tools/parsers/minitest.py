@@ -15,9 +15,9 @@ _SUMMARY = (
     r"(?m)^(\d+) (?:runs|tests), \d+ assertions, (\d+) failures, (\d+) errors, "
     r"(\d+) (?:skips|pendings)(?:, (\d+) omi)?"
 )
-_MINITEST = r"(?m)^ *+(?:\d+\) )?(?:Failure|Error):\n(.+?)(?: \[(.+:\d+)\])?:\n((?:.+\n)*+)"
-_TEST_UNIT = r"(?m)^(?:Failure|Error): (.+?)\(([\w:]+)\)(?:: (.*))?\n((?:(?!={20}).*\n)*+)"
-_FRAME = r"(?m)^\s*+\S+:\d+:in .*|^ *+(?:=> )? *+\d+: .*"
+_MINITEST = r"(?m)^ *+(?:\d+\) )?(?:Failure|Error):\n(.{1,2000}?)(?: \[(.{1,1000}:\d+)\])?:\n((?:.+\n)*+)"
+_TEST_UNIT = r"(?m)^(?:Failure|Error): (.+?)\(([\w:]+)\)(?:: (.*))?$\n?((?:(?!={20}).*\n)*+)"
+_FRAME = r"(?m)^[ \t]*+\S+:\d+:in .*|^ *+(?:=> )? *+\d+: .*"
 
 
 def parse(output: Output) -> Reading:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from greengate.model import Finding
 from greengate.tools.parsers import build
-from greengate.tools.parsers.patterns import matching, said
+from greengate.tools.parsers.patterns import matching
 from greengate.tools.parsers.trouble import explained, lacking, trouble
 from greengate.tools.reading import Output, Reading
 
@@ -23,11 +23,11 @@ def parse(output: Output) -> Reading:
 
 
 def failed(output: Output) -> Reading:
-    if lacking(said(output)):
+    if lacking(output.printed):
         return trouble(output)
     if errors := raised(output) or _diagnostics(output, "error") or matching(output, _IN_FILE):
         return Reading(tuple(errors), stopped=build.STOPPED)
-    warnings = _diagnostics(output, "warning") if "warnings-as-errors" in said(output) else []
+    warnings = _diagnostics(output, "warning") if "warnings-as-errors" in output.printed else []
     return explained(output, Reading(tuple(warnings)))
 
 

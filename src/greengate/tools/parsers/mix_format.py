@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from greengate.tools.parsers import mix_compile
-from greengate.tools.parsers.patterns import said, unformatted
+from greengate.tools.parsers.patterns import unformatted
 from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    listed = said(output).partition("are not formatted:")[2]
+    listed = output.printed.partition("are not formatted:")[2]
     names = (line.strip().removeprefix("* ") for line in listed.split("\n") if "|" not in line)
     syntax = [replace(each, rule="syntax") for each in mix_compile.raised(output)]
     return unformatted(output, names, syntax, stops=True)

@@ -6,9 +6,12 @@ import json
 import re
 
 from greengate.tools.parsers.diagnostics import report
-from greengate.tools.parsers.failures import before_stack, failure, line_in
+from greengate.tools.parsers.failures import SET_UP_FAILED, before_stack, failure, line_in
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
+
+#: At the start of a name it is the root's, which every file's tests wait for.
+_HOOK = r'"(?:before all|before each|after each)" hook'
 
 
 def parse(output: Output) -> Reading:
@@ -24,7 +27,11 @@ def parse(output: Output) -> Reading:
         findings.append(failure(path, line, test["fullTitle"], before_stack(trace)))
     skipped = tuple(test["fullTitle"] for test in results["pending"])
     ran = results["stats"]["tests"] - len(skipped)
-    return explained(output, Reading(tuple(findings), tests_run=ran, skipped=skipped))
+    # A hook is told like a test, in place of those that it kept from running.
+    hooks = [each for each in findings if re.search(_HOOK, each.test or "")]
+    stopped = SET_UP_FAILED if any(re.match(_HOOK, each.test or "") for each in hooks) else None
+    unread = tuple(each.path for each in hooks if each.path)
+    return explained(output, Reading(tuple(findings), stopped, unread, tests_run=ran, skipped=skipped))
 
 
 def _not_started(output: Output) -> Reading:

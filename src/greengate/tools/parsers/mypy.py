@@ -13,12 +13,11 @@ _ERROR = r"(?m)^(.+?\.pyi?)(?::(\d+))?(?::(\d+))?(?::\d+:\d+)?: error: (.*?)(?: 
 
 
 def parse(output: Output) -> Reading:
-    printed = f"{output.stdout}\n{output.stderr}"
-    if "error: INTERNAL ERROR" in printed:
+    if "error: INTERNAL ERROR" in output.printed:
         return trouble(output)
     findings = tuple(
         Finding("", rule or "error", message, output.locate(path), number(line), number(column))
-        for path, line, column, message, rule in re.findall(_ERROR, printed)
+        for path, line, column, message, rule in re.findall(_ERROR, output.printed)
     )
     stopped = "an error kept mypy from checking the rest" if output.exit_code == 2 else None
     return explained(output, Reading(findings, stopped))

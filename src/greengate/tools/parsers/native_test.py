@@ -23,7 +23,7 @@ _LAST_LINES = 5
 def parse(output: Output) -> Reading:
     document = report(output, ".junit.xml") or report(output, "report")
     if not document.lstrip().startswith("<"):
-        nothing = re.search(r"No tests (?:were found|defined)", output.stdout + output.stderr)
+        nothing = re.search(r"No tests (?:were found|defined)", output.printed)
         return Reading(tests_run=0) if nothing else build.failed(output)
     places, findings, skipped, ran = Places(output), [], [], 0
     stopped = None
@@ -46,7 +46,7 @@ def failures(name: str, said: str, places: Places) -> list[Finding]:
     """One for each place at which the program reports a failure; else one for its last words."""
     lines = [line.strip()[:2000] for line in said.split("\n") if line.strip()]
     placed = list(dict.fromkeys(_placed(name, lines, places)))
-    last = re.sub(r"\d[\d.]* ?(?:ms|s|sec)\b", "", " ".join(lines[-_LAST_LINES:]))
+    last = re.sub(r"(?<![\d.])\d[\d.]*+ ?(?:ms|s|sec)\b", "", " ".join(lines[-_LAST_LINES:]))
     return placed or [failure(None, None, name, last, "failed")]
 
 

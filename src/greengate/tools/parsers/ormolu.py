@@ -7,7 +7,7 @@ import re
 from greengate.model import Finding
 from greengate.tools.parsers import diff
 from greengate.tools.parsers.diagnostics import paths_with
-from greengate.tools.parsers.patterns import AT, matching, said
+from greengate.tools.parsers.patterns import AT, matching
 from greengate.tools.parsers.trouble import explained
 from greengate.tools.reading import Output, Reading
 
@@ -18,7 +18,7 @@ _HUNK = r"(?m)^(?:([^\s@+-].*)\n)?@@ -(\d+),\d+ \+\d+,\d+ @@\n((?:[ +-].*\n|\n)*
 def parse(output: Output) -> Reading:
     findings = matching(output, _SYNTAX, "syntax")
     unread, path = paths_with(findings, "syntax"), ""
-    for name, start, body in re.findall(_HUNK, f"{said(output).rstrip()}\n"):
+    for name, start, body in re.findall(_HUNK, f"{output.printed.rstrip()}\n"):
         path = output.locate(name) if name else path
         lines = diff.rewritten(int(start), [line or " " for line in body.removesuffix("\n").split("\n")])
         findings += (Finding("", diff.RULE, diff.MESSAGE, path, line) for line in lines)

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import json
-
 from greengate.model import Finding
-from greengate.tools.parsers.diagnostics import capped, json_object, option, paths_with, severity
+from greengate.tools.parsers.diagnostics import capped, json_in, option, paths_with, severity
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    text = json_object(output.stdout)
-    if not text:
+    if (document := json_in(output.stdout)) is None:
         return trouble(output)
     findings = []
-    for item in json.loads(text)["diagnostics"]:
+    for item in document["diagnostics"]:
         span = item["labels"][0]["span"] if item.get("labels") else {}
         rule, path = item.get("code", "syntax"), output.locate(item["filename"])
         level = severity(item["severity"])

@@ -19,14 +19,12 @@ CONTINUED = r"[^\n]*+(?:\n[ \t][^\n]*+)*+"
 _LONGEST = 600
 
 
-def said(output: Output) -> str:
-    return f"{output.stdout}\n{output.stderr}"
-
-
 def matching(output: Output, pattern: str, rule: str = "error", text: str | None = None) -> list[Finding]:
     """A finding for each match that lies in the tree, from its `path`, `line`, `column`, `rule` and `message`."""
     places = Places(output)
-    found = (each.groupdict() for each in re.finditer(pattern, said(output) if text is None else text, re.M))
+    found = (
+        each.groupdict() for each in re.finditer(pattern, output.printed if text is None else text, re.M)
+    )
     findings = (
         Finding(
             "",

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import replace
 
 from greengate.model import Finding
 from greengate.tools.parsers import diff
-from greengate.tools.parsers.diagnostics import json_object
+from greengate.tools.parsers.diagnostics import json_in
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    if not (text := json_object(output.stdout)):
+    if (document := json_in(output.stdout)) is None:
         return trouble(output)
     findings: list[Finding] = []
     unread = []
-    for file in json.JSONDecoder().raw_decode(text)[0].get("files", ()):
+    for file in document.get("files", ()):
         path = output.locate(file.get("name") or file["path"])
         lines = [
             replace(each, path=path)

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import json
-
 from greengate.model import Finding
-from greengate.tools.parsers.diagnostics import json_object
+from greengate.tools.parsers.diagnostics import json_in
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    if not (text := json_object(output.stdout)):
+    if (document := json_in(output.stdout)) is None:
         return trouble(output)
-    data, _ = json.JSONDecoder().raw_decode(text)
     findings = [
         Finding(
             "",
@@ -23,10 +20,10 @@ def parse(output: Output) -> Reading:
             output.locate(path.partition(" (in context of")[0]),
             each.get("line") or None,
         )
-        for path, file in (data["files"] or {}).items()
+        for path, file in (document["files"] or {}).items()
         for each in file["messages"]
     ]
-    findings += (Finding("", "error", message) for message in data["errors"])
+    findings += (Finding("", "error", message) for message in document["errors"])
     fatal = next(
         (each for each in findings if each.message.startswith(("Syntax error", "Internal error"))), None
     )

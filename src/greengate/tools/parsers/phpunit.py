@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
+from greengate import globs
 from greengate.model import Finding
 from greengate.tools.parsers import junit
 from greengate.tools.parsers.diagnostics import number, report
@@ -41,7 +42,7 @@ def parse(output: Output) -> Reading:
 
 def _fatal(output: Output) -> Reading:
     """PHP's fatal error ends the run before any report is written."""
-    pattern = r"(?:Fatal|Parse) error: +(?:Uncaught )?(.{1,1000}?) in (\S+?)(?::| on line )(\d+)"
+    pattern = r"(?:Fatal|Parse) error: ++(?:Uncaught )?(.{1,1000}?) in (\S{1,1000}?)(?::| on line )(\d+)"
     error = re.search(pattern, f"{output.stderr}\n{output.stdout}")
     if not error or (path := output.locate(error[2])) not in output.files.paths:
         return trouble(output)
@@ -49,5 +50,5 @@ def _fatal(output: Output) -> Reading:
 
 
 def _stops_early(output: Output) -> bool:
-    settings = (path for path in output.files.paths if re.search(r"phpunit[^/]*\.xml(?:\.dist)?$", path))
-    return any(re.search(rb"stopOn\w+\s*=\s*.true", output.files.read(path) or b"") for path in settings)
+    settings = filter(globs.named(("*phpunit*.xml", "*phpunit*.xml.dist")), output.files.paths)
+    return any(re.search(rb"\bstopOn\w+\s*=\s*.true", output.files.read(path) or b"") for path in settings)

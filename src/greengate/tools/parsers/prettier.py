@@ -14,15 +14,14 @@ _UNPARSED = r"(?m)^\[error\] (\S.*?): (\w*Error\b.*?)(?: \((\d+):(\d+)\))?$"
 
 
 def parse(output: Output) -> Reading:
-    printed = f"{output.stdout}\n{output.stderr}"
     errors = [
         Finding("", "syntax", message, output.locate(path), number(line), number(column))
-        for path, message, line, column in re.findall(_UNPARSED, printed)
+        for path, message, line, column in re.findall(_UNPARSED, output.printed)
     ]
     if output.exit_code > 1 and not errors:
         return trouble(output)
     # Its other warnings are sentences, and a file's name has an extension or is in the tree.
-    named = (output.locate(name) for name in re.findall(r"(?m)^\[warn\] (.+)", printed))
+    named = (output.locate(name) for name in re.findall(r"(?m)^\[warn\] (.+)", output.printed))
     findings = [
         Finding("", diff.RULE, diff.MESSAGE, path)
         for path in named

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from greengate.model import Finding
 from greengate.tools.parsers.failures import failure, line_in
-from greengate.tools.parsers.patterns import said
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
@@ -24,7 +23,7 @@ def parse(output: Output) -> Reading:
     body, _, summary = output.stdout.partition("\nTest Summary Report\n")
     findings: list[Finding] = []
     skipped, unread = [], []
-    ran, stopped = 0, "a test bailed out" if "Further testing stopped" in said(output) else None
+    ran, stopped = 0, "a test bailed out" if "Further testing stopped" in output.printed else None
     for name, text in _files(body, output):
         path, results = output.locate(name), re.findall(_RESULT, text)
         skips = [title.partition(" # ")[0] for _, title, _ in results if re.search(r"(?i)# skip", title)]

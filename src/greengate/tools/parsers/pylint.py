@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import re
 
 from greengate.model import Finding
-from greengate.tools.parsers.diagnostics import paths_with
+from greengate.tools.parsers.diagnostics import json_in, paths_with
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
@@ -14,10 +13,8 @@ _SETUP = ("bad-plugin-value", "bad-configuration-section", "config-parse-error",
 
 
 def parse(output: Output) -> Reading:
-    start = re.search(r"(?m)^\[", output.stdout)
-    if not start:
+    if (items := json_in(output.stdout)) is None:
         return trouble(output)
-    items, _ = json.JSONDecoder().raw_decode(output.stdout, start.start())
     if broken := [item["message"] for item in items if item["symbol"] in _SETUP]:
         return trouble(output, broken[0])
     findings = tuple(

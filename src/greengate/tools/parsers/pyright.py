@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import json
 import re
 
 from greengate.globs import join
 from greengate.model import Finding
 from greengate.text import decode
-from greengate.tools.parsers.diagnostics import graded, json_object, ranged, severity
+from greengate.tools.parsers.diagnostics import graded, json_in, ranged, severity
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    text = json_object(output.stdout)
-    if output.exit_code > 1 or not text or "could not be parsed" in output.stderr:
+    document = json_in(output.stdout)
+    if output.exit_code > 1 or document is None or "could not be parsed" in output.stderr:
         return trouble(output, output.stderr)
     findings = (
         ranged(
@@ -28,7 +27,7 @@ def parse(output: Output) -> Reading:
             ),
             item.get("range", {}),
         )
-        for item in json.loads(text)["generalDiagnostics"]
+        for item in document["generalDiagnostics"]
     )
     return explained(output, Reading(graded(findings, warnings_block=_warnings_block(output))))
 

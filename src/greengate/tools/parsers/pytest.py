@@ -79,7 +79,7 @@ def _describe(where: junit.Place, problem: Element) -> Finding:
         # A missing fixture is told by quoting the test, with the cause on a marked line.
         marked = re.findall(r"(?m)^E +(fixture .*)", trace)
         message = marked[0] if marked else phase[1]
-    if doctest := re.search(r"(?ms)^(?:Expected|UNEXPECTED EXCEPTION).*?(?=\n\n|^Traceback)", message):
+    if doctest := re.search(r"(?ms)^(?:Expected|UNEXPECTED EXCEPTION).*?(?=\n\n|^Traceback|\Z)", message):
         message = squash(doctest[0]) if re.match(r"\d{3} |EXAMPLE LOCATION", message) else message
     first = message.strip().partition("\n")[0]
     rule = "AssertionError" if first.startswith("assert ") else ""

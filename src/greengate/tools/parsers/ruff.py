@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 from greengate.model import Finding
-from greengate.tools.parsers.diagnostics import paths_with
+from greengate.tools.parsers.diagnostics import json_in, paths_with
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    if not output.stdout.strip():
+    if (items := json_in(output.stdout)) is None:
         return trouble(output)
-    findings = tuple(_finding(output, item) for item in json.loads(output.stdout)) if output.exit_code else ()
+    findings = tuple(_finding(output, item) for item in items) if output.exit_code else ()
     return explained(output, Reading(findings, unread=paths_with(findings, "invalid-syntax", "E999", "E902")))
 
 

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any
 from urllib.parse import unquote
 
 from greengate.model import Finding
-from greengate.tools.parsers.diagnostics import graded, json_object, report, severity, squash
+from greengate.tools.parsers.diagnostics import graded, json_in, report, severity, squash
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    text = json_object(report(output) or output.stdout)
-    if not text:
+    if (document := json_in(report(output) or output.stdout)) is None:
         return trouble(output)
-    results = (result for run in json.loads(text)["runs"] for result in run.get("results") or ())
+    results = (result for run in document["runs"] for result in run.get("results") or ())
     findings = (_finding(output, result) for result in results if not result.get("suppressions"))
     return explained(output, Reading(graded(findings, warnings_block=False)))
 

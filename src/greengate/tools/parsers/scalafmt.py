@@ -10,5 +10,5 @@ from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    text = re.sub(r"(?m)^--- a(?=/)", "--- ", f"{output.stdout}\n{output.stderr}")
+    text = re.sub(r"(?m)^--- a(?=/)", "--- ", output.printed)
     return diff.parse(replace(output, stdout=text))

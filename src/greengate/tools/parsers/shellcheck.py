@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
-
 from greengate.model import Finding
-from greengate.tools.parsers.diagnostics import json_object, paths_with
+from greengate.tools.parsers.diagnostics import json_in, paths_with
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
@@ -14,7 +12,7 @@ _UNPARSED = ("SC1071", "SC1072", "SC1073")
 
 
 def parse(output: Output) -> Reading:
-    if not (text := json_object(output.stdout)):
+    if (document := json_in(output.stdout)) is None:
         return trouble(output)
     findings = tuple(
         Finding(
@@ -24,6 +22,6 @@ def parse(output: Output) -> Reading:
             output.locate(each["file"]),
             *(each[key] for key in ("line", "column", "endLine", "endColumn")),
         )
-        for each in json.loads(text)["comments"]
+        for each in document["comments"]
     )
     return explained(output, Reading(findings, unread=paths_with(findings, *_UNPARSED)))

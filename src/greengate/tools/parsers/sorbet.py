@@ -14,7 +14,7 @@ _ERROR = r"(?m)^([^\s:][^:\n]*+):(\d+): (.*) https://srb\.help/(\d+)$"
 def parse(output: Output) -> Reading:
     findings = tuple(
         Finding("", code, message, output.locate(path), int(line))
-        for path, line, message, code in re.findall(_ERROR, f"{output.stdout}\n{output.stderr}")
+        for path, line, message, code in re.findall(_ERROR, output.printed)
     )
     # The parser's errors are numbered from 2000.
     unread = tuple(each.path for each in findings if each.path and each.rule.startswith("2"))

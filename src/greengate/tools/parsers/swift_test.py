@@ -13,13 +13,13 @@ from greengate.tools.reading import Output, Reading
 
 _FAILURES = (
     r"(?P<path>[^:]+):(?P<line>\d+): error: (?:-\[)?(?P<test>[\w.]+(?: \w+)?)\]? : (?P<text>.*)",
-    r"\S+ +Test (?P<test>.+?) recorded an issue(?: with .+?)? at (?P<path>[^:]+):(?P<line>\d+):\d+: (?P<text>.*)",
+    r"\S+ +Test (?>(?P<test>.+?) recorded an issue)(?: with .+?)? at (?P<path>[^:]+):(?P<line>\d+):\d+: (?P<text>.*)",
 )
 _CRASH = r"(?i)exited with (?:unexpected )?signal code \d+|Fatal error: .*"
 
 
 def parse(output: Output) -> Reading:
-    text, places = f"{output.stdout}\n{output.stderr}", Places(output)
+    text, places = output.printed, Places(output)
     matches = (re.match(form, line[:2000]) for line in text.split("\n") for form in _FAILURES)
     findings = tuple(
         failure(places.find(found["path"]), int(found["line"]), _name(found["test"]), found["text"], "failed")

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import re
 from dataclasses import replace
 from typing import Any
 
 from greengate.model import Finding
-from greengate.tools.parsers.diagnostics import json_object, squash
+from greengate.tools.parsers.diagnostics import json_in, squash
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
@@ -16,9 +15,9 @@ _UNINITIALISED = r"(?:terraform|tofu) init\b|there is no package for|provider pl
 
 
 def parse(output: Output) -> Reading:
-    if not (document := json_object(output.stdout)):
+    if (document := json_in(output.stdout)) is None:
         return trouble(output)
-    errors = [each for each in json.loads(document)["diagnostics"] if each["severity"] == "error"]
+    errors = [each for each in document["diagnostics"] if each["severity"] == "error"]
     for each in errors:
         if re.search(_UNINITIALISED, f"{each['summary']} {each.get('detail')}"):
             return Reading(trouble=each["summary"][:300], missing=True)

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 from greengate.model import Finding
-from greengate.tools.parsers.diagnostics import json_object, squash
+from greengate.tools.parsers.diagnostics import json_in, squash
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    if not (text := json_object(output.stdout)):
+    if (document := json_in(output.stdout)) is None:
         return trouble(output)
-    document = json.loads(text)
     if unplaced := [each["message"] for each in document["errors"] if not each.get("range")]:
         return trouble(output, unplaced[0])
     issues = [_finding(each["rule"]["name"], each, output) for each in document["issues"]]

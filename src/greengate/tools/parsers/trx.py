@@ -32,7 +32,7 @@ def parse(output: Output) -> Reading:
     reading = Reading(findings, tests_run=len(results) - len(skipped), skipped=skipped)
     if output.exit_code == 0:
         return reading
-    text = f"{output.stdout}\n{output.stderr}"
+    text = output.printed
     if aborted := re.search(_ABORTED, text):
         crash = Finding("", "crash", aborted[0][:300])
         return replace(
@@ -40,8 +40,7 @@ def parse(output: Output) -> Reading:
         )
     if findings and not re.search(r": error [A-Z]+\d+:", text):
         return reading
-    broken = build.failed(output)
-    return replace(broken, findings=(*broken.findings, *findings)) if broken.findings else broken
+    return build.failed(output, findings)
 
 
 def _finding(result: Element, places: Places) -> Finding:

@@ -16,7 +16,7 @@ _CUT_SHORT = r"Violations also present in \d+ other files|(?m:^\[INFO\] .{1,200}
 def parse(output: Output) -> Reading:
     if output.exit_code == 0:
         return Reading()
-    text, places = f"{output.stdout}\n{output.stderr}", Places(output)
+    text, places = output.printed, Places(output)
     named = (places.find(found[1] or found[2]) for found in re.finditer(_NAMED, text))
     paths = tuple(dict.fromkeys(filter(None, named)))
     if not paths:

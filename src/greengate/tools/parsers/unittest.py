@@ -12,6 +12,8 @@ from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
 _HEADER = r"(?:ERROR|FAIL|UNEXPECTED SUCCESS): (\S+) \(([^)\n]*)\)(.*)"
+#: Told like a test, in place of those that it kept from running.
+_SET_UPS = ("setUpClass", "setUpModule")
 _RULER = "-" * 70 + "\n"
 
 
@@ -29,7 +31,8 @@ def parse(output: Output) -> Reading:
     unread = tuple(finding.path for finding in findings if finding.path and not finding.test)
     skipped = re.search(r"skipped=(\d+)", total[2])
     ran = max(0, int(total[1]) - len(unread) - int(skipped[1] if skipped else 0))
-    reading = Reading(findings, unread=unread, tests_run=ran)
+    unreached = (each.path for each in findings if each.path and (each.test or "").endswith(_SET_UPS))
+    reading = Reading(findings, unread=(*unread, *unreached), tests_run=ran)
     return reading if total[2].startswith("NO TESTS RAN") else explained(output, reading)
 
 
@@ -38,7 +41,7 @@ def _finding(output: Output, header: re.Match[str], trace: str) -> Finding:
     unloadable = "._FailedTest" in owner
     parts = (method if unloadable else owner.removesuffix(f".{method}")).split(".")
     frames = [
-        (output.locate(path), int(line)) for path, line in re.findall(r'File "(.+)", line (\d+)', trace)
+        (output.locate(path), int(line)) for path, line in re.findall(r'File "([^"\n]++)", line (\d+)', trace)
     ]
     nearby = [path for path, _ in frames if path in output.files.paths]
     path, classes = _module(nearby, parts) or _module(_sources(output), parts) or (None, parts)

@@ -6,12 +6,13 @@ import re
 
 from greengate.model import Finding
 from greengate.tools.parsers import erlc
-from greengate.tools.parsers.patterns import AT, matching, said
+from greengate.tools.parsers.patterns import AT, matching
 from greengate.tools.reading import Output, Reading
 
 
 def parse(output: Output) -> Reading:
-    told = re.findall(r"(?m)^(?:===> )?(.*Warning: .+) \(Xref\)$", said(output))
+    lines = re.findall(r"(?m)^(?:===> )?+(.*) \(Xref\)$", output.printed)
+    told = [line for line in lines if "Warning: " in line]
     if not told:
         return erlc.parse(output)
     # A function that is only undefined has no place.

@@ -7,7 +7,6 @@ import re
 from greengate.model import Finding
 from greengate.tools.parsers import build
 from greengate.tools.parsers.failures import failure
-from greengate.tools.parsers.patterns import said
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained
 from greengate.tools.reading import Output, Reading
@@ -18,7 +17,7 @@ _FAILED = (
 
 
 def parse(output: Output) -> Reading:
-    text, places = said(output), Places(output)
+    text, places = output.printed, Places(output)
     log, _, summary = text.rpartition("Build Summary:")
     if not log and not summary.strip()[:1].isdigit():
         return build.parse(output)
