@@ -10,15 +10,14 @@ from agent_support import LINTED
 SETTINGS = ".claude/settings.json"
 
 
-def fire(repo, event, **fields):
+def fire(repo, event, version="", **fields):
     """Run the installed hook of an event as Claude Code would, and return its answer."""
     (group,) = json.loads(repo.read(SETTINGS))["hooks"][event]
     assert not group["matcher"] or re.fullmatch(group["matcher"], fields["tool_name"])
     given = {"session_id": "abc123", "cwd": str(repo.root), "hook_event_name": event, **fields}
     command = group["hooks"][0]["command"]
-    return json.loads(
-        repo.sh("sh", "-c", command, stdin=json.dumps(given), CLAUDE_PROJECT_DIR=str(repo.root)).stdout
-    )
+    env = {"CLAUDE_PROJECT_DIR": str(repo.root), "AI_AGENT": f"claude-code_{version}_harness"}
+    return json.loads(repo.sh("sh", "-c", command, stdin=json.dumps(given), **env).stdout)
 
 
 @pytest.fixture
@@ -55,6 +54,27 @@ def test_a_green_shell_edit_stops_freely(hooked):
     fire(hooked, "PostToolUse", **use, tool_response={"stdout": ""})
     assert "decision" not in fire(hooked, "Stop", stop_hook_active=False)
     assert calls()
+
+
+def test_a_work_tree_that_a_failed_command_made_is_judged(hooked):
+    command = "git worktree add -q ../other && echo 'import os' >../other/new.py && false"
+    hooked.sh("sh", "-c", command, check=False)
+    fire(hooked, "PostToolUseFailure", tool_name="Bash", tool_input={"command": command}, error="Exit code 1")
+    assert "../other/new.py:1" in fire(hooked, "Stop")["reason"]
+
+
+def test_a_version_that_loads_agents_md_itself_gets_only_what_no_read_has_brought(hooked):
+    hooked.commit({"AGENTS.md": "Root-rule", "src/AGENTS.md": "Read-rule", "lib/AGENTS.md": "Unread-rule"})
+
+    def told(event, tool="", path=""):
+        given = {"tool_name": tool, "tool_input": {"file_path": path}}
+        return re.findall(r"[A-Z][a-z]+-rule", str(fire(hooked, event, "2-1-358", **given)))
+
+    assert told("SessionStart") == told("PostToolUse", "Read", "src/a") == []
+    assert told("PreToolUse", "Write", "src/b") == []
+    assert told("PreToolUse", "Write", "lib/b") == ["Unread-rule"]
+    hooked.write({"CLAUDE.md": "Other."})
+    assert told("SessionStart") == ["Root-rule"]
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,23 @@ def test_a_confirmation_is_answered_over_rpc_and_green_resumes_the_loop(pi):
     assert "allows it" not in pi.repo.gate("profile").stdout
 
 
+def test_a_message_typed_during_the_check_costs_the_agent_no_round(pi):
+    began, typed = pi.repo.scratch / "began", pi.repo.scratch / "typed"
+    pi.repo.shim(
+        "ruff", f'touch {began}; until [ -e {typed} ]; do sleep 0.05; done; exec {shutil.which("ruff")} "$@"'
+    )
+    with pi.rpc(BREAK, "Done.", "Noted.", MEND, "Mended.") as rpc:
+        rpc.send("prompt", message="go")
+        until(began.exists)
+        rpc.send("follow_up", message="Also this.")
+        rpc.wait_for(type="response", command="follow_up")
+        typed.touch()
+        rpc.wait_for(type="agent_settled")
+    (repair,) = (text for text in pi.model.heard("user") if "[verification]" in text)
+    assert "round 1 of 3" in repair
+    assert rpc.shown("setStatus", "statusText")[-1] == "greengate ✓ green"
+
+
 @needs_proc
 def test_an_abort_or_a_cancel_ends_the_check_and_a_killed_pi_leaves_nothing(pi):
     is_checking = hanging_check(pi)

@@ -51,6 +51,8 @@ class Harness:
     loads_folder_files: bool = False
     #: It loads CLAUDE.md and .claude/rules by itself.
     is_claude_code: bool = False
+    #: In a project with no CLAUDE.md it loads AGENTS.md instead: at the start, and with each file that it reads.
+    falls_back_on_agents_md: bool = False
 
     def require_trust(self) -> None:
         if not self.trusted:

@@ -118,7 +118,8 @@ class Loop:
         state = self._state
         if state.stuck and not state.task.starts:
             state.task, state.stuck = state.stuck, None
-        state.task.rounds, state.task.resting, state.task.left = Rounds(), False, {}
+        state.task.start_over()
+        state.task.resting, state.task.left = False, {}
         return bool(state.task.starts)
 
     def _judge(

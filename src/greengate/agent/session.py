@@ -16,7 +16,6 @@ from greengate.agent.memory import file as memory_file
 from greengate.agent.runs import Runs
 from greengate.agent.start import Start
 from greengate.agent.state import SessionState
-from greengate.agent.task import Rounds
 from greengate.agent.worktrees import Workspace
 from greengate.config.settings import Settings
 from greengate.errors import GreengateError
@@ -101,7 +100,8 @@ class Session:
 
     def prompted(self) -> None:
         """The user has spoken. A task that never reached its end keeps its base, and gets its rounds anew."""
-        self.state.task.rounds, self.state.task.unwatched = Rounds(), {}
+        self.state.task.start_over()
+        self.state.task.unwatched.clear()
         self.state.dreaming = False
         self.__dict__.pop("workspace", None)  # `git init` or a clone may have changed what the folder is.
 

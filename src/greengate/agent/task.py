@@ -51,6 +51,10 @@ class Task:
     #: The fingerprints of the checks' failures that it ended with.
     unmended: frozenset[str] = frozenset()
 
+    def start_over(self) -> None:
+        """The user has spoken, so the rounds count anew."""
+        self.rounds = Rounds()
+
     def wake(self) -> None:
         """What the user changed since the abort is not the agent's, and cannot be told apart from it."""
         if self.resting:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from greengate.errors import GreengateError
 from greengate.store import places
+from greengate.surfaces.setup.files import changing
 from greengate.text import decode
 
 T = TypeVar("T")
@@ -42,13 +43,9 @@ class JsonSettings:
             errors="backslashreplace"
         )
         target = self.path.resolve()  # It may be a link into the user's dotfiles.
-        try:
+        with changing(self.path):
             target.parent.mkdir(parents=True, exist_ok=True)
             places.write_atomically(target, data, target.stat().st_mode & 0o777 if target.exists() else 0o644)
-        except OSError as error:
-            raise GreengateError(
-                f"Cannot write {self.path}: {error.strerror}.", "Mend its permissions."
-            ) from None
         return True
 
     def _parsed(self) -> Any:

@@ -59,8 +59,10 @@ class Guide:
             return ""
         ledger = self.ledger
         ledger.loaded = native.marks_of(loaded)
+        folders = (self._folder, *self._folder.parents)
+        if native.loads_agents_md(self._folder, harness):
+            ledger.loaded |= native.marks_of(folder / "AGENTS.md" for folder in folders)
         if harness.loads_folder_files:
-            folders = (self._folder, *self._folder.parents)
             ledger.loaded |= {str(folder / kind.place) for folder in folders for kind in kinds.FOLDER_FILES}
         ledger.given = {real: each for real, each in ledger.given.items() if not each.standing}
         lookup = self._look_up([str(self._workspace.root)], harness, on_request=True)
@@ -91,6 +93,8 @@ class Guide:
             self._note_if_generated(use)
         lookup = self._look_up(paths, harness)
         self._take_as_seen(lookup, paths, output, wrote=use.access is Access.WRITE and not failed)
+        if use.access is Access.READ and not (use.searches or failed):
+            self._take_as_attached(lookup, harness)
         text = self._send(lookup, use, harness)
         used = set() if failed else {each.digest for each in lookup.covering}
         for each in self.ledger.given.values():
@@ -218,6 +222,13 @@ class Guide:
             is_new = each.real in named and each.is_usable and not self._has(each)
             if is_new and ((wrote and each.real in self.ledger.given) or each.body in output):
                 self._record(each, lookup, wording.inlined(each, self._name(each)))
+
+    def _take_as_attached(self, lookup: _Lookup, harness: Harness) -> None:
+        """Nor does an AGENTS.md that the harness adds to a read. It does not send a changed one again."""
+        if native.loads_agents_md(self._folder, harness):
+            for each in lookup.covering:
+                if each.kind.place == "AGENTS.md" and each.is_usable and each.real not in self.ledger.given:
+                    self._record(each, lookup, wording.inlined(each, self._name(each)))
 
     def _note_if_generated(self, use: ToolUse) -> None:
         """Once when it is read, and once more when it is changed."""

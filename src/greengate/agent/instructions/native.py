@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from greengate.agent.harness import Harness
 from greengate.agent.instructions.instruction import Instruction, digest_of, text_of
 
 _CLAUDE_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
@@ -34,6 +35,15 @@ def of_claude_code(root: Path, found: Sequence[Instruction]) -> set[str]:
         files = files | latest
     rules = [each for each in found if each.kind.place == ".claude/rules"]
     return marks_of(files) | {mark for each in rules for mark in (each.real, each.digest)}
+
+
+def loads_agents_md(folder: Path, harness: Harness) -> bool:
+    """The user's own ~/.claude/CLAUDE.md is no project's, and does not stand in the way."""
+    if not harness.falls_back_on_agents_md:
+        return False
+    files = {each / name for each in (folder, *folder.parents) for name in _CLAUDE_FILES}
+    files.discard(Path.home().resolve() / ".claude/CLAUDE.md")
+    return not any(map(os.path.isfile, files))
 
 
 def _imports(file: str) -> Iterator[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -26,6 +27,8 @@ _ACCESS = {
     **dict.fromkeys(("Read", "Grep", "Glob"), Access.READ),
     **dict.fromkeys(("Write", "Edit", "MultiEdit", "NotebookEdit"), Access.WRITE),
 }
+#: The oldest version that was seen to. Under an older one, a second copy does less harm than none.
+_READS_AGENTS_MD = (2, 1, 358)
 
 
 @dataclass
@@ -40,7 +43,7 @@ class _Claude(Harness):
 
 def main(_arguments: Sequence[str]) -> int:
     """Always 0: Claude Code takes the exit code 2, which is ours for wrong usage, as an order to block."""
-    claude, answer = _Claude(), Json()
+    claude, answer = _Claude(falls_back_on_agents_md=_version() >= _READS_AGENTS_MD), Json()
     try:
         answer = _handled(_event(), claude)
     except GreengateError as error:
@@ -49,6 +52,12 @@ def main(_arguments: Sequence[str]) -> int:
         claude.tell(crash.explained(error))
     print(json.dumps(answer | ({"systemMessage": "\n".join(claude.told)} if claude.told else {})))
     return 0
+
+
+def _version() -> tuple[int, ...]:
+    """Empty if it does not say."""
+    found = re.match(r"claude-code_(\d+)-(\d+)-(\d+)", os.environ.get("AI_AGENT", ""))
+    return tuple(map(int, found.groups())) if found else ()
 
 
 def _event() -> Json:
@@ -100,9 +109,9 @@ def _answer(session: Session, name: str, event: Json, claude: _Claude) -> Json:
             reason = f"{held.refusal}\n\n{held.text}".strip()
             denial = {"hookEventName": name, "permissionDecision": "deny", "permissionDecisionReason": reason}
             return {"hookSpecificOutput": denial}
-    elif name == "PostToolUse":
-        output = "\n".join(_texts(event.get("tool_response")))
-        return _adding(name, session.after_tool(_use(event), claude, output).text)
+    elif name in ("PostToolUse", "PostToolUseFailure"):
+        output, failed = "\n".join(_texts(event.get("tool_response"))), name != "PostToolUse"
+        return _adding(name, session.after_tool(_use(event), claude, output, failed=failed).text)
     return {}
 
 

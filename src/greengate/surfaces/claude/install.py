@@ -12,18 +12,19 @@ from typing import Any
 import click
 
 from greengate import system
-from greengate.errors import GreengateError
 from greengate.repo.repository import Repository
 from greengate.surfaces.cli.main import in_folder
 from greengate.surfaces.json_settings import JsonSettings
 from greengate.surfaces.pi import bundle
+from greengate.surfaces.setup.files import changing
 
 #: Each event, and the tools for which it is wanted.
 _EVENTS = {
     "SessionStart": "",
     "UserPromptSubmit": "",
-    "PreToolUse": "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|mcp__.*",
+    "PreToolUse": "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell|Monitor|mcp__.*",
     "PostToolUse": "Read|Grep|Glob|Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell",
+    "PostToolUseFailure": "Bash|PowerShell",
     "Stop": "",
 }
 #: Past it Claude Code lets the agent stop unchecked, so it must outlast the checks' own timeouts.
@@ -58,13 +59,9 @@ def install(local: bool, user: bool) -> None:
         settings.part(hooks, event, list).append({"matcher": matcher, "hooks": [hook]})
     settings.save()
     if not local and not skill.exists():
-        try:
+        with changing(skill):
             skill.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(bundle.SKILL, skill)
-        except OSError as error:
-            raise GreengateError(
-                f"Cannot write {skill}: {error.strerror}.", "Mend its permissions."
-            ) from None
     click.echo(f"Installed for Claude Code in {settings.path}. It holds from the next session.")
     if not shutil.which(program):
         click.echo("The hooks need `greengate` on PATH; with --local they name it in full.", err=True)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from greengate.errors import GreengateError
 from greengate.store import places
+from greengate.surfaces.setup.files import changing
 
 SOURCE = Path(__file__).parent / "package"
 SKILL = SOURCE / "skills/greengate/SKILL.md"
@@ -47,11 +48,7 @@ def _files() -> dict[str, bytes]:
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:
-    try:
+    with changing(folder):
         for name, data in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             places.write_atomically(folder / name, data, 0o644)
-    except OSError as error:
-        raise GreengateError(
-            f"Cannot write in {folder}: {error.strerror}.", "Mend its permissions."
-        ) from None

@@ -15,7 +15,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import IO, Any
 
 from greengate.agent.harness import Harness
 from greengate.errors import GreengateError
@@ -25,18 +25,23 @@ Json = dict[str, Any]
 
 
 class Channel:
-    def __init__(self) -> None:
-        # Nothing else may read or write the two pipes: not a stray `print`, nor a program that we start.
-        self._input, self._output = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
+    def __init__(self, incoming: IO[bytes], outgoing: IO[bytes]) -> None:
+        self._input, self._output = incoming, outgoing
         self._sending = threading.Lock()
         self._numbers = itertools.count()
         self._waiting: dict[int, queue.SimpleQueue[Any]] = {}
 
+    @classmethod
+    def of_this_process(cls) -> Channel:
+        """Nothing else may then read or write the two pipes: not a stray `print`, nor a program that we start."""
+        channel = cls(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        return channel
+
     def messages(self) -> Iterator[Json]:
-        """The requests and cancellations, until pi has gone."""
-        for message in map(json.loads, self._input):
+        """The requests and cancellations, until pi has gone. If it was killed, its last line may be cut short."""
+        for message in (json.loads(line) for line in self._input if line.endswith(b"\n")):
             if "answer" not in message:
                 yield message
             elif waiting := self._waiting.get(message["answer"]):

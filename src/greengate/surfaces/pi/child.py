@@ -31,7 +31,7 @@ _delivering = threading.Lock()
 
 
 def main(_arguments: Sequence[str]) -> int:
-    channel, session = Channel(), Session(Path.cwd(), warms=True)
+    channel, session = Channel.of_this_process(), Session(Path.cwd(), warms=True)
     pending: dict[int, Pi] = {}
 
     def serve(request: Json, pi: Pi) -> None:
@@ -159,6 +159,8 @@ def _turn_end(session: Session, pi: Pi, _params: Json) -> Json:
 
 
 def _agent_end(session: Session, pi: Pi, params: Json) -> Json:
+    if params["unheard"]:
+        session.state.task.start_over()
     # After an error pi may try again, and a queued message goes on with the same task.
     finished = params["stop_reason"] not in ("error", "aborted") and not params["queued"]
     return {"message": session.loop.stopped(pi) if finished else None}

@@ -199,6 +199,8 @@ export default function greengate(pi: ExtensionAPI): void {
     const params = {
       stop_reason: ctx.signal?.aborted ? "aborted" : (last?.stopReason ?? null),
       queued: ctx.hasPendingMessages(),
+      // A message that the user typed during the check went ahead of the repair.
+      unheard: Boolean(repair),
     };
     repair = (await forward<Message>("agent_end", params, ctx))?.message;
   });
