@@ -36,6 +36,7 @@ PIECES = (
         "é*",
     ),
     *("*.test.*", "a b", "a+b", "$a", r"\[id\]", "{a}", "@scope", "a**"),
+    *("@(src|lib)", "!(src|lib)", "*(a|b).ts", "[a-c]*", "[[:alpha:]]*"),
 )
 FOLDERS = ("src", "lib", "a", "b", ".github", "[id]", "i", "2", "a b", "@scope", "[...all]")
 NAMES = (
@@ -71,7 +72,7 @@ def test_matching_agrees_with_the_real_picomatch():
         f"./{glob}" for glob in PIECES
     ]
     # There picomatch lets `!(a)` stand for nothing, so that `src/**/!(a)` selects a file named `src`.
-    globs = [glob for glob in globs if not glob.endswith("/**/!(a)")]
+    globs = [glob for glob in globs if not glob.endswith(("/**/!(a)", "/**/!(src|lib)"))]
     paths = [*NAMES, *map("/".join, itertools.product(FOLDERS, NAMES))]
     paths += [
         "/".join([*chance.choices(FOLDERS, k=chance.randint(2, 3)), chance.choice(NAMES)]) for _ in range(300)
@@ -100,6 +101,8 @@ def test_matching_agrees_with_the_real_picomatch():
         (["src/**", "!**/*.test.ts"], "docs/a.md", None),
         (["app/(auth)/**"], "app/(auth)/page.tsx", "app/(auth)/**"),
         (["app/[...all]/*"], "app/[...all]/page.tsx", "app/[...all]/*"),
+        (["{**/*.ts,*.js}"], "a.ts", "{**/*.ts,*.js}"),
+        (["{src/**,lib}/*.ts"], "src/a/b.ts", "{src/**,lib}/*.ts"),
         (["/src/"], "src/a/b.ts", "src/**"),
     ],
 )
@@ -107,7 +110,14 @@ def test_what_people_mean_where_picomatch_would_surprise_them(globs, path, expec
     assert matches([tidied(glob) for glob in globs], path) == expected
 
 
-@pytest.mark.parametrize("glob", ["*a" * 30 + "b", "+(*a)b", "**/a/" * 20])
-def test_a_glob_that_could_take_for_ever_is_refused(glob):
-    with pytest.raises(ValueError, match="too many wildcards"):
+@pytest.mark.parametrize("piece", ["*[a]", "+(a|aa)", "?(a)", "@(a|a)", "!(b)", "{*a,a}", "**/*/"])
+def test_a_glob_on_which_a_regular_expression_would_backtrack_for_ever_gets_its_answer(piece):
+    glob = tidied(f"{piece * 40}*[b]")
+    path = ("a/" * 80 if "/" in piece else "a" * 80) + "a"
+    assert (matches([glob], path), matches([glob], f"{path}b")) == (None, glob)
+
+
+@pytest.mark.parametrize("glob", ["+(*(a))b", "{a," * 20 + "}" * 20, "a" * 1001])
+def test_a_glob_past_the_limits_is_refused(glob):
+    with pytest.raises(ValueError, match=r"nests too many|1,000 characters"):
         tidied(glob)
