@@ -28,6 +28,7 @@ class User(Harness):
     said: str = "[User]: Hello"
     #: The model's, each a text or a function that gives one.
     replies: list = field(default_factory=list)
+    questions: list = field(default_factory=list)
 
     def tell(self, text, *, warning=False):
         self.told.append(text)
@@ -46,6 +47,7 @@ class User(Harness):
         return self.said
 
     def complete(self, instructions, question):
+        self.questions.append(question)
         reply = self.replies.pop(0)
         return reply() if callable(reply) else reply
 

@@ -109,14 +109,14 @@ def test_what_a_script_reads_is_left_as_it_is_and_the_instructions_follow_the_sc
 
 def test_remember_uses_the_active_model_and_can_be_cancelled_and_a_dream_may_remove_the_users_note(pi):
     pi.repo.commit({"README.md": ""})
-    pi.repo.gate("notes", "add", "Outdated")
+    note = pi.repo.gate("notes", "add", "Outdated").stdout.split()[-1].rstrip(".")
     released = threading.Event()
     script = [
         "At checkout.",
         lambda: released.wait(PATIENCE) and "## Lessons\n- Late",
         "## Lessons\n- Round once",
     ]
-    with pi.rpc(*script, call("forget_note", id="1"), "Removed it.") as rpc:
+    with pi.rpc(*script, call("forget_note", id=note), "Removed it.") as rpc:
         rpc.prompt("Where do we round?")
         rpc.send("prompt", message="/remember", id="slow")
         until(lambda: len(pi.model.requests) == 2)

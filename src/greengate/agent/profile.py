@@ -47,7 +47,7 @@ def rendered(
         text = f"{names} (separate repositories; each is verified by its own checks)"
         settings = terms.validated(terms.user_layers())
         return Rendered(
-            "\n".join([text, *_notes(workspace, settings)]), settings, "", (*notes.stale(workspace),)
+            "\n".join([text, *_notes(workspace, settings)]), settings, "", (*notes.troubles(workspace),)
         )
     repository = workspace.open()
     start = Start.of(repository)
@@ -76,7 +76,7 @@ def rendered(
         for topic, items in topics.items()
         if items
     ]
-    outgrown = (*notes.stale(workspace), *overrides.needless(repository, repository.tree(start.tree)))
+    outgrown = (*notes.troubles(workspace), *overrides.needless(repository, repository.tree(start.tree)))
     return Rendered("\n".join([*lines, *_notes(workspace, start.settings)]), start.settings, basis, outgrown)
 
 

@@ -46,6 +46,11 @@ def path(file: File = _STATE) -> Path:
     return places.state_root() / file.name
 
 
+def damaged() -> list[Path]:
+    """The state's files that were set aside."""
+    return sorted(path().parent.glob(f"{path().name}.damaged-*"))
+
+
 def identity(common_dir: Path) -> bytes:
     """A repository's key in every table. Its linked worktrees share it."""
     return os.fsencode(common_dir)
@@ -98,9 +103,8 @@ def _migrate(connection: sqlite3.Connection, file: File) -> None:
         return
     connection.execute("BEGIN IMMEDIATE")
     with connection:
-        for statements in file.migrations[
-            _version(connection, file) :
-        ]:  # Another process may have gone first.
+        version = _version(connection, file)  # Another process may have gone first.
+        for statements in file.migrations[version:]:
             for statement in statements:
                 connection.execute(statement)
         connection.execute(f"PRAGMA user_version = {len(file.migrations)}")

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import sqlite3
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from enum import StrEnum
 from pathlib import Path
 
-from greengate.store import database
+from greengate.store import cache, database
 from greengate.values import frozen
+
+#: An id is longer where another note has that one.
+_ID_LENGTH = 6
 
 
 class Author(StrEnum):
@@ -35,16 +38,21 @@ def of(common_dir: Path) -> list[Note]:
     ]
 
 
-def add(common_dir: Path, note: Note, most: int | None) -> bool:
-    """Store it, in place of the one with its id. False if its author would then have more than `most`."""
-    repository = database.identity(common_dir)
+def add(common_dir: Path, note: Note, most: int | None) -> Note | None:
+    """Give it an id and store it, in place of one that says the same. None if its author has `most` others."""
+    repository, meaning = database.identity(common_dir), (str(note.author), note.text.casefold())
+    digest = cache.digest(*meaning)
 
-    def change(db: sqlite3.Connection) -> bool:
-        query = "SELECT count(*) FROM notes WHERE repository = ? AND author = ? AND id != ?"
-        if most is not None and db.execute(query, (repository, note.author, note.id)).fetchone()[0] >= most:
-            return False
-        db.execute("REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?)", (repository, *astuple(note)))
-        return True
+    def change(db: sqlite3.Connection) -> Note | None:
+        rows = db.execute("SELECT id, author, text FROM notes WHERE repository = ?", (repository,))
+        held = {(author, text.casefold()): key for key, author, text in rows}
+        others = {key: author for (author, text), key in held.items() if (author, text) != meaning}
+        if most is not None and [*others.values()].count(note.author) >= most:
+            return None
+        free = next(digest[:size] for size in range(_ID_LENGTH, len(digest)) if digest[:size] not in others)
+        named = replace(note, id=held.get(meaning, free))
+        db.execute("REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?, ?)", (repository, *astuple(named)))
+        return named
 
     return database.write(change)
 

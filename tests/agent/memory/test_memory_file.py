@@ -1,3 +1,6 @@
+import errno
+import os
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,7 +8,7 @@ from hypothesis import strategies as st
 from agent_support import Agent
 from greengate.agent.harness import Harness
 from greengate.agent.memory import file
-from greengate.agent.memory.document import SECTIONS, Document
+from greengate.agent.memory.document import SECTIONS, Document, entries_in, rendered
 from greengate.agent.memory.entries import repeats
 from greengate.errors import GreengateError
 
@@ -138,3 +141,56 @@ def test_past_500_lines_it_is_compressed_and_a_bad_compression_loses_nothing(rep
         assert next(repo.scratch.glob("greengate/state/memory/*/*")).read_text() == f"{long}- Round once\n"
     else:
         assert (repo.read("MEMORY.md"), "Prune it by hand" in told) == (f"{long}- Round once\n", True)
+
+
+def test_a_compression_keeps_what_it_moves_to_a_new_section_and_is_shown_no_secret(repo):
+    line = "- Key is ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kLm\n"
+    repo.write({"MEMORY.md": f"## Lessons\n{line}" + "".join(f"- Fact {n}\n" for n in range(500))})
+    agent = Agent(repo, replies=["## Lessons\n- _none_", "## Decisions\n- D\n## Lessons\n- L"])
+    agent.command("remember")
+    assert repo.read("MEMORY.md") == f"## Lessons\n{line}- L\n\n## Decisions\n\n- D\n"
+    assert ["ghp_aB3" in question for question in agent.user.questions] == [False, False]
+
+
+def test_an_entry_that_only_mentions_the_update_mark_replaces_nothing():
+    document = Document("## Lessons\n- Bump commits need review\n")
+    assert not document.merge({"Lessons": ["Bump commits have [update] in the subject"]}).replaced
+    assert document.text.endswith("review\n- Bump commits have [update] in the subject\n")
+
+
+def test_where_the_state_is_on_another_file_system_a_draft_that_a_kill_left_is_used_up(repo, monkeypatch):
+    def replace(draft, target):
+        if draft.parent != target.parent:
+            raise OSError(errno.EXDEV, os.strerror(errno.EXDEV))
+        os.rename(draft, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+    repo.write({"MEMORY.md": MEMORY, ".MEMORY.md.draft": "half"})
+    file.update(repo.root, "## Lessons\n- Round once")
+    assert repo.read("MEMORY.md") == f"{MEMORY}\n## Lessons\n\n- Round once\n"
+    assert sorted(os.listdir(repo.root)) == [".git", "MEMORY.md"]
+
+
+SECTIONED = st.dictionaries(st.sampled_from(SECTIONS), st.lists(ENTRY, unique=True, max_size=4))
+
+
+@given(st.text("a -*#`\r\n\ufeff\u2028"))
+def test_any_text_is_given_back_as_it_came(text):
+    assert Document(text).text == text
+
+
+@given(SECTIONED)
+def test_entries_that_are_shown_to_the_model_read_back_the_same(held):
+    assert entries_in(f"Here:\n```\n{rendered(held)}\n```") == {name: held.get(name, []) for name in SECTIONS}
+
+
+@given(SECTIONED, SECTIONED)
+def test_condensing_leaves_exactly_the_shorter_entries_and_all_of_the_users_own_text(held, shorter):
+    sections = (f"## {name}\n" + "".join(f"- {text}\n" for text in texts) for name, texts in held.items())
+    before, after = "# Ours\n\nProse.\n\n", "\n## Team\n\n- run tests\n"
+    document = Document(before + "".join(sections) + after)
+    document.condense(shorter)
+    now = document.entries()
+    assert all(sorted(now.get(name, [])) == sorted(shorter.get(name, [])) for name in SECTIONS)
+    assert document.text.startswith(before)
+    assert after in document.text

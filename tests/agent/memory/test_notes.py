@@ -56,6 +56,29 @@ def test_the_users_note_is_safe_from_the_agent_outside_a_dream(repo):
         agent.call("forget_note", id=second)
 
 
+def test_an_agent_removes_a_note_by_its_id_and_not_by_a_number_that_may_have_shifted(repo):
+    agent = Agent(repo)
+    agent.call("remember", text="A fact", evidence="seen")
+    with pytest.raises(GreengateError, match="no note `1`"):
+        agent.call("forget_note", id="1")
+
+
+def test_a_note_takes_the_place_of_its_repetition_and_never_of_one_whose_id_would_be_the_same(repo):
+    agent = Agent(repo)
+    texts = ("Fact 792", "Fact 1177", "FACT 1177")
+    first, second, again = (agent.command(f"profile note {text}").to_user.split()[-1][:-1] for text in texts)
+    assert (second[:-1], again) == (first, second)
+    assert len(agent.command("profile notes").to_user.splitlines()) == 2
+
+
+def test_a_session_says_that_the_notes_were_set_aside(repo):
+    repo.gate("notes", "add", "A fact")
+    (repo.scratch / "greengate/state/state.db").write_bytes(b"damaged" * 100)
+    agent = Agent(repo)
+    agent.prompt()
+    assert agent.user.heard("state.db.damaged-") == 1
+
+
 def test_a_secret_or_a_claim_without_evidence_is_refused(repo):
     secret = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kLm"
     done = repo.gate("notes", "add", "Log in", "--evidence", secret)
@@ -86,11 +109,13 @@ def test_a_repair_message_asks_for_a_note_unless_agent_notes_are_off(repo, allow
     assert (repo.gate("profile", "dream").returncode == 0) == allowed
 
 
-def test_writers_at_once_lose_nothing_and_cannot_pass_the_limit(repo):
+def test_eight_writers_at_once_lose_nothing_and_cannot_pass_the_limit(repo):
     agent = Agent(repo)
-    for number in range(22):
+    for number in range(19):
         agent.call("remember", text=f"Fact {number}", evidence="seen")
     argv = ["greengate", "notes", "add", "--agent", "--evidence", "seen"]
-    writers = [subprocess.Popen([*argv, word], cwd=repo.root, stderr=subprocess.DEVNULL) for word in "abcde"]
-    assert sorted(writer.wait(60) for writer in writers) == [0, 0, 0, 2, 2]
+    writers = [
+        subprocess.Popen([*argv, word], cwd=repo.root, stderr=subprocess.DEVNULL) for word in "abcdefgh"
+    ]
+    assert sorted(writer.wait(60) for writer in writers) == [0] * 6 + [2] * 2
     assert len(agent.command("profile notes").to_user.splitlines()) == 25

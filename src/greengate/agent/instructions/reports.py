@@ -66,13 +66,8 @@ def status(ledger: Ledger, options: Options, harness: Harness) -> str:
         f"{plural(agent.carry_files, 'file') if agent.carry_files else 'any number of files'}."
     ]
     for real, each in ledger.given.items():
-        fate = (
-            "in the system prompt"
-            if each.standing
-            else "would stay"
-            if real in staying
-            else "would load again"
-        )
+        passing = "would stay" if real in staying else "would load again"
+        fate = "in the system prompt" if each.standing else passing
         lines.append(f"  {each.name}: {plural(each.hits, 'hit')}, {plural(each.size, 'byte')}, {fate}")
     return printable("\n".join(lines if ledger.given else [*lines, "No instruction is loaded yet."]))
 

@@ -12,7 +12,7 @@ from greengate.values import frozen
 
 SECTIONS = ("Decisions", "Preferences", "Lessons")
 _BULLET = re.compile(r"([-*+\u2022]|\d{1,3}[.)])[ \t\xa0]+(\S.*)")
-_UPDATE = re.compile(r"[*_`]*\[update\][*_`]*:?\s*", re.IGNORECASE)
+_UPDATE = re.compile(r"^[*_`]{0,3}\[update\][*_`]{0,3}:?|\s[*_`]{0,3}\[update\][*_`]{0,3}$", re.IGNORECASE)
 
 Entries = Mapping[str, Sequence[str]]
 
@@ -52,12 +52,13 @@ class Document:
         return self._mark + "".join(self.lines)
 
     def entries(self, *, changeable: bool = False) -> dict[str, list[str]]:
-        """Of each section that is there."""
+        """Of each section that is there. One that holds a secret is not `changeable`: no model may see it."""
         return {
             name: [
                 each.text
                 for each in section.entries
-                if not _is_none(each.text) and not (changeable and each.continued)
+                if not _is_none(each.text)
+                and not (changeable and (each.continued or secrets.find(each.text)))
             ]
             for name, section in self._sections().items()
         }
@@ -84,8 +85,9 @@ class Document:
 
     def condense(self, shorter: Entries) -> None:
         """Put these in the place of the changeable entries."""
-        for name, held in self.entries(changeable=True).items():
-            wanted = dict.fromkeys(shorter.get(name, ()))
+        changeable = self.entries(changeable=True)
+        for name in [name for name in SECTIONS if name in changeable or shorter.get(name)]:
+            held, wanted = changeable.get(name, []), dict.fromkeys(shorter.get(name, ()))
             dropped = set(held) - set(wanted)
             for text in [text for text in wanted if text not in held]:
                 self._add(name, text)

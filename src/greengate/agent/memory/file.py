@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import codecs
 import os
-import stat
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from greengate import secrets
 from greengate.agent.harness import Harness
 from greengate.agent.instructions.instruction import text_of
-from greengate.agent.memory.document import Document, Merged, entries_in, rendered
+from greengate.agent.memory import saving
+from greengate.agent.memory.document import Document, Entries, Merged, entries_in, rendered
 from greengate.errors import GreengateError
 from greengate.store import places
 from greengate.text import plural, printable
 
+T = TypeVar("T")
 NAME, MOST_LINES = "MEMORY.md", 500
 _MARKERS = (
     *(".git", "AGENTS.md", "package.json", "Cargo.toml", "go.mod", "pyproject.toml"),
@@ -88,18 +92,26 @@ def update(folder: Path, reply: str) -> str:
             "The model's reply has no Decisions, Preferences or Lessons heading.",
             f"{NAME} is unchanged. Try again.",
         )
+    return _summary(path, _edit(path, lambda document: document.merge(incoming)))
+
+
+def _edit(path: Path, change: Callable[[Document], T]) -> T:
+    """Read, change and write the file while no other session does."""
     from filelock import FileLock
 
     with FileLock(places.cache("sessions") / f"{places.folder_name(path.parent)}.lock"):
         text, encoding = _read(path)
         document = Document(text)
         try:
-            done = document.merge(incoming)
+            done = change(document)
+            if document.text != text:
+                saving.replace(path, document.text.encode(encoding, "xmlcharrefreplace"))
         except ValueError as error:
             raise GreengateError(f"{path} is unchanged: {error}.", "Close it, and try again.") from None
-        if document.text != text:
-            _write(path, document.text, encoding)
-    return _summary(path, done)
+        except OSError as error:
+            problem = f"Cannot write {error.filename2 or error.filename or path}: {error.strerror}."
+            raise GreengateError(problem, f"{NAME} is unchanged.") from None
+    return done
 
 
 def _summary(path: Path, done: Merged) -> str:
@@ -111,29 +123,34 @@ def _summary(path: Path, done: Merged) -> str:
 
 
 def _compress(path: Path, harness: Harness) -> list[str]:
-    text, encoding = _read(path)
-    document, told = Document(text), []
-    if len(document.lines) <= MOST_LINES:
+    asked = Document(_read(path)[0])
+    if len(asked.lines) <= MOST_LINES:
         return []
-    held = document.entries(changeable=True)
-    try:
-        shorter = entries_in(harness.complete(_COMPRESS, rendered(held))) if any(held.values()) else {}
-    except GreengateError:
-        shorter = {}
-    is_whole = all(shorter.get(name) for name in held if held[name])
-    is_shorter = sum(map(len, shorter.values())) < sum(map(len, held.values()))
-    if is_whole and is_shorter and _read(path)[0] == text:
-        copy = places.state("memory", places.folder_name(path.parent)) / NAME
-        places.write_atomically(copy, path.read_bytes())
+
+    def condense(document: Document) -> Path | None:
+        if document.text != asked.text:  # It was edited while the model thought.
+            return None
+        kept = saving.keep_copy(path)
         document.condense(shorter)
-        _write(path, document.text, encoding)
-        told.append(
-            f"It was compressed to {plural(len(document.lines), 'line')}. The longer text is in {copy}."
-        )
-    if len(document.lines) > MOST_LINES:
-        failure = "" if told else " and could not be compressed"
-        told.append(f"It has {len(document.lines):,} lines{failure}. Prune it by hand to {MOST_LINES}.")
+        return kept
+
+    copy = None
+    with suppress(GreengateError):
+        shorter = _shortened(asked.entries(changeable=True), harness)
+        copy = _edit(path, condense) if shorter else None
+    count = len(Document(_read(path)[0]).lines)
+    told = [f"It was compressed to {plural(count, 'line')}. The longer text is in {copy}."] if copy else []
+    if count > MOST_LINES:
+        failure = "" if copy else " and could not be compressed"
+        told.append(f"It has {count:,} lines{failure}. Prune it by hand to {MOST_LINES}.")
     return told
+
+
+def _shortened(held: Entries, harness: Harness) -> Entries:
+    """Empty unless the model's reply has fewer entries, and some in each section that had any."""
+    shorter = entries_in(harness.complete(_COMPRESS, rendered(held))) if any(held.values()) else {}
+    is_whole = all(shorter.get(name) for name in held if held[name])
+    return shorter if is_whole and sum(map(len, shorter.values())) < sum(map(len, held.values())) else {}
 
 
 def _required(folder: Path) -> Path:
@@ -159,19 +176,6 @@ def _read(path: Path) -> tuple[str, str]:
         except UnicodeDecodeError:
             continue
     raise _unusable(path, OSError(0, "its encoding is damaged"))
-
-
-def _write(path: Path, text: str, encoding: str) -> None:
-    real = Path(os.path.realpath(path))
-    try:
-        mode = stat.S_IMODE(real.stat().st_mode) if real.exists() else None
-        places.write_atomically(
-            real, text.encode(encoding, "xmlcharrefreplace"), 0o666 if mode is None else mode
-        )
-        if mode is not None:
-            os.chmod(real, mode)  # The umask took its part.
-    except OSError as error:
-        raise GreengateError(f"Cannot write {path}: {error.strerror}.", "It is unchanged.") from None
 
 
 def _unusable(path: Path, error: OSError) -> GreengateError:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from greengate import secrets
 from greengate.agent.worktrees import Workspace
 from greengate.errors import GreengateError
-from greengate.store import cache, history, notes
+from greengate.store import database, history, notes
 from greengate.store.notes import Author, Note
 from greengate.text import plural, printable, some_of
 
@@ -36,9 +36,10 @@ def add(workspace: Workspace, author: Author, text: str, evidence: str = "") -> 
             "An agent's note needs evidence.", "Say how you know: what you ran, and what you saw."
         )
     existing = [path for path in _paths_in(text) if os.path.lexists(workspace.root / path)]
-    note_id = cache.digest(str(author), text.casefold())[:6]
-    note = Note(note_id, author, time.strftime("%Y-%m-%d"), text, evidence, "\n".join(existing))
-    if not notes.add(workspace.common_dir, note, MOST_BY_AGENT if author is Author.AGENT else None):
+    draft = Note("", author, time.strftime("%Y-%m-%d"), text, evidence, "\n".join(existing))
+    if not (
+        note := notes.add(workspace.common_dir, draft, MOST_BY_AGENT if author is Author.AGENT else None)
+    ):
         raise GreengateError(
             f"This repository has {MOST_BY_AGENT} notes by agents, which is the most.",
             f"Remove one first, with `forget_note`:\n{listing(workspace)}",
@@ -48,9 +49,10 @@ def add(workspace: Workspace, author: Author, text: str, evidence: str = "") -> 
 
 
 def remove(workspace: Workspace, key: str, by: Author, *, dreaming: bool = False) -> Note:
-    """`key` is a note's id, or its number in the list."""
+    """`key` is a note's id, or for the user its number in the list. An agent would not see the numbers shift."""
     kept = notes.of(workspace.common_dir)
-    known = {str(number): note for number, note in enumerate(kept, 1)} | {note.id: note for note in kept}
+    numbered = enumerate(kept if by is Author.USER else (), 1)
+    known = {str(number): note for number, note in numbered} | {note.id: note for note in kept}
     if not (note := known.get(key.strip())):
         raise GreengateError(f"There is no note `{key}`.", "`greengate notes` lists them with their ids.")
     if by is Author.AGENT and note.author is Author.USER and not dreaming:
@@ -87,10 +89,13 @@ def for_profile(workspace: Workspace, room: int) -> list[str]:
     return [*shown, *([f"{rest:,} more, which `greengate notes` lists"] if rest else [])]
 
 
-def stale(workspace: Workspace) -> Iterator[str]:
+def troubles(workspace: Workspace) -> Iterator[str]:
+    """For the user: the notes that may be stale, and any file of notes that was set aside."""
     for note in notes.of(workspace.common_dir):
         if gone := _gone(workspace, note):
             yield f"Note {note.id} may be stale: {gone}. `greengate notes rm {note.id}` removes it."
+    for path in database.damaged():
+        yield f"Notes, grants and private settings were lost with a damaged file. It is {path}, until you delete it."
 
 
 def _shown(workspace: Workspace, note: Note) -> str:

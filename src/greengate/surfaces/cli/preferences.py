@@ -85,6 +85,7 @@ def config(action: str | None, key: str | None, value: str | None, user: bool) -
         click.echo(current if isinstance(current, str) else json.dumps(current))
     else:
         given = None if value is None else parse_value(value, key)
-        configuring.set_private(repository, key, given) if repository else configuring.set_for_user(
-            key, given
-        )
+        if repository:
+            configuring.set_private(repository, key, given)
+        else:
+            configuring.set_for_user(key, given)
