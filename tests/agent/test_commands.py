@@ -108,6 +108,20 @@ def test_verify_shows_every_failure_of_a_tier_or_a_file(agent, repo):
     assert agent.command("verify cancel").to_user == "No check is running."
 
 
+def test_doctor_is_the_command_lines(agent, repo):
+    said = agent.command("profile doctor").to_user
+    assert "ruff" in said
+    assert said == repo.gate("doctor").stdout.rstrip()
+
+
+def test_forget_waits_for_a_task_unless_it_was_aborted(agent):
+    with pytest.raises(GreengateError, match="under way"):
+        agent.write({"new.py": "import os\n"}).command("profile forget")
+    agent.session.settled(agent.user)
+    assert agent.command("profile forget").to_user.startswith("Forgot")
+    assert "more.py:1" in agent.write({"more.py": "import os\n"}).stop()
+
+
 def test_config_makes_the_users_file_and_lists_the_settings(agent, repo):
     assert "agent.max_rounds = 3" in agent.command("profile config").to_user
     assert (repo.scratch / "greengate/config.toml").exists()

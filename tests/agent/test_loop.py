@@ -1,10 +1,13 @@
-import time
+import shutil
 
 import pytest
 
 from agent_support import FAILING_TEST, LINTED, TESTED, Agent
 from greengate.agent import worktrees
 from greengate.agent.harness import Access, ToolUse
+from greengate.store import marks
+from pi_support import until
+from projects import own_check
 
 
 @pytest.fixture
@@ -108,6 +111,12 @@ def test_a_repository_that_the_agent_makes_in_its_folder_is_judged(repo, in_repo
     assert "\napp/new.py:1" in agent.write({"app/new.py": "import os\n"}).stop()
 
 
+def test_a_work_tree_is_found_through_each_cd_and_after_a_long_text(agent, repo):
+    repo.git("worktree", "add", "-q", "--detach", "../my tree")
+    text = " ".join(f"word{number}" for number in range(500))
+    assert "new.py:1" in agent.shell(f"echo {text}; cd .. && cd my\\ tree && echo 'import os' >new.py").stop()
+
+
 def test_a_work_tree_that_cannot_be_judged_hides_no_failure_of_another_and_is_not_green(agent, repo):
     repo.sh("sh", "-c", "git worktree add -q ../other && echo 'oops = 1' >../other/greengate.toml")
     assert "new.py:1" in agent.write({"../other/a.py": "", "new.py": "import os\n"}).stop()
@@ -209,6 +218,16 @@ def test_only_the_user_can_allow_tests_in_advance(repo):
     repo.git("checkout", ".")
     repo.gate("config", "set", "--user", "agent.run_tests", "allow")
     assert "test_sum" in Agent(repo).write({"test_app.py": FAILING_TEST}).stop()
+
+
+@pytest.mark.parametrize("line", ["profile build allow", "config set --user agent.run_build allow"])
+def test_a_build_waits_for_its_own_grant(repo, line):
+    agent = configured(repo, own_check("test ! -e broken", "make", "build"))
+    repo.gate("allow", "commands")
+    assert agent.write({"a.py": ""}).stop() is None
+    assert (len(agent.user.asked), agent.user.heard("Not verified by make")) == (1, 1)
+    repo.gate(*line.split())
+    assert "broke make" in agent.write({"broken": ""}).stop()
 
 
 def test_the_agent_cannot_change_the_terms_of_its_task(repo):
@@ -316,9 +335,31 @@ def test_a_read_warms_the_baseline_only_where_the_gate_has_run(repo, ran_before,
     repo.write({"mine.py": "import json\n"})
     calls = repo.spy("ruff")
     agent.read("old.py")
-    while agent.session.runs.warmer.is_busy:
-        time.sleep(0.01)
+    until(lambda: not agent.session.runs.warmer.is_busy)
     assert bool(calls()) == (ran_before and cached)
+
+
+def test_at_most_four_projects_are_warmed(repo):
+    project = {"ruff.toml": LINTED["ruff.toml"], "pyproject.toml": "[project]\nname = 'a'\n", "a.py": ""}
+    repo.commit({f"{folder}/{name}": text for folder in "abcde" for name, text in project.items()})
+    marks.note_run(repo.root / ".git")
+    calls, agent = repo.spy("ruff"), Agent(repo)
+    for folder in "abcde":
+        agent.read(f"{folder}/a.py")
+        until(lambda: not agent.session.runs.warmer.is_busy)
+    assert len(calls()) == 4
+
+
+def test_a_warming_that_the_agents_write_overtakes_excuses_nothing(agent, repo):
+    marks.note_run(repo.root / ".git")
+    began, written = repo.scratch / "began", repo.scratch / "written"
+    wait = f"touch {began}; until [ -e {written} ]; do sleep 0.02; done"
+    repo.shim("ruff", f'case "$*" in *--version*) ;; *) {wait};; esac; exec {shutil.which("ruff")} "$@"')
+    agent.read("old.py")
+    until(began.exists)
+    agent.shell(f"echo 'import os' >>old.py && touch {written}")
+    until(lambda: not agent.session.runs.warmer.is_busy)
+    assert "old.py:2" in agent.stop()
 
 
 def test_under_an_umbrella_each_repository_has_its_own_base(repo):

@@ -50,6 +50,7 @@ def test_a_rule_arrives_once_when_a_matching_file_is_created_and_again_after_a_c
         assert [rules_in(pi, at) for at in range(5)] == [[], [], three, three, sorted([*three, "hot"])]
         assert [path.name for path in (pi.repo.root / "src").iterdir()] == ["new.ts"]
         assert any("Instructions loaded (~" in text for text in rpc.shown("notify", "message"))
+        pi.model.replies[:] = ["The summary."] * 2
         rpc.send("compact")
         assert rpc.wait_for(type="response", command="compact")["success"]
         pi.model.replies[:] = [
@@ -61,6 +62,9 @@ def test_a_rule_arrives_once_when_a_matching_file_is_created_and_again_after_a_c
         rpc.prompt("more")
         assert [rules_in(pi, at) for at in range(-4, 0)] == [["hot"], ["hot"], *[sorted([*three, "hot"])] * 2]
         assert rules_in(pi, role="system") == ["hot"]
+        rpc.send("prompt", message="/remember", id="remember")
+        rpc.wait_for(type="response", id="remember")
+        assert re.search("<conversation>.*The summary", pi.model.heard("user")[0], re.DOTALL)
 
 
 @pytest.mark.parametrize("inside", [False, True])

@@ -21,7 +21,6 @@ from greengate.model import Grant
 from greengate.repo.repository import Repository
 from greengate.report import doctor, text
 from greengate.store import marks, places, preferences
-from greengate.store.notes import Author
 from greengate.values import frozen
 
 T = TypeVar("T")
@@ -128,23 +127,19 @@ def _config(session: Session, _harness: Harness, _typed: str) -> Reply:
 
 
 def _note(session: Session, _harness: Harness, typed: str) -> Reply:
-    note = notes.add(session.workspace, Author.USER, _unquoted(typed))
-    session.reconfigured()
-    return Reply(f"Saved as note {note.id}.")
+    return Reply(actions.add_note(session, _unquoted(typed)))
 
 
-def _notes(session: Session, harness: Harness, typed: str) -> Reply:
+def _notes(session: Session, _harness: Harness, typed: str) -> Reply:
     word, rest = _first_word(typed)
     if not word:
         return Reply(notes.listing(session.workspace))
     verbs: dict[str, Callable[[], str]] = {
-        "add": lambda: _note(session, harness, rest).to_user,
-        "rm": lambda: f"Removed: {notes.remove(session.workspace, rest, Author.USER).text}",
-        "clear": lambda: notes.clear(session.workspace),
+        "add": lambda: actions.add_note(session, _unquoted(rest)),
+        "rm": lambda: actions.remove_note(session, rest),
+        "clear": lambda: actions.clear_notes(session),
     }
-    done = _choice(word, verbs)()
-    session.reconfigured()
-    return Reply(done)
+    return Reply(_choice(word, verbs)())
 
 
 def _storage(session: Session, harness: Harness, typed: str) -> Reply:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+from greengate.agent.command_words import words_of
 from greengate.agent.harness import Access, ToolUse
 from greengate.agent.start import calls_for_checks, loose_in_umbrella
 from greengate.errors import GreengateError
@@ -18,7 +18,7 @@ from greengate.values import frozen
 #: A snapshot copies a folder that has no git, so a home or a downloads folder must not get one.
 PLAIN_FOLDER_FILES, PLAIN_FOLDER_BYTES = 5_000, 200 * 1024 * 1024
 _DEPENDENCIES = frozenset({"node_modules", ".venv", "venv", "target", "__pycache__", ".tox", ".nox"})
-_MOST_WORDS = 200
+_MOST_WORDS = 5_000
 
 
 @frozen
@@ -83,13 +83,11 @@ class Workspace:
 
 def _paths_in(use: ToolUse, folder: Path) -> Iterator[Path | str]:
     yield from filter(None, (use.path, use.folder))
-    # Not a parser: a word that is no path only costs a look at the disk.
-    words = re.findall(r"\"([^\"\n]*)\"|'([^'\n]*)'|([^\s\"'=;&|<>()`]+)", use.command)
-    for word in list(dict.fromkeys(map("".join, words)))[:_MOST_WORDS]:
-        if word and len(word) < 1024 and "\0" not in word and not word.startswith("-"):
-            path = os.path.join(use.folder or folder, os.path.expanduser(word))
-            if "/" in word or os.path.isdir(path):
-                yield path
+    start = str(use.folder or folder)
+    # A `cd` may have failed, or held only in a subshell, so each word is also taken from the start.
+    for text, place in {(word.text, word.folder) for word in words_of(use.command, start, _MOST_WORDS)}:
+        paths = {os.path.join(each, text) for each in (start, place)}
+        yield from (path for path in paths if "/" in text or os.path.isdir(path))
 
 
 def _common_dir(root: Path) -> Path | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import json
 import re
 from pathlib import Path
@@ -34,18 +35,21 @@ class JsonSettings:
         return value
 
     def save(self) -> bool:
-        """Write it with its own indentation and line ends. False if nothing has changed."""
+        """Write it with its own indentation, line ends and mode. False if nothing has changed."""
         if self.values == self._parsed():
             return False
         indent = re.search(r"\n([ \t]+)", decode(self._original))
         text = json.dumps(self.values, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-        data = text.replace("\n", "\r\n" if b"\r\n" in self._original else "\n").encode(
-            errors="backslashreplace"
-        )
+        newline = "\r\n" if b"\r\n" in self._original else "\n"
+        encoding = "utf-8-sig" if self._original.startswith(codecs.BOM_UTF8) else "utf-8"
         target = self.path.resolve()  # It may be a link into the user's dotfiles.
         with changing(self.path):
+            mode = target.stat().st_mode & 0o777 if target.exists() else None
             target.parent.mkdir(parents=True, exist_ok=True)
-            places.write_atomically(target, data, target.stat().st_mode & 0o777 if target.exists() else 0o644)
+            data = text.replace("\n", newline).encode(encoding, "backslashreplace")
+            places.write_atomically(target, data, mode or 0o644)
+            if mode:
+                target.chmod(mode)  # The umask took its part.
         return True
 
     def _parsed(self) -> Any:

@@ -68,5 +68,11 @@ def test_a_broken_header_names_its_fault(header, cause):
         split(f"---\n{header}\nBody")[0].globs("paths")
 
 
+@given(st.text("ab :#'\"\\é-[", min_size=1).map(lambda text: " ".join(f"a{text}".split())))
+def test_a_description_that_a_yaml_library_wrote_reads_back_the_same(description):
+    header, _ = split(f"---\n{yaml.safe_dump({'description': description}, width=999)}---\nBody")
+    assert header.text("description") == description
+
+
 def test_a_horizontal_rule_is_no_frontmatter():
     assert split("---\nSome prose.\n---\nMore")[1] == "---\nSome prose.\n---\nMore"

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import glob
 import os
-import re
 from collections.abc import Iterator
 from itertools import islice
 
+from greengate.agent.command_words import words_of
 from greengate.agent.harness import ToolUse
 
 #: A search may list the whole repository, and must not bring all its instructions.
 _MOST_FOUND, _MOST_WORDS, _MOST_LINES = 20, 200, 500
-_WORDS = r"\"([^\"\n]*)\"|'([^'\n]*)'|((?:\\ |[^\s\"'=;&|<>()`])+)|([;&|(\n])"
 #: After any other program a bare word is no folder, even if there is one of its name: `npm test`.
 _TAKES_FOLDERS = frozenset({"cd", "pushd", "ls", "tree", "find", "fd", "grep", "rg", "ag", "cp", "mv", "rm"})
 
@@ -26,21 +25,13 @@ def paths_of(use: ToolUse, folder: str, output: str) -> list[str]:
 
 
 def _named(command: str, folder: str) -> Iterator[str]:
-    program = ""
-    for found in islice(re.finditer(_WORDS, command), _MOST_WORDS):
-        word = found[1] or found[2] or (found[3] or "").replace("\\ ", " ")
-        program = "" if found[4] else program or word
-        if not word or word.startswith("-") or len(word) > 1024 or "\0" in word:
-            continue
-        path = os.path.join(folder, os.path.expanduser(word))
-        if found[3] and "*" in word:
-            names = islice(glob.iglob(word, root_dir=folder), _MOST_FOUND)
-            yield from (os.path.join(folder, name) for name in names)
-        elif os.path.isfile(path):
-            yield path
-        elif ("/" in word or program in _TAKES_FOLDERS) and os.path.isdir(path):
-            yield path
-            folder = path if program in ("cd", "pushd") else folder
+    for word in words_of(command, folder, _MOST_WORDS):
+        may_be_folder = "/" in word.text or word.program in _TAKES_FOLDERS
+        if "*" in word.text and not word.is_quoted:
+            names = islice(glob.iglob(word.text, root_dir=word.folder), _MOST_FOUND)
+            yield from (os.path.join(word.folder, name) for name in names)
+        elif os.path.isfile(word.path) or (may_be_folder and os.path.isdir(word.path)):
+            yield word.path
 
 
 def _listed(output: str, folders: list[str]) -> Iterator[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from greengate.agent.harness import Harness
 from greengate.agent.memory import history, notes
 from greengate.agent.session import Session
+from greengate.agent.task import Task
 from greengate.errors import GreengateError
 from greengate.gate import terms
 from greengate.repo.repository import Repository
@@ -32,6 +33,25 @@ def forget_note(session: Session, harness: Harness, key: str) -> str:
     note = notes.remove(session.workspace, key, Author.AGENT, dreaming=session.state.dreaming)
     harness.tell(f"The agent removed a note by the {note.author}: {note.text}")
     return f"Removed note {note.id}."
+
+
+def add_note(session: Session, text: str, evidence: str = "") -> str:
+    """The user's. Unlike an agent's, it enters the profile at once."""
+    note = notes.add(session.workspace, Author.USER, text, evidence)
+    session.reconfigured()
+    return f"Saved as note {note.id}."
+
+
+def remove_note(session: Session, key: str) -> str:
+    note = notes.remove(session.workspace, key, Author.USER)
+    session.reconfigured()
+    return f"Removed: {note.text}"
+
+
+def clear_notes(session: Session) -> str:
+    done = notes.clear(session.workspace)
+    session.reconfigured()
+    return done
 
 
 def dream(session: Session) -> str:
@@ -63,10 +83,10 @@ def prune() -> str:
 
 def forget(session: Session) -> str:
     workspace = session.workspace
-    if session.state.task.starts:
+    if session.state.task.starts and not session.state.task.resting:
         raise GreengateError("A task is under way, and needs its base.", "Try again when it has ended.")
     storage.forget(workspace.common_dir, workspace.root)
-    session.state.stuck = None
+    session.state.task, session.state.stuck = Task(), None
     session.reconfigured()
     return f"Forgot the notes, history, grants, private settings and baselines of {workspace.root}."
 

@@ -32,7 +32,6 @@ def notes(action: str | None, words: tuple[str, ...], evidence: str, agent: bool
     from greengate.agent.harness import Harness
     from greengate.agent.memory import actions, notes
     from greengate.agent.session import Session
-    from greengate.store.notes import Author
 
     if bool(words) != (action in ("add", "rm")) or (agent and action == "clear"):
         raise click.UsageError("write `add TEXT`, `rm ID` or `clear`; only the user may clear.")
@@ -40,12 +39,12 @@ def notes(action: str | None, words: tuple[str, ...], evidence: str, agent: bool
     if not action:
         click.echo(notes.listing(session.workspace))
     elif action == "clear":
-        click.echo(notes.clear(session.workspace))
+        click.echo(actions.clear_notes(session))
     elif agent and action == "add":
         click.echo(actions.remember(session, Harness(), text, evidence))
     elif agent:
         click.echo(actions.forget_note(session, Harness(), text))
     elif action == "add":
-        click.echo(f"Saved as note {notes.add(session.workspace, Author.USER, text, evidence).id}.")
+        click.echo(actions.add_note(session, text, evidence))
     else:
-        click.echo(f"Removed: {notes.remove(session.workspace, text, Author.USER).text}")
+        click.echo(actions.remove_note(session, text))
