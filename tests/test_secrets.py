@@ -110,3 +110,21 @@ def test_redaction_keeps_the_lines_and_leaves_no_secret(parts):
     text = " ".join(parts)
     assert redact(text).count("\n") == text.count("\n")
     assert find(redact(text)) == []
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from([token for _, token in TOKENS]), st.text("ab \n\"'=:", max_size=5))),
+    st.sampled_from(" \n\"'=:,("),
+)
+def test_every_token_is_masked_and_nothing_else(parts, gap):
+    def text(shown):
+        return "".join(f"{shown(token)}{gap}{between}{gap}" for token, between in parts)
+
+    assert redact(text(str)) == text(lambda _token: MASK)
+
+
+@given(st.sampled_from([*(token for _, token in TOKENS if "." not in token), *KEY_LINES[:5]]), st.data())
+def test_any_long_piece_of_a_known_secret_is_masked(secret, data):
+    start = data.draw(st.integers(0, len(secret) - 8))
+    piece = secret[start : data.draw(st.integers(start + 8, len(secret)))]
+    assert redact_known(f"near '{piece}'", f"{secret} {KEY}") == f"near '{MASK}'"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greengate import globs
-from greengate.text import decode, load_jsonc, printable, strip_colours
+from greengate.text import decode, is_binary, load_jsonc, printable, strip_colours
 
 VALUES = st.recursive(
     st.none() | st.integers() | st.text('a/*",]\\ \n'),
@@ -27,10 +27,30 @@ def test_comments_and_trailing_commas_change_no_value(value, comment):
 
 @given(
     st.text(st.characters(exclude_characters="\r\ufeff\0", codec="utf-8")),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
 )
 def test_text_survives_any_editor(text, encoding):
     assert decode(text.replace("\n", "\r\n").encode(encoding)) == text
+
+
+PROSE = st.text("ab =#\n\u00e9\u4e0a").map(lambda text: f"KEY = {text}{'.' * len(text)}\n")
+
+
+@given(PROSE, st.sampled_from(["utf-16-le", "utf-16-be"]))
+def test_utf16_is_read_without_its_mark(text, encoding):
+    data = text.encode(encoding)
+    assert (is_binary(data), decode(data)) == (False, text)
+
+
+@given(PROSE, PROSE, st.sampled_from([b"", b"\xff\xfe"]))
+def test_what_powershell_added_to_a_file_is_read(text, added, mark):
+    data = text.encode() + mark + added.encode("utf-16-le")
+    assert (is_binary(data), decode(data)) == (False, text + added)
+
+
+@given(st.binary(max_size=200), st.sampled_from([b"\x89PNG\r\n\x1a\n\0", b"\x7fELF\2\1\1\0", b"\0\0\1\0"]))
+def test_a_binary_file_stays_one(rest, opening):
+    assert is_binary(opening + rest)
 
 
 @given(st.binary())

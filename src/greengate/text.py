@@ -15,6 +15,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_CONTROLS = r"[\x00-\x08\x0e-\x1f]"
 _ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[()][0-9A-B]|[@-Z\\^_])"
 # An unclosed string or comment runs to its natural end, so that no position is scanned twice.
 _JSON_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
@@ -25,15 +26,30 @@ _JSON_TRAILING_COMMAS = rf"({_JSON_STRING})|,(?=\s*+[\]}}])"
 def decode(data: bytes) -> str:
     """Text with `\\n` line ends. Honours a byte-order mark; what is not UTF-8 is read as Windows-1252."""
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
+    data, wide = _split_wide(data) if encoding.startswith("utf-8") else (data, "")
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:
         text = data.decode("cp1252" if encoding == "utf-8" else encoding, errors="replace")
-    return text.replace("\r\n", "\n")
+    return (text + wide).replace("\r\n", "\n")
 
 
 def is_binary(data: bytes) -> bool:
-    return b"\0" in data[:8000] and not any(data.startswith(mark) for mark, _ in _MARKS)
+    is_marked = any(data.startswith(mark) for mark, _ in _MARKS)
+    return b"\0" in data[:8000] and not is_marked and not _split_wide(data)[1]
+
+
+def _split_wide(data: bytes) -> tuple[bytes, str]:
+    """Takes off an end in UTF-16 with no mark: a whole file, or what PowerShell's `>>` added to one."""
+    zero = data.find(b"\0")
+    for start, encoding in ((zero - 1, "utf-16-le"), (zero, "utf-16-be")) if zero >= 0 else ():
+        sample = data[start : start + 2000].decode(encoding, errors="ignore")
+        is_text = sum(map(str.isascii, sample)) > len(sample) / 2 > 1
+        has_controls = re.search(_CONTROLS, data[: min(start, 8000)].decode("latin-1") + sample)
+        if start >= 0 and (len(data) - start) % 2 == 0 and is_text and not has_controls:
+            head = data[:start].removesuffix(codecs.BOM_UTF16_LE)
+            return head, data[start:].decode(encoding, errors="replace")
+    return data, ""
 
 
 def lines_of(data: bytes | None) -> list[str]:
@@ -50,6 +66,11 @@ def printable(text: str) -> str:
     return re.sub(
         "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", lambda odd: f"\\x{ord(odd[0]) & 0xFF:02x}", text
     )
+
+
+def one_line(text: str) -> str:
+    """A name or a command, printable, that cannot start a line of its own."""
+    return printable(text).replace("\n", "\\n")
 
 
 def load_jsonc(text: str) -> Any:
