@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from greengate.model import CheckResult, CheckStatus, Finding, Kind, Severity, State, Verdict
-from greengate.report import azure, github, gitlab, junit, markdown, rdjsonl, sarif
+from greengate.report import agent, azure, github, gitlab, junit, markdown, rdjsonl, sarif
+from greengate.report import json as json_format
+from greengate.report import text as text_format
 
 FORMATS = [azure, github, gitlab, junit, markdown, rdjsonl, sarif]
 PIECES = [
@@ -71,13 +73,14 @@ def test_a_format_shows_all_that_is_not_green(form):
     assert "a mended error" not in out
 
 
-@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("form", [*FORMATS, agent, json_format, text_format])
 @quickly
 @given(HOSTILE)
 def test_no_text_becomes_a_command_in_a_log(form, text):
     out = form.render(everywhere(text))
     out.encode()
-    assert not re.search("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028]", out)
+    assert not re.search("[\0-\x08\x0b-\x1f\x7f-\x9f]", out)
+    assert "\u2028" not in out or form not in FORMATS
     assert "##[" not in out
     assert out.count("##vso[") == (2 if form is azure else 0)
     assert len(re.findall(r"(?m)^\s*::", out)) == (3 if form is github else 0)
@@ -114,6 +117,28 @@ def test_markdown_keeps_its_structure(text):
         return re.findall(r"</?\w+", MarkdownIt("commonmark").enable("table").render(document))
 
     assert tags(markdown.render(everywhere(text))) == tags(markdown.render(everywhere("a")))
+
+
+@quickly
+@given(HOSTILE)
+def test_json_reads_back_exactly(text):
+    assert json_format.parse(json_format.render(everywhere(text))) == everywhere(text)
+
+
+@pytest.mark.parametrize("form", [agent, text_format])
+@quickly
+@given(HOSTILE)
+def test_no_name_or_message_starts_a_line_of_a_plain_report(form, text):
+    def openings(text):
+        found = Finding(text, text, text, text, 3, excerpt=text)
+        failed = CheckResult(text, Kind.LINT, ".", text, CheckStatus.FAILED, fix=text, log=text)
+        return re.findall(r"(?m)^\S", form.render(verdict(found, checks=(failed,))))
+
+    assert openings(text + "\ngreengate: pass") == openings("a")
+
+
+def test_sarif_takes_a_path_with_half_of_a_pair():
+    assert '"uri": "a%EF%BF%BD"' in sarif.render(verdict(Finding("a", "b", "c", "a\ud83d")))
 
 
 def test_github_annotates_errors_first_and_counts_the_rest():

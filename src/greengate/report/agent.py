@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from greengate.model import CheckStatus, Finding, Severity, State, Verdict
-from greengate.text import plural, printable
+from greengate.report.entries import inert_lines
+from greengate.text import one_line, plural, printable
 
 MOST_LINES = 32
 _LINES_OF_A_MESSAGE = 8
@@ -12,14 +13,14 @@ _LINE_LENGTH = 300
 
 def render(verdict: Verdict) -> str:
     unjudged = [
-        f"{check.id} was not judged: {(check.reason or check.status).partition(chr(10))[0]}"
+        f"{one_line(check.id)} was not judged: {(check.reason or check.status).partition(chr(10))[0]}"
         for check in verdict.checks
         if check.status in (CheckStatus.INCOMPLETE, CheckStatus.UNAVAILABLE, CheckStatus.SKIPPED)
     ]
     known = len(verdict.findings_in(State.KNOWN))
     old = [f"{plural(known, 'failure')} from before the change, which it need not mend."] if known else []
     lines = [*failures(verdict), *unjudged, *verdict.gaps, *old, f"greengate: {verdict.status}"]
-    return printable("\n".join(lines)) + "\n"
+    return inert_lines(printable("\n".join(lines))) + "\n"
 
 
 def failures(verdict: Verdict) -> list[str]:
@@ -33,8 +34,8 @@ def failures(verdict: Verdict) -> list[str]:
         lines += describe(finding)
     for check in verdict.checks:
         if check.status is CheckStatus.FAILED:
-            lines += [f"Auto-fix for {check.id}: {check.fix}"] if check.fix else []
-            lines += [f"Log of {check.id}: {check.log}"] if check.log else []
+            lines += [one_line(f"Auto-fix for {check.id}: {check.fix}")] if check.fix else []
+            lines += [one_line(f"Log of {check.id}: {check.log}")] if check.log else []
     return lines
 
 
@@ -43,4 +44,4 @@ def describe(finding: Finding) -> list[str]:
     level = "" if finding.severity is Severity.ERROR else f"{finding.severity}: "
     origin = f"{finding.source} {finding.rule}".rstrip()
     head = f"{finding.place}: {level}{first} [{origin}]".removeprefix(": ")
-    return [head, *(f"    {line}" for line in rest[-_LINES_OF_A_MESSAGE:])]
+    return [one_line(head), *(f"    {line}" for line in rest[-_LINES_OF_A_MESSAGE:])]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from dataclasses import replace
 
 from greengate.model import CheckResult, CheckStatus, Finding, Severity, State, Verdict
@@ -82,6 +83,11 @@ def text(raw: str) -> str:
 def inert(line: str) -> str:
     """Without the openings that GitHub's and Azure's runners obey anywhere in a line of the log."""
     return line.replace("##[", "## [").replace("##vso[", "##vso [")
+
+
+def inert_lines(page: str) -> str:
+    """For a plain report, which may go to a job's log. GitHub also obeys a `::` that opens a line."""
+    return re.sub(r"(?m)^[^\S\n]*+(?=::)", r"\g<0>| ", inert(page)) if "::" in page else inert(page)
 
 
 def shortened(whole: str, limit: int) -> str:

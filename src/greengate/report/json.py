@@ -5,11 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from greengate.model import (
-    Check,
-    Profile,
-    Verdict,
-)
+from greengate.model import Check, Profile, Verdict
 from greengate.report.json_text import dumps
 
 SCHEMA = 1

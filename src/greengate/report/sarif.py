@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from urllib.parse import quote
 
 from greengate.model import Finding, Severity, State, Status, Verdict
@@ -9,6 +10,8 @@ from greengate.report.entries import findings, fingerprint, message, remarks, te
 from greengate.report.json_text import dumps
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+#: Half of a pair, as a tool's JSON may hold. The other surrogates stand for a name's bytes.
+_NO_BYTE = "[\ud800-\udc7f\udd00-\udfff]"
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTICE: "note"}
 
 
@@ -50,7 +53,7 @@ def _rule(finding: Finding) -> dict[str, object]:
 
 
 def _result(finding: Finding) -> dict[str, object]:
-    uri = quote(finding.path or ".", errors="surrogateescape")
+    uri = quote(re.sub(_NO_BYTE, "\ufffd", finding.path or "."), errors="surrogateescape")
     # In a SARIF message, `[text](target)` is a link.
     said = message(finding).replace("](", "\\](")
     return {

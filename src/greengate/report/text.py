@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from greengate.model import CheckResult, CheckStatus, Finding, Profile, Severity, State, Status, Verdict
-from greengate.text import plural, printable, some_of
+from greengate.report.entries import inert_lines
+from greengate.text import one_line, plural, printable, some_of
 from greengate.values import frozen
 
 #: More new findings than this are counted and not listed; the JSON has them all.
@@ -28,7 +29,7 @@ def render(verdict: Verdict, *, colour: bool = False, show_known: bool = False) 
     page = _Page(verdict, colour)
     listed = [State.NEW, State.UNDECIDED, State.FLAKY, *([State.KNOWN, State.FIXED] if show_known else [])]
     sections = (page.checks(), page.findings(listed, everything=show_known), page.advice(), page.summary())
-    return "\n\n".join(text for section in sections if (text := "\n".join(section))) + "\n"
+    return inert_lines("\n\n".join(text for section in sections if (text := "\n".join(section)))) + "\n"
 
 
 def render_profile(profile: Profile) -> str:
@@ -86,7 +87,7 @@ class _Page:
             if check.status is CheckStatus.SKIPPED and check.reason:
                 said = check.reason
             took = "cached" if check.cached else f"{check.seconds:.1f} s" if check.seconds else ""
-            line = f"{self._paint(mark, code)} {printable(check.id):{width}}  {printable(said)}"
+            line = f"{self._paint(mark, code)} {one_line(check.id):{width}}  {one_line(said)}"
             yield line + " (advisory)" * check.advisory + (f"  {self._paint(took, _DIM)}" if took else "")
 
     def findings(self, states: Sequence[State], *, everything: bool) -> Iterator[str]:
@@ -97,18 +98,16 @@ class _Page:
             yield self._finding(finding)
             same_line = following and (following.path, following.line) == (finding.path, finding.line)
             if finding.excerpt and not same_line:
-                yield self._paint(f"  {finding.line:>4} | {printable(finding.excerpt.expandtabs(4))}", _DIM)
+                yield self._paint(f"  {finding.line:>4} | {one_line(finding.excerpt.expandtabs(4))}", _DIM)
         if len(chosen) > len(shown):
             yield f"… and {len(chosen) - len(shown):,} more; `--format json` lists them all."
 
     def _finding(self, finding: Finding) -> str:
         label = finding.severity if finding.state is State.NEW else finding.state
         code = _SEVERITY_COLOURS[finding.severity] if finding.state is State.NEW else _DIM
-        place = (
-            self._paint(printable(finding.place).replace("\n", "\\n"), _BOLD) + ": " if finding.place else ""
-        )
+        place = self._paint(one_line(finding.place), _BOLD) + ": " if finding.place else ""
         first, _, rest = _indented(finding.message, "    ").partition("\n")
-        origin = self._paint(printable(f"[{finding.source} {finding.rule}".rstrip() + "]"), _DIM)
+        origin = self._paint(one_line(f"[{finding.source} {finding.rule}".rstrip() + "]"), _DIM)
         return f"{place}{self._paint(label, code)}: {first} {origin}" + (f"\n{rest}" if rest else "")
 
     def advice(self) -> Iterator[str]:
@@ -117,11 +116,11 @@ class _Page:
         ]
         for reason in dict.fromkeys(each.reason or "" for each in unjudged):
             ids = ", ".join(each.id for each in unjudged if each.reason == reason)
-            yield f"{self._paint(printable(ids), _YELLOW)}: {_indented(reason, '    ')}"
+            yield f"{self._paint(one_line(ids), _YELLOW)}: {_indented(reason, '    ')}"
         yield from (self._paint(_indented(gap, "    "), _YELLOW) for gap in self.verdict.gaps)
         yield from (_indented(note, "    ") for note in self.verdict.notes)
         yield from (
-            f"fix: {printable(fix)}" for fix in dict.fromkeys(each.fix for each in self.verdict.checks) if fix
+            f"fix: {one_line(fix)}" for fix in dict.fromkeys(each.fix for each in self.verdict.checks) if fix
         )
         # Checks that were not judged for one reason have logs that say the same.
         logs = {
@@ -129,7 +128,7 @@ class _Page:
             for each in self.verdict.checks
             if each.log and _wants_reading(each)
         }
-        yield from (self._paint(f"log: {printable(log)}", _DIM) for log in logs.values())
+        yield from (self._paint(f"log: {one_line(log)}", _DIM) for log in logs.values())
 
     def summary(self) -> Iterator[str]:
         verdict = self.verdict
@@ -144,7 +143,7 @@ class _Page:
             (warnings, plural(warnings, "warning")),
             (errors[State.FIXED], self._paint(f"{errors[State.FIXED]:,} fixed", _GREEN)),
             (errors[State.KNOWN], f"{errors[State.KNOWN]:,} known from before"),
-            (len(skipped), printable(f"skipped {some_of(skipped, 6)}")),
+            (len(skipped), one_line(f"skipped {some_of(skipped, 6)}")),
         ]
         said = [text for count, text in counts if count]
         if not (said or verdict.checks):
