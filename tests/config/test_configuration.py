@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from greengate.config.layers import Layer
+from greengate.config import user_file
+from greengate.config.layers import Layer, project_layers
 from greengate.config.validation import validate
 from greengate.errors import GreengateError
 from projects import GREP, PYTEST, RUFF, own_check
@@ -83,6 +84,26 @@ def test_the_users_file_keeps_its_comments(repo):
         assert repo.gate("config", "--user", *argv).returncode == 0
     assert path.read_text().startswith("# mine\njobs = 1  # slow laptop\n")
     assert validate([toml(path.read_text())]).review == {"stub": "off"}
+
+
+@pytest.mark.parametrize(
+    ("text", "key"), [("agent = 1", "agent.max_rounds"), ("checks = 3", "checks.a.timeout")]
+)
+def test_a_value_in_the_place_of_a_table_is_named(text, key):
+    with pytest.raises(GreengateError, match=f"unset --user {key.partition('.')[0]}`"):
+        user_file.edited(text.encode(), key, 2)
+
+
+@pytest.mark.parametrize("pattern", ["vendor\\", "src\\old", "!", "[z-a]"])
+@pytest.mark.parametrize("frame", ["ignore = ['{}']", "[[checks]]\nid = 'a'\npaths = ['{}']"])
+def test_a_pattern_that_cannot_work_is_named(frame, pattern):
+    with pytest.raises(GreengateError, match="is no gitignore pattern"):
+        validate([toml(frame.format(pattern))])
+
+
+@pytest.mark.parametrize("text", ["[tool.'greengate']\njobs = 3", "tool = { greengate = { jobs = 3 } }"])
+def test_our_table_is_found_however_it_is_written(text):
+    assert validate(project_layers({"pyproject.toml": text.encode()}.get)).jobs == 3
 
 
 def test_a_private_setting_that_would_not_work_is_refused(repo):

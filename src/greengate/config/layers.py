@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
@@ -38,7 +39,7 @@ class Layer:
             raise GreengateError(f"{self.origin} is over 1 MiB.", "Is it the right file?")
         try:
             table = _READERS[self.form](decode(self.content))
-            _refuse_deep(table, NESTING_LIMIT)
+            _refuse_odd(table, NESTING_LIMIT)
         except RecursionError:
             raise GreengateError(
                 f"{self.origin} nests more than {NESTING_LIMIT} deep.", "Flatten it."
@@ -75,7 +76,7 @@ def parse_value(text: str, key: str) -> object:
     """A value as it is typed on a command line: JSON's numbers, booleans and lists, else a string."""
     try:
         value = json.loads(text)
-    except ValueError:
+    except (ValueError, RecursionError):
         return text
     is_program = key.endswith(".command") and not isinstance(value, list)  # `true` is one.
     return text if value is None or is_program else value
@@ -105,19 +106,18 @@ def merge(weaker: Table, stronger: Table) -> Table:
 
 def _mentions_our_table(content: bytes) -> bool:
     """A project whose manifest is broken, and holds no settings of ours, must still be judged."""
-    lines = (
-        line.replace(" ", "").replace('"', "") for line in decode(content).split("\n") if "greengate" in line
-    )
-    return any(
-        line.lstrip("\t[").startswith(("tool.greengate", "greengate=", "greengate.")) for line in lines
-    )
+    lines = (re.sub("[ \t\"']", "", line) for line in decode(content).split("\n") if "greengate" in line)
+    openings = ("tool.greengate", "greengate=", "greengate.")
+    return any(line.lstrip("[").startswith(openings) or line.startswith("tool={") for line in lines)
 
 
-def _refuse_deep(value: object, room: int) -> None:
+def _refuse_odd(value: object, room: int) -> None:
     if room < 0:
         raise RecursionError
+    if isinstance(value, str) and "\0" in value:
+        raise ValueError("no command or path can hold the character U+0000")
     for child in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        _refuse_deep(child, room - 1)
+        _refuse_odd(child, room - 1)
 
 
 def _toml(text: str) -> Table:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import tomlkit
 
 from greengate.config.layers import key_path
+from greengate.errors import GreengateError
 from greengate.text import decode
 
 
@@ -17,6 +19,8 @@ def edited(content: bytes, key: str, value: object) -> bytes:
     table: Any = document
     if tables[:1] == ["checks"]:
         entries = document.setdefault("checks", tomlkit.aot())
+        if not isinstance(entries, list) or not all(isinstance(entry, Mapping) for entry in entries):
+            raise _in_the_way("checks", "list of tables")
         if not any(entry.get("id") == tables[1] for entry in entries):
             entries.append({"id": tables[1]})
         table = next(entry for entry in entries if entry.get("id") == tables[1])
@@ -27,9 +31,18 @@ def edited(content: bytes, key: str, value: object) -> bytes:
     else:
         for name in tables:
             table = table.setdefault(name, {}) if value is not None else table.get(name, {})
+            if not isinstance(table, dict):
+                raise _in_the_way(name, "table")
     if value is None:
         table.pop(last, None)
     else:
         table[last] = value
     text = tomlkit.dumps(document)
     return (text.replace("\n", "\r\n") if b"\r\n" in content else text).encode()
+
+
+def _in_the_way(name: str, wanted: str) -> GreengateError:
+    return GreengateError(
+        f"In your config.toml, `{name}` is no {wanted}.",
+        f"Correct the key, or run `greengate config unset --user {name}` first.",
+    )

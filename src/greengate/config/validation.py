@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import re
 import typing
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache, reduce
+from itertools import chain, filterfalse
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
+from greengate import globs
 from greengate.config.layers import Layer, Table, merge
 from greengate.config.settings import Settings
 from greengate.errors import GreengateError, nearest
@@ -46,10 +50,25 @@ def _build(table: Table, origin: str) -> Settings:
     for rule in settings.review:
         if rule not in REVIEW_RULES:
             raise GreengateError(f"{origin}: `review.{rule}` is no review rule.", nearest(rule, REVIEW_RULES))
-    ids = [check.id for check in settings.checks]
-    if len(set(ids)) < len(ids):
-        raise GreengateError(f"{origin}: two checks have the id `{max(ids, key=ids.count)}`.", "Rename one.")
+    for name, count in Counter(check.id for check in settings.checks).items():
+        if count > 1:
+            raise GreengateError(f"{origin}: two checks have the id `{name}`.", "Rename one.")
+    scopes = [each.paths or () for each in settings.checks] + [each.paths for each in settings.ignore_rules]
+    for pattern in filterfalse(_is_a_pattern, chain(settings.ignore, *scopes)):
+        raise GreengateError(
+            f"{origin}: `{pattern}` is no gitignore pattern.",
+            "Write it as in a .gitignore, with `/` between folders.",
+        )
     return settings
+
+
+def _is_a_pattern(pattern: str) -> bool:
+    try:
+        globs.gitignore((pattern,))
+    except (ValueError, re.error):
+        return False
+    # As git reads `src\old`, it would quietly select nothing.
+    return not re.search(r"\\\w", pattern)
 
 
 def _explained(error: ErrorDetails, origin: str) -> GreengateError:
