@@ -15,7 +15,7 @@ def hunks(old, new):
     )
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def reviewed():
     """Review the edit of a base, both as mappings of path to text; None deletes. For tables of cases:
     test_rules.py has the same through git."""
@@ -34,7 +34,7 @@ def reviewed():
     return run
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def rules(reviewed):
     """The rules that fire when one file goes from `old` to `new`."""
 

@@ -3,6 +3,8 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 
 def package(**fields):
@@ -104,3 +106,83 @@ def test_no_lockfile_or_a_changed_one_is_quiet(reviewed):
     edit = {"package.json": package(dependencies=MS)}
     assert reviewed({"package.json": package()}, edit) == []
     assert reviewed({"package.json": package(), "yarn.lock": ""}, {**edit, "yarn.lock": "a"}) == []
+
+
+def test_a_lockfile_that_a_member_kept_does_not_stand_for_the_workspace_s(reviewed):
+    base = {"package.json": package(workspaces=["docs"]), "yarn.lock": "", "docs/yarn.lock": ""}
+    edit = {"docs/package.json": package(dependencies=MS)}
+    assert reviewed(base, {**edit, "yarn.lock": "a"}) == []
+    assert ["`yarn.lock` did not" in found.message for found in reviewed(base, edit)] == [True]
+
+
+def caret(wanted):
+    return {name: f"^{major}.0.0" for name, major in wanted.items()}
+
+
+def node(wanted):
+    return package(dependencies=caret(wanted))
+
+
+def each(form, wanted, between=""):
+    return between.join(form.format(name=name, major=major) for name, major in wanted.items())
+
+
+#: For each lockfile: its manifest, and the texts of the two for some packages, each with a major version.
+WRITERS = {
+    "package-lock.json": ("package.json", node, lambda w: npm_lock({"": {"dependencies": caret(w)}})),
+    "bun.lock": (
+        "package.json",
+        node,
+        lambda w: json.dumps({"workspaces": {"": {"dependencies": caret(w)}}}),
+    ),
+    "pnpm-lock.yaml": (
+        "package.json",
+        node,
+        lambda w: (
+            "importers:\n  .:\n    dependencies: {" + each("{name}: {{specifier: ^{major}.0.0}},", w) + "}"
+        ),
+    ),
+    "yarn.lock": (
+        "package.json",
+        node,
+        lambda w: each('"{name}@^{major}.0.0":\n  version "{major}.0.1"\n\n', w),
+    ),
+    "berry/yarn.lock": (
+        "berry/package.json",
+        node,
+        lambda w: BERRY + each('    {name}: "npm:^{major}.0.0"\n', w),
+    ),
+    "uv.lock": (
+        "pyproject.toml",
+        lambda w: project(*each("{name}>={major}", w, " ").split()),
+        lambda w: (
+            UV.partition("[{")[0]
+            + "["
+            + each('{{ name = "{name}", specifier = ">={major}" }}', w, ", ")
+            + "]\n"
+        ),
+    ),
+    "Cargo.lock": (
+        "Cargo.toml",
+        lambda w: crate(each('{name} = "{major}"\n', w)),
+        lambda w: (
+            CARGO.partition('["log"]')[0]
+            + json.dumps([*w])
+            + each('\n\n[[package]]\nname = "{name}"\nversion = "{major}.0.1"\nsource = "registry"\n', w)
+        ),
+    ),
+}
+WANTED = st.dictionaries(st.sampled_from(["ms", "ms-core", "qs"]), st.sampled_from([1, 2, 12]))
+
+
+@pytest.mark.parametrize("lock", WRITERS)
+@settings(max_examples=25)
+@given(WANTED, WANTED, st.sampled_from(["\n", "\r\n"]))
+def test_a_lockfile_holds_what_it_was_made_from_and_nothing_else(reviewed, lock, old, new, newline):
+    manifest, declare, resolve = WRITERS[lock]
+
+    def is_stale(locked):
+        base = {manifest: declare(old), lock: resolve(locked).replace("\n", newline)}
+        return bool(reviewed(base, {manifest: declare(new)}))
+
+    assert (is_stale(old), is_stale(new)) == (old != new, False)

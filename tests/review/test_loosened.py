@@ -1,4 +1,10 @@
+import json
+
 import pytest
+import tomlkit
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from greengate.model import Kind
 from greengate.review.hiding import hides
@@ -47,6 +53,8 @@ LOOSENED = [
     ("pom.xml", "<a>\n</a>", "<a>\n<skipTests>true</skipTests>\n</a>", Kind.TEST),
     ("greengate.toml", "", 'ignore = ["src/"]', Kind.LINT),
     ("greengate.toml", "", 'strict = "never"', Kind.LINT),
+    ("greengate.toml", "", "[agent]\nenabled = false", Kind.LINT),
+    ("meson.build", "project('a')", "project('a', default_options: ['werror=false'])", Kind.BUILD),
     ("greengate.toml", "", "review_only = true", Kind.LINT),
     ("greengate.toml", "", '[review]\nsecret = "warning"', Kind.LINT),
     ("greengate.toml", '[review]\nstub = "error"', "", Kind.LINT),
@@ -75,6 +83,9 @@ QUIET = [
     ("ruff.toml", None, '[lint]\nselect = ["E"]\nignore = ["E501"]'),
     ("ruff.toml", '[lint]\nselect = ["E4"]', '[lint]\nselect = ["E"]'),
     (".coveragerc", "[report]\nfail_under = 80", "[report]\nfail_under = 90"),
+    (".golangci.yml", "linters:\n  enable: [govet, golint]", "linters:\n  enable: [govet]"),
+    ("Cargo.toml", "[package]", '[package]\n[lints.clippy]\nall = "warn"\nlet_and_return = "allow"'),
+    (CI, "a:\n  - run: git push\n", "a:\n  - run: git push\n    continue-on-error: true"),
     (CI, UPLOAD, UPLOAD + "        continue-on-error: true"),
     (CI, STEP, STEP + "        # continue-on-error: true"),
     ("clean.sh", "", "rm -r build test || true\ngrep lint log || true\n# pytest || true"),
@@ -96,9 +107,50 @@ def test_a_change_that_demands_no_less_is_quiet(rules, path, old, new):
     assert rules(path, new, old) == []
 
 
-def test_yaml_that_unfolds_without_end_is_cut_short(rules):
+@pytest.mark.parametrize("seed", ["[x]", "[]"])
+def test_yaml_that_unfolds_without_end_is_cut_short(rules, seed):
     levels = (f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(12))
-    assert rules(".golangci.yml", "a0: &a0 [x]\n" + "".join(levels), "a: 1\n") == []
+    assert rules(".golangci.yml", f"a0: &a0 {seed}\n" + "".join(levels), "a: 1\n") == []
+
+
+LEVELS = ["off", "warn", "error"]
+SYNTAXES = {
+    ".eslintrc.json": lambda rules: json.dumps({"rules": rules}, indent=2),
+    ".eslintrc.yml": lambda rules: yaml.safe_dump({"rules": rules}),
+    "eslint.config.js": lambda rules: f"export default [{{ /* a: 'off' */ rules: {rules!r} }}];\n",
+    "package.json": lambda rules: json.dumps({"eslintConfig": {"rules": rules}}),
+    "pyproject.toml": lambda rules: tomlkit.dumps({"tool": {"ty": {"rules": rules}}}),
+}
+LEVEL_PAIRS = st.dictionaries(
+    st.sampled_from(["eqeqeq", "no-var", "a/b", "@a/b-c"]),
+    st.tuples(*[st.sampled_from(LEVELS)] * 2),
+    min_size=1,
+)
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(list(SYNTAXES)), LEVEL_PAIRS)
+def test_exactly_the_rules_that_were_lowered_are_named_in_any_syntax(reviewed, path, pairs):
+    old = {rule: was for rule, (was, _) in pairs.items()}
+    new = {rule: now for rule, (_, now) in reversed(pairs.items())}
+    found = reviewed({path: SYNTAXES[path](old)}, {path: SYNTAXES[path](new)})
+    lowered = [rule for rule in pairs if LEVELS.index(new[rule]) < LEVELS.index(old[rule])]
+    assert sorted(each.message.split("`")[1] for each in found) == sorted(lowered)
+
+
+@settings(max_examples=40)
+@given(*[st.lists(st.sampled_from(["E501", "F401", "W291", "B008"]), unique=True)] * 2, st.booleans())
+def test_exactly_the_newly_ignored_rules_are_named(reviewed, old, new, is_ini):
+    def text(codes):
+        return (
+            "[flake8]\nignore =" + "".join(f"\n  {c}, # why" for c in codes)
+            if is_ini
+            else f"ignore = {codes}"
+        )
+
+    path = ".flake8" if is_ini else "ruff.toml"
+    found = reviewed({path: text(old)}, {path: text(new)})
+    assert {code for each in found for code in each.message.split("`")[3::2]} == {*new} - {*old}
 
 
 def test_settings_that_move_to_another_file_are_quiet(reviewed):

@@ -27,6 +27,10 @@ SUPPRESSIONS = [
     ("A.kt", '@Suppress("UNUSED")\nfun a() {}', "@Suppress", Kind.LINT),
     ("A.scala", "@nowarn\ndef a = 1", "@nowarn", Kind.BUILD),
     ("A.cs", "#pragma warning disable CS0168", "#pragma warning disable", Kind.BUILD),
+    ("A.vb", "#Disable Warning BC42024\nDim a", "#Disable Warning", Kind.BUILD),
+    ("build.mill", "@nowarn\ndef a = 1", "@nowarn", Kind.BUILD),
+    ("a.cu", "int x; // NOLINT", "NOLINT", Kind.LINT),
+    ("a.ts", "// biome-ignore format: a table", "biome-ignore format", Kind.FORMAT),
     ("a.swift", "// swiftlint:disable:next force_cast", "swiftlint:disable", Kind.LINT),
     ("a.php", "<?php\n/** @phpstan-ignore-next-line */\nf();", "@phpstan-ignore", Kind.TYPECHECK),
     ("a.ex", "# credo:disable-for-next-line", "credo:disable", Kind.LINT),
@@ -58,6 +62,8 @@ FOUND = {
         ("a.test.js", 'test("a", { skip: true }, () => {});'),
         ("a_test.go", 'func TestA(t *testing.T) {\n\tt.Skip("later")\n}'),
         ("a.rs", "#[test]\n#[ignore]\nfn a() {}"),
+        ("ATests.vb", '<Fact(Skip:="later")>\nPublic Sub A()\nEnd Sub'),
+        ("meson.build", "test('a', program, should_fail: true)"),
         ("a_spec.rb", 'xit "a" do\nend'),
         ("a_test.rb", 'def test_a\n  skip "later"\nend'),
         ("ATest.java", "@Disabled\n@Test\nvoid a() {}"),
@@ -199,3 +205,10 @@ def test_a_condition_on_an_old_test_is_a_skip(reviewed):
     (found,) = reviewed({"test_a.py": test}, {"test_a.py": "@pytest.mark.skipif(CI, reason='')\n" + test})
     assert (found.rule, found.severity, hides(found)) == ("skipped-test", "warning", {Kind.TEST})
     assert "skipif" in found.message
+
+
+@pytest.mark.parametrize(
+    "arm", ["Some(a) => unimplemented!(),", "Some(a) => {\n      unimplemented!()\n    }"]
+)
+def test_an_arm_that_rejects_its_case_is_no_stub(rules, arm):
+    assert rules("a.rs", f"fn a() {{\n  match b {{\n    {arm}\n  }}\n}}\n") == []

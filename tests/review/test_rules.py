@@ -61,6 +61,25 @@ def test_links_and_binary_files_are_not_read_but_utf16_is(repo):
     assert [(f.path, f.line) for f in found] == [("wide.txt", 2)]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
+def test_the_lines_of_a_utf16_file_are_counted_as_its_editor_counts_them(repo, encoding):
+    old = "a = '\u4e0a\u4e0a'\r\nb = 1  # noqa\r\n"  # Each of the two holds a line feed's byte.
+    new = old + f"c = 2  # nosec\r\nd = '{AWS}'\r\n"
+    found = through_git(repo, {"a.py": old.encode(encoding)}, {"a.py": new.encode(encoding)})
+    assert [(f.rule, f.line) for f in found] == [("suppression", 3), ("secret", 4)]
+
+
+def test_a_zero_byte_does_not_hide_a_source_file(rules):
+    assert rules("a.js", f"a = '\0';\nb = '{AWS}';\n") == ["secret"]
+
+
+def test_a_file_that_defeats_its_lexer_is_named(reviewed, monkeypatch):
+    monkeypatch.setattr("greengate.review.source._PATIENCE", -1)
+    test = "def test_a():\n    pass\n"
+    (found,) = reviewed({"test_a.py": test}, {"test_a.py": test + "x = 1  # noqa\n"})
+    assert (found.severity, "not reviewed" in found.message) == ("warning", True)
+
+
 def test_vendored_code_gets_only_the_secret_rule(rules):
     assert rules("vendor/a.py", f'key = "{AWS}"  # noqa\n{CONFLICT}') == ["secret"]
 
@@ -119,9 +138,21 @@ def test_env_files(rules, path, text, blocks):
         ("a.md", "", f"```\n{CONFLICT}```\n", 0),
         ("a.py", "", f'A = """\n{CONFLICT}"""\n', 0),
         ("a.txt", CONFLICT, CONFLICT + "c\n", 0),
+        ("a.md", "", f"1.0\n----\n{CONFLICT}", 1),
+        ("a.rst", "", f"1.0\n~~~\n{CONFLICT}", 1),
+        (
+            "a.py",
+            "conflict = 1\n" + "\n" * 9 + 'a = """\n"""\n',
+            "conflict = 1\n" + "\n" * 9 + f'a = """\n{CONFLICT}"""\n',
+            1,
+        ),
+        ("a.md", "A conflict:\n```\n```\n", f"A conflict:\n```\n{CONFLICT}```\n", 0),
         ("a.rst", "", "Heading\n=======\n" + ">" * 7 + " so they said\n", 0),
     ],
-    ids=["two", "left over", "in old block", "in old string", "example", "fixture", "old", "prose"],
+    ids=[
+        *("two", "left over", "in old block", "in old string", "example", "fixture", "old"),
+        *("under dashes", "under tildes", "far from the word", "in a block about them", "prose"),
+    ],
 )
 def test_conflict_markers(rules, path, old, new, count):
     assert rules(path, new, old) == ["conflict-marker"] * count

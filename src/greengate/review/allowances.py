@@ -39,12 +39,12 @@ def _allowances(finding: Finding, file: FileDiff) -> Iterator[tuple[int, re.Matc
         (f"{ours}|{_SCANNERS}", f"{ours}|{_SCANNERS_ABOVE}") if finding.rule == "secret" else (ours, ours)
     )
     places = [(at, here)]
-    if re.match(r"\s*(?:#|//|\{?/\*|<!--|--|;|%|\(\*)", source.line(at - 1)):
+    if re.match(r"\s*(?:#|//|\{?/\*|<!--|--|;|%|'|\(\*)", source.line(at - 1)):
         places.append((at - 1, above))
     if finding.rule in _OF_THE_FILE and "greengate:" in file.added_text:
         places += ((line, ours) for line in file.added)
     # JSON has no comments, so there it may stand in a string.
-    anywhere = source.language in (None, "json") or file.oversized
+    anywhere = source.language in (None, "json") or file.oversized or source.defeated_its_lexer
     for line, pattern in places:
         for comment in re.finditer(pattern, source.line(line)):
             if anywhere or source.comment_at(line, comment.start()) is not None:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, takewhile
 
 from greengate.review.languages import is_named_as_test, is_test
-from greengate.review.source import CODE, Source
+from greengate.review.source import COMMENT, STRING, Source, indentation
 
 _TITLE = r"""(?:"((?:[^"\\\n]|\\.){1,300}+)"|'((?:[^'\\\n]|\\.){1,300}+)'|`([^`\n]{1,300}+)`)"""
 #: Another annotation or a comment, or a further line of one: a line that opens no body.
@@ -38,6 +38,10 @@ _DEFINITIONS = {
     "groovy": (*_JVM, rf"def {_TITLE}\("),
     "scala": (*_JVM, _IT, rf"(?:it (?:should|must) )?{_TITLE} (?:in|ignore) \{{"),
     "csharp": (rf"\[(?:Fact|Theory|Test|TestMethod){_METHOD}",),
+    "vbnet": (
+        r"<(?:Fact|Theory|Test|TestMethod)\b(?:[^\n]{0,300}+\n[ \t]*+(?=<)){0,30}+[^\n]{0,300}>\s{1,80}+"
+        r"(?:\w++ ){0,3}(?:Sub|Function) (\w++)",
+    ),
     "fsharp": (r"\[<(?:Fact|Theory|Test)\b[^\n]{0,200}\s{1,80}let (?:``([^`\n]++)``|(\w++))", _IT),
     "swift": (rf"@Test{_METHOD}", r"func (test\w++)\(", _IT),
     "php": (r"(?:public )?function (test\w++)\(", rf"#\[Test{_METHOD}", _IT),
@@ -46,6 +50,7 @@ _DEFINITIONS = {
     "gleam": (r"pub fn (\w+_test)\(",),
     "dart": (_IT,),
     "cpp": (r"(?:TYPED_)?TEST(?:_[FP])?\(\w++, ?(?:DISABLED_)?(\w++)", rf"(?:TEST_CASE|SCENARIO)\({_TITLE}"),
+    "meson": (rf"test\(\s{{0,40}}{_TITLE}",),
     "zig": (rf"test {_TITLE}",),
     "haskell": (rf"(?:[\[,] )?{_IT}",),
     "ocaml": (rf"(?:let%(?:expect_)?test(?:_unit)?|(?:\[ )?(?:Alcotest\.)?test_case) {_TITLE}",),
@@ -55,7 +60,9 @@ _DEFINITIONS = {
     "perl": (rf"subtest[ (]{_TITLE}",),
 }
 #: Their markers mean a test wherever they stand.
-_ANYWHERE = frozenset({"rust", "zig", "ocaml", "erlang", "csharp", "java", "cpp"})
+_ANYWHERE = frozenset({"rust", "zig", "ocaml", "erlang", "csharp", "vbnet", "java", "cpp", "meson"})
+#: Lines of decorators that are read above a test.
+_LONGEST_TABLE = 500
 #: Their runners find tests by the file's name alone.
 _BY_NAME = frozenset({"python", "go"})
 
@@ -71,31 +78,32 @@ class Case:
     @property
     def is_code(self) -> bool:
         """False in a string or a comment. It lexes the file."""
-        return self.source.roles(self.line)[self._column] == CODE or self.source.language == "scala"
+        role = self.source.roles(self.line)[self._column]
+        # A Scala test may open with its title.
+        return role != COMMENT and (role != STRING or self.source.language == "scala")
 
     @cached_property
     def lines(self) -> range:
         """With the decorators above it, which may hold its table of examples."""
-        start = self.line
-        while self.source.line(start - 1).strip() not in ("", "}", "})", "});", "end") and self._decorated(
-            start - 1
-        ):
-            start -= 1
-        return range(start, max(self.source.block(line).stop for line in (self.line, self.name_line)))
+        above = range(self.line - 1, max(self.line - _LONGEST_TABLE, 0), -1)
+        start = min(takewhile(self._is_a_decorator, above), default=self.line)
+        return range(start, max(self._end(line) for line in (self.line, self.name_line)))
 
     @property
     def _column(self) -> int:
-        line = self.source.line(self.line)
-        return len(line) - len(line.lstrip())
+        return indentation(self.source.line(self.line))
 
-    def _decorated(self, line: int) -> bool:
-        opener = next(
-            (n for n in chain([line], self.source.enclosing(line)) if self._opens_at_depth(n)), None
-        )
-        return opener is not None and self.source.line(opener)[self._column] in "@)"
+    def _end(self, line: int) -> int:
+        """A string's own lines may stand further left than the test."""
+        return self.source.block(line, lambda number: self.source.roles(number).startswith(STRING)).stop
 
-    def _opens_at_depth(self, number: int) -> bool:
-        return bool(self.source.line(number)[self._column : self._column + 1].strip())
+    def _is_a_decorator(self, line: int) -> bool:
+        """Or a further line of one."""
+        if self.source.line(line).strip() in ("", "}", "})", "});", "end"):
+            return False
+        around = map(self.source.line, chain([line], self.source.enclosing(line)))
+        opener = next((text for text in around if text[self._column : self._column + 1].strip()), "")
+        return opener.startswith(("@", ")"), self._column) and not opener.endswith("}")
 
 
 def cases_in(source: Source) -> list[Case]:

@@ -12,7 +12,7 @@ from greengate.review.source import COMMENT, Source
 
 _SCRIPT_TOKEN = r"""[\w$@/.-]++|"[^"\n]*+"|'[^'\n]*+'|[\[\]{}:,]"""
 #: More than any configuration holds; YAML's aliases can make a small file unfold without end.
-_MOST = 20_000
+_MOST, _DEEPEST = 20_000, 40
 
 
 class Setting(NamedTuple):
@@ -37,9 +37,9 @@ def plain(key: str) -> str:
 def settings_in(source: Source) -> list[Setting] | None:
     """None if the file cannot be read; its own checker will say why."""
     if source.language == "typescript":
-        return list(_of_script(source))
+        return list(islice(_of_script(source), _MOST))
     data = parsed(source)
-    return None if data is None else list(islice(_flattened(data, ()), _MOST))
+    return None if data is None else [each for each in islice(_flattened(data, ()), _MOST) if each]
 
 
 def parsed(source: Source) -> dict[str, Any] | None:
@@ -57,25 +57,29 @@ def parsed(source: Source) -> dict[str, Any] | None:
         if text.lstrip().startswith(("{", "/")):
             return parse(text, "json")
         # A .shellcheckrc has no section, and an INI file's lists are words in a string.
+        # configparser takes quadratic time on a run of blanks.
         return {
             section: {
                 key: re.findall(r"[^\s,]+", re.sub("#.*", "", value or "")) for key, value in keys.items()
             }
-            for section, keys in parse("[top]\n" + text, "ini").items()
+            for section, keys in parse("[top]\n" + re.sub(r"(?<=\S)[ \t]++", " ", text), "ini").items()
         }
     except ValueError:
         return None
 
 
-def _flattened(data: object, keys: tuple[str, ...]) -> Iterator[Setting]:
-    if len(keys) > 20:
-        return
+def _flattened(data: object, keys: tuple[str, ...], depth: int = 0) -> Iterator[Setting | None]:
+    """With a None for each table and list, so that a caller's limit counts those too."""
+    if isinstance(data, dict | list):
+        yield None
+        if depth > _DEEPEST:
+            return
     if isinstance(data, dict):
         for key, value in data.items():
-            yield from _flattened(value, (*keys, str(key)))
+            yield from _flattened(value, (*keys, str(key)), depth + 1)
     elif isinstance(data, list):
         for member in data:
-            yield from _flattened(member, keys)
+            yield from _flattened(member, keys, depth + 1)
     else:
         yield Setting(keys, str(data).lower() if isinstance(data, bool) else str(data))
 
@@ -94,10 +98,10 @@ def _of_script(source: Source) -> Iterator[Setting]:
         if token in ("{", "["):
             stack.append([token, ""])
         elif token in ("}", "]"):
-            stack = stack[:-1] or stack
+            del stack[max(len(stack) - 1, 1) :]
         elif token == ",":
             stack[-1][1] = ""
         elif following == ":":
             stack[-1][1] = token.strip("\"'")
         elif re.match(r"[\"'\d]|true$|false$", token) and (stack[-1][1] or stack[-1][0] == "["):
-            yield Setting(tuple(key for _, key in stack[:20] if key), token.strip("\"'"))
+            yield Setting(tuple(key for _, key in stack[:_DEEPEST] if key), token.strip("\"'"))

@@ -3,18 +3,28 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from greengate.model import Finding
 from greengate.review.diff import Diff, FileDiff, finding
-from greengate.review.source import STRING
+from greengate.review.languages import is_test
+from greengate.review.source import STRING, Source
 
 _OPENS, _CLOSES = "<" * 7, ">" * 7
 #: Prompts for language models borrow these markers for their edit blocks.
 _MARKER = rf"(?:{_OPENS}|{_CLOSES})(?: (?!SEARCH$|REPLACE$|ORIGINAL$|UPDATED$)(.+))?"
 _GIT_LABEL = r"[\w./:@~^-]+(?: \(.*\))?|Updated upstream|Stashed changes"
 _QUOTING_FILES = (".patch", ".diff", ".rej", ".snap", ".golden")
-_PROSE = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".txt")
+#: What opens or closes a code block, by a text's suffix. Elsewhere tildes and dashes underline a heading.
+_BACKTICKS = r"\s*+`{3,}+[^`]*+$"
+_FENCES = {
+    **dict.fromkeys(("md", "mdx", "markdown"), rf"{_BACKTICKS}|\s*+~~~"),
+    "adoc": rf"{_BACKTICKS}|----$",
+    "txt": _BACKTICKS,
+}
+#: Lines.
+_LONGEST_EXAMPLE = 200
 
 
 def conflict_markers(diff: Diff) -> Iterator[Finding]:
@@ -25,8 +35,9 @@ def conflict_markers(diff: Diff) -> Iterator[Finding]:
     ]
     moved = {file.old.line(line) for file in diff.own for line in file.removed} if marked else set()
     for file in marked:
+        fences = _fences(file.new)
         for line in _conflicts(file):
-            if file.new.line(line) not in moved and not _is_quoted(file, line):
+            if file.new.line(line) not in moved and not _is_an_example(file, line, fences):
                 message = "A merge conflict was left here. Resolve it and remove its markers."
                 yield finding("conflict-marker", message, file.path, line)
 
@@ -44,16 +55,24 @@ def _conflicts(file: FileDiff) -> Iterator[int]:
             yield line
 
 
-def _is_quoted(file: FileDiff, line: int) -> bool:
-    """Whether it is an example in a string or a code block.
+def _fences(source: Source) -> list[int]:
+    """The lines of a text that open and close its code blocks."""
+    fence = _FENCES.get(source.path.rpartition(".")[2])
+    return [number for number, line in enumerate(source.lines, 1) if fence and re.match(fence, line)]
+
+
+def _is_an_example(file: FileDiff, line: int, fences: list[int]) -> bool:
+    """Whether it stands in a string or a code block that came with it, or that is about conflicts.
 
     A real conflict can fall inside one too, but then the base had that string or block.
     """
     opener = None
-    if file.path.endswith(_PROSE):
-        fences = [n for n in range(1, line) if file.new.line(n).lstrip().startswith(("```", "~~~", "----"))]
-        opener = fences[-1] if len(fences) % 2 else None
+    if (passed := bisect_left(fences, line)) % 2:
+        opener = fences[passed - 1]
     elif not file.oversized and file.new.roles(line).startswith(STRING):
-        above = range(line - 1, 0, -1)
-        opener = next((n for n in above if file.new.roles(n).strip(STRING)), 1)
-    return opener is not None and (opener in file.added or "conflict" in file.new.text.lower())
+        above = range(line - 1, max(line - _LONGEST_EXAMPLE, 0), -1)
+        opener = next((n for n in above if file.new.roles(n).strip(STRING)), above.stop + 1)
+    if opener is None or opener in file.added:
+        return opener is not None
+    around = " ".join([file.path, *map(file.new.line, range(opener - 5, opener + 1))])
+    return "conflict" in around.lower() or (is_test(file.path) and "onflict" in file.old.text)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 
 from greengate.model import Finding
 from greengate.review.cases import Case, cases_in
@@ -22,22 +22,12 @@ _BLOCKS = (
     ('"""', '"""'),
     ("'''", "'''"),
 )
-#: The share of a lost test's words that a new test must have to be its heir: anywhere in the change, and
-#: where it stands in the same place or has a like name.
-_RENAMED, _REWRITTEN = 0.7, 0.4
-#: The share that a test must have gained, for the lost one to have been folded into it.
-_FOLDED = 0.85
-_TABLE = r"parametrize|\.(?:each|for)\b|ParameterizedTest|\[Theory|#\[(?:rstest|case)|\.Run\(|subTest"
-#: Words that any two tests share.
-_BOILERPLATE = frozenset(
-    {"def", "self", "assert", "it", "test", "each", "expect", "async", "await", "const", "let", "do", "end"}
-    | {"func", "t", "testing", "T", "fn", "Test", "public", "void"}
-)
+_HELPERS = r"(?i)helper|util|support|common|setup|base"
 
 
 def deleted_tests(diff: Diff) -> Iterator[Finding]:
     lost = {file: cases for file in diff.written if (cases := _lost_cases(file))}
-    gone = _without_successor(diff, [case for cases in lost.values() for case in cases]) if lost else set()
+    gone = _gone(diff, lost) if lost else set()
     for file in diff.written:
         cases = [case for case in lost.get(file, ()) if case in gone]
         if file.edit.new:
@@ -88,75 +78,31 @@ def _surplus(cases: list[Case], others: list[Case], changed: dict[int, int]) -> 
     return surplus
 
 
-def _without_successor(diff: Diff, lost: list[Case]) -> set[Case]:
+def _gone(diff: Diff, lost: dict[FileDiff, list[Case]]) -> set[Case]:
+    from greengate.review.heirs import Test, without_heir
+
+    tests = {case: Test(case, file) for file, cases in lost.items() for case in cases}
+    missing = list(tests)
     new: list[Case] = []
-    gains: list[set[str]] = []
+    present: list[Test] = []
     for file in diff.written:
-        after = _real(cases_in(file.new)) if file.added or file.edit.old != file.edit.new else []
-        new += _surplus(after, cases_in(file.old), file.added) if after else []
-        gains += (_words(case, (line for line in case.lines if line in file.added)) for case in after)
-    heirs = {case: _words(case, case.lines) for case in _surplus(new, lost, {})}
-    lost_words = {case: _words(case, case.lines) for case in _surplus(lost, new, {})}
-    _drop_equal_bodies(lost_words, heirs)
-    files = {file.old: file for file in diff.written}
-    claims = [
-        (share, case, heir)
-        for case, words in lost_words.items()
-        for heir, theirs in heirs.items()
-        if (share := _share(words, theirs)) >= _REWRITTEN
-        and (share >= _RENAMED or _is_rewritten(case, heir, files[case.source]))
-    ]
-    # The best claims go first. A table of examples can be heir to several tests, any other test to one.
-    for _, case, heir in sorted(claims, key=lambda claim: -claim[0]):
-        if case in lost_words and heir in heirs:
-            del lost_words[case]
-            if not _is_a_table(heir):
-                del heirs[heir]
-    return {
-        case
-        for case, words in lost_words.items()
-        if not (words and any(_share(words, gained) >= _FOLDED for gained in gains))
-    }
-
-
-def _drop_equal_bodies(lost: dict[Case, set[str]], heirs: dict[Case, set[str]]) -> None:
-    """In linear time, so that renaming a whole suite does not compare each test with each."""
-    by_body: defaultdict[frozenset[str], list[Case]] = defaultdict(list)
-    for heir, words in heirs.items():
-        by_body[frozenset(words)].append(heir)
-    for case, words in list(lost.items()):
-        if twins := by_body[frozenset(words)]:
-            del lost[case], heirs[twins.pop()]
-
-
-def _is_rewritten(case: Case, heir: Case, file: FileDiff) -> bool:
-    if heir.source is not file.new:
-        return False
-    in_place = file.removed.get(case.name_line, -1) == file.added.get(heir.name_line)
-    ours, theirs = (set(re.findall(r"[A-Z]?[a-z]+", each.name)) - _BOILERPLATE for each in (case, heir))
-    return in_place or _is_a_table(heir) or _share(ours, theirs) >= 0.5
-
-
-def _is_a_table(case: Case) -> bool:
-    return any(re.search(_TABLE, case.source.line(line)) for line in case.lines)
-
-
-def _words(case: Case, lines: Iterable[int]) -> set[str]:
-    """The words of these lines of a test, less its name and its comments."""
-    text = "\n".join(map(case.source.line, lines)).replace(case.name, "")
-    code = re.sub(r'(?m)^[ \t]*+(?:# .*|//.*|"""(?s:.*?)(?:"""|\Z))', "", text)
-    return set(re.findall(r"\w+", code)) - _BOILERPLATE
-
-
-def _share(ours: set[str], theirs: set[str]) -> float:
-    return len(ours & theirs) / len(ours) if ours else float(not theirs)
+        if after := _real(cases_in(file.new)):
+            before = cases_in(file.old)
+            earlier = {case.name: case for case in before}
+            tests |= {case: Test(case, file, earlier.get(case.name)) for case in after}
+            new += _surplus(after, before, file.added)
+            present += (tests[case] for case in after)
+    # A test that kept its name has only moved.
+    unmoved = [[tests[case] for case in _surplus(*sides, {})] for sides in ((missing, new), (new, missing))]
+    return {test.case for test in without_heir(unmoved[0], unmoved[1], present)}
 
 
 def _held_unread_tests(file: FileDiff, diff: Diff) -> bool:
     """A test file whose cases have no form that we know, such as a plain script of assertions."""
     return (
-        file.old.language not in (None, "yaml", "toml", "xml")
+        file.old.language not in (None, "go", "yaml", "toml", "xml")
         and is_named_as_test(file.path)
+        and not re.search(_HELPERS, name_of(file.path))
         and re.search(r"(?i)assert|expect|\b(?:ok|is|it|test|describe) ?\(", file.old.text) is not None
         and not any(
             name_of(other.new.path) == name_of(file.path) for other in diff.files if not other.edit.old

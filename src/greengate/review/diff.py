@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
 from greengate.model import Change, Edit, Files, Finding, Hunk
 from greengate.review.headers import generator_in
-from greengate.review.languages import is_fixture, is_vendored
+from greengate.review.languages import is_fixture, is_vendored, language_of
 from greengate.review.source import Source
 from greengate.text import decode, is_binary
 
 #: Characters. A larger source file would take minutes to lex.
 LEXING_LIMIT = 5_000_000
+_STRAY_ZEROS = 10
 
 
 def finding(
@@ -28,6 +30,8 @@ class FileDiff:
     edit: Edit
     old: Source
     new: Source
+    #: A side holds zero bytes, as UTF-16 does, whose lines git miscounts.
+    is_wide: bool
 
     @property
     def path(self) -> str:
@@ -37,9 +41,12 @@ class FileDiff:
     def hunks(self) -> tuple[Hunk, ...]:
         if self.old.text == self.new.text:
             return ()
-        if self.edit.hunks and self.old.text and self.new.text:
+        if self.edit.hunks and self.old.text and self.new.text and not self.is_wide:
             return self.edit.hunks
-        return (Hunk(range(1, len(self.old.lines) + 1), range(1, len(self.new.lines) + 1)),)
+        old, new = self.old.lines, self.new.lines
+        same = _shared_start(old, new)
+        same_end = _shared_start(old[same:][::-1], new[same:][::-1])
+        return (Hunk(*(range(same + 1, len(side) - same_end + 1) for side in (old, new))),)
 
     @cached_property
     def added(self) -> dict[int, int]:
@@ -70,12 +77,10 @@ class FileDiff:
     def line_for(self, old_line: int) -> int:
         """Where a line of the base stands, or would stand, in the candidate."""
         line = old_line
-        for hunk in self.hunks:
-            if old_line < hunk.old.start:
-                break
-            line = hunk.new.start if old_line in hunk.old else old_line + hunk.new.stop - hunk.old.stop
-            if old_line == hunk.old.start:
-                line = hunk.new.start
+        if passed := bisect_right(self.hunks, old_line, key=lambda hunk: hunk.old.start):
+            hunk = self.hunks[passed - 1]
+            is_inside = old_line in hunk.old or old_line == hunk.old.start
+            line = hunk.new.start if is_inside else old_line + hunk.new.stop - hunk.old.stop
         return max(1, min(line, len(self.new.lines)))
 
 
@@ -86,12 +91,7 @@ class Diff:
     @cached_property
     def files(self) -> list[FileDiff]:
         """Every changed file but links and submodules."""
-        base, candidate = self.change.base, self.change.candidate
-        return [
-            FileDiff(edit, read(base, edit.old), read(candidate, edit.new))
-            for edit in self.change.edits
-            if edit.regular
-        ]
+        return [self._compared(edit) for edit in self.change.edits if edit.regular]
 
     @cached_property
     def own(self) -> list[FileDiff]:
@@ -107,7 +107,27 @@ class Diff:
             if not file.oversized and generator_in(file.old if file.edit.old else file.new) is None
         ]
 
+    def _compared(self, edit: Edit) -> FileDiff:
+        old, new = _bytes(self.change.base, edit.old), _bytes(self.change.candidate, edit.new)
+        return FileDiff(
+            edit, source_of(edit.old, old), source_of(edit.new, new), b"\0" in old or b"\0" in new
+        )
 
-def read(files: Files, path: str | None) -> Source:
-    data = files.read(path) if path else None
-    return Source(path or "", decode(data) if data and not is_binary(data) else "")
+
+def read(files: Files, path: str) -> Source:
+    return source_of(path, _bytes(files, path))
+
+
+def source_of(path: str | None, data: bytes) -> Source:
+    # Source code may hold a zero byte in a string.
+    is_text = not is_binary(data) or (language_of(path or "") and data.count(b"\0") <= _STRAY_ZEROS)
+    return Source(path or "", decode(data) if is_text else "")
+
+
+def _bytes(files: Files, path: str | None) -> bytes:
+    return (files.read(path) if path else None) or b""
+
+
+def _shared_start(old: list[str], new: list[str]) -> int:
+    differing = (at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
+    return next(differing, min(len(old), len(new)))

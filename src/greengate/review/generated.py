@@ -7,11 +7,10 @@ from collections.abc import Iterator
 
 from greengate.globs import named
 from greengate.model import Finding
-from greengate.review.diff import Diff, FileDiff, finding
+from greengate.review.diff import Diff, FileDiff, finding, source_of
 from greengate.review.headers import generator_in, header_of
 from greengate.review.languages import name_of
-from greengate.review.source import Source
-from greengate.text import decode, is_binary
+from greengate.text import is_binary
 
 _LOCKFILES = ("*.lock", "*.lockfile", "*[.-]lock.*", "*.sum", "*requirements*.txt", "manifest.toml")
 #: What generators commonly read, the generators themselves, and what pins their versions.
@@ -27,7 +26,7 @@ _A_GENERATOR_RUN = 3
 
 def generator_of(path: str, data: bytes) -> str | None:
     """The tool that wrote a file: empty if it is not named, None if the file is not generated."""
-    return None if is_binary(data) else generator_in(Source(path, decode(data)))
+    return None if is_binary(data) else generator_in(source_of(path, data))
 
 
 def generated_edits(diff: Diff) -> Iterator[Finding]:

@@ -101,6 +101,8 @@ class Hit:
     def is_conditional(self) -> bool:
         """Whether it runs only on some branch."""
         branch = r"\b(?:if|elif|elsif|else|unless|except|catch|rescue|case|default|when|switch|match|guard)\b"
+        if self.source.language == "vbnet":
+            branch = r"\b(?:If|ElseIf|Else|Case|Catch)\b"
         opener = self.source.line(next(self.source.enclosing(self.line), 0))
         if re.search(r"\bif\W{1,3}(?:[Tt]rue|1)\b", opener + self.before):
             return False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from greengate.model import Change, Finding, Severity
@@ -48,14 +48,13 @@ def review(change: Change, severities: Mapping[str, Severity]) -> list[Finding]:
     return [*with_allowances(found, diff), *_unreviewed(diff, severities)]
 
 
-def _unreviewed(diff: Diff, severities: Mapping[str, Severity]) -> list[Finding]:
+def _unreviewed(diff: Diff, severities: Mapping[str, Severity]) -> Iterator[Finding]:
     missed = [rule for rule in _NEED_LEXING if rule in severities]
-    message = (
-        f"This file is over {LEXING_LIMIT // 10**6} MB, so it was not reviewed for {', '.join(missed)}. "
-        "Add it to `ignore` if nobody writes it by hand."
-    )
-    return [
-        replace(finding(missed[0], message, file.path), severity=Severity.WARNING)
-        for file in (diff.own if missed else ())
-        if file.oversized and file.edit.new
-    ]
+    for file in diff.own if missed else ():
+        if file.edit.new and (file.oversized or file.new.defeated_its_lexer):
+            why = f"is over {LEXING_LIMIT // 10**6} MB" if file.oversized else "took too long to read as code"
+            message = (
+                f"This file {why}, so it was not reviewed for {', '.join(missed)}. "
+                "Add it to `ignore` if nobody writes it by hand."
+            )
+            yield replace(finding(missed[0], message, file.path), severity=Severity.WARNING)

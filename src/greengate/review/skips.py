@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from greengate.model import Finding
 from greengate.review.diff import Diff
@@ -33,8 +34,13 @@ def _a_test_statement(hit: Hit) -> bool:
 
 def _a_runner_s_own(hit: Hit) -> bool:
     """`fit` is also what one does to a curve, and then the file defines or imports it."""
-    defined = rf"\b(?:function|const|let|var|def|func|import)\b[^\n=(]{{0,80}}\b{re.escape(hit.name)}\b"
-    return _a_test_statement(hit) and not re.search(defined, hit.source.text)
+    return _a_test_statement(hit) and not _defines(hit.source.text, hit.name)
+
+
+@lru_cache(maxsize=8)
+def _defines(text: str, name: str) -> bool:
+    keyword = r"\b(?:function|const|let|var|def|func|import)\b"
+    return re.search(rf"{keyword}[^\n=(]{{0,80}}\b{re.escape(name)}\b", text) is not None
 
 
 def _a_runner_s_method(hit: Hit) -> bool:
@@ -134,7 +140,10 @@ SKIPS = (
     Marker("scala", rf"{_ALONE}ignore(?=\(\")|(?<=\" )ignore(?= \{{)|(?<=\")\.ignore\b", counts=_in_a_test),
     Marker("csharp fsharp", r"\[<?(?:Fact|Theory)\([^\n]{0,120}?\bSkip(?= ?=)"),
     Marker("csharp fsharp", r"(?:\[<?|, ?)Ignore(?=[(\]>])", counts=_is_no_mapping),
-    Marker("csharp", r"\bAssert\.(?:Ignore|Skip|Inconclusive)\(", counts=_stops_a_test),
+    Marker("vbnet", r"<(?:Fact|Theory)\([^\n]{0,120}?\bSkip(?= ?:=)"),
+    Marker("vbnet", r"(?:<|, ?)Ignore(?=[(>])", counts=_is_no_mapping),
+    Marker("meson", r"\bshould_fail ?: ?true\b"),
+    Marker("csharp vbnet", r"\bAssert\.(?:Ignore|Skip|Inconclusive)\(", counts=_stops_a_test),
     Marker("swift", r"\bXCTSkip\(", counts=_stops_a_test),
     Marker("swift", r"\bXCTSkip(?:If|Unless)\b", counts=_guards_an_old_test),
     Marker("swift", r"@(?:Test|Suite)\([^\n]{0,200}?\.disabled\b(?!\(if)"),

@@ -18,7 +18,7 @@ _FAILS = (
     r"|\berror|\bdie|\bcroak)"
 )
 _ABSTRACT = (
-    r"(?i)abstract|overload\b|singledispatch|overrid(?:e|den) (?:this|in|by|me)|sub-?class"
+    r"(?i)abstract|overridable|overload\b|singledispatch|overrid(?:e|den) (?:this|in|by|me)|sub-?class"
     r"|child class|derived|(?:must|should)(?: be)? (?:implement|overrid)"
     r"|(?:not |un)support(?!edOp)|(?:cannot|can't) be"
 )
@@ -31,8 +31,15 @@ _NEIGHBOURS = 200
 
 def _is_the_whole_path(hit: Hit) -> bool:
     """On a branch it rejects a case; in a test it fills in a fake; in a base class it is abstract."""
-    in_an_arm = hit.source.language in ("rust", "scala", "csharp") and re.search(r"(?<!\)) => $", hit.before)
-    return not (hit.is_conditional or in_an_arm or is_test(hit.file.path) or _is_abstract(hit))
+    return not (hit.is_conditional or _is_in_an_arm(hit) or is_test(hit.file.path) or _is_abstract(hit))
+
+
+def _is_in_an_arm(hit: Hit) -> bool:
+    if hit.source.language == "csharp":  # After a bracket, the arrow opens a method's body.
+        return hit.before.endswith(" => ") and not hit.before.endswith(") => ")
+    opener = hit.source.line(next(hit.source.enclosing(hit.line), 0))
+    is_an_arm = hit.before.endswith(" => ") or opener.endswith(" => {")
+    return hit.source.language in ("rust", "scala") and is_an_arm
 
 
 def _is_abstract(hit: Hit) -> bool:
@@ -82,6 +89,7 @@ MARKERS = (
         r"\bthrow (?:new )?(?:System\.)?(?:NotImplemented|Unimplemented)(?:Exception|Error)\b",
         counts=_is_the_whole_path,
     ),
+    Marker("vbnet", r"\bThrow New (?:System\.)?NotImplementedException\b", counts=_is_the_whole_path),
     Marker(
         "python typescript go rust ruby java kotlin groovy scala csharp fsharp swift php elixir erlang dart "
         "cpp zig haskell ocaml lua perl",

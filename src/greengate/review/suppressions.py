@@ -43,7 +43,10 @@ MARKERS = (
     _comment("typescript", r"@ts-nocheck\b|\$Flow(?:FixMe|Ignore)\b|@vue-(?:ignore|expect-error)\b", TYPES),
     _comment("typescript scss", rf"(?:es|ox|style)lint-disable(?:-next-line|-line)?{_REST}"),
     _comment("typescript", r"eslint [\w@/-]++:\s?[\"']?(?:off|0)\b|tslint:disable[\w-]*+"),
-    _comment("typescript scss", r"(?:biome|deno-lint|svelte)-ignore(?:-all|-start|-file)?(?![\w-])"),
+    _comment(
+        "typescript scss", r"(?:biome|deno-lint|svelte)-ignore(?:-all|-start|-file)?(?![\w-]| format\b)"
+    ),
+    _comment("typescript scss", r"biome-ignore(?:-all|-start)? format\b", FORMAT | LINT),
     _comment("typescript scss yaml", r"(?:prettier|deno-fmt|oxfmt)-ignore(?:-file|-start)?(?![\w-])", FORMAT),
     _comment("go", rf"nolint{_AFTER_COLON}"),
     _comment("go", r"lint:(?:file-)?ignore\b|revive:disable[\w-]*+|nosec\b"),
@@ -61,6 +64,8 @@ MARKERS = (
     _comment("java kotlin scala", r"spotless:off\b|@formatter:off\b|format: off\b", FORMAT),
     _code("csharp", rf"#\s?(?:pragma warning disable|nullable disable){_REST}"),
     _code("csharp fsharp", r"\[<?(?:assembly: ?)?[\w.]{0,60}SuppressMessage\b|#nowarn\b"),
+    _code("vbnet", rf"#Disable Warning{_REST}"),
+    _code("vbnet", r"<(?:Assembly: ?)?[\w.]{0,60}SuppressMessage\b"),
     _comment("csharp", r"ReSharper disable\b"),
     _comment("swift", rf"swiftlint:disable(?::\w++)?{_REST}"),
     _comment("swift", r"swiftformat:disable\b|swift-format-ignore\b", FORMAT | LINT),

@@ -37,9 +37,8 @@ class Search:
         old = None if history.is_null(before) else self.clone.commit(before)
         common = self.clone.merge_base(old, self.head) if old and old != self.head else None
         if self.is_on_default_branch:
-            if (
-                not common and before and old != self.head
-            ):  # The last commit alone may not be all of the push.
+            # The last commit alone may not be all of the push.
+            if not common and before and old != self.head:
                 raise self._out_of_reach(f"{before[:12]}, where the branch stood before this push")
             return [common] if common and common != self.head else self._last_commit()
         if common and common == old:

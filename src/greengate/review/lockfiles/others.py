@@ -39,15 +39,16 @@ def uv_covers(question: Question) -> bool:
 
 
 def uv_holds(question: Question) -> bool:
-    asked = re.findall(
-        r'\{ name = "([^"]++)"([^\n{}]*+)\}', _uv_entry(question).partition("[package.metadata")[2]
-    )
+    resolved, _, metadata = _uv_entry(question).partition("[package.metadata")
+    asked = re.findall(r'\{ name = "([^"]++)"([^\n{}]*+)\}', metadata)
     recorded = {(name, _extras(rest), _clauses(rest.partition("specifier")[2])) for name, rest in asked}
     gained, lost = (
         {(fact[0], _extras(fact[-1]), _clauses(fact[-1])) for fact in facts}
         for facts in (question.gained, question.lost)
     )
-    return _respelt(question) or (gained <= recorded and recorded.isdisjoint(lost) and bool(recorded))
+    # A lockfile may leave out what was asked for, and have only what it resolved.
+    is_told = bool(recorded) or "dependencies" not in resolved
+    return _respelt(question) or (gained <= recorded and recorded.isdisjoint(lost) and is_told)
 
 
 def go_holds(question: Question) -> bool:

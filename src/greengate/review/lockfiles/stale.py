@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 
 from greengate import globs
 from greengate.detect import ecosystems
@@ -64,30 +65,38 @@ def stale_in(manifests: list[FileDiff], change: Change) -> Iterator[Finding]:
     survey = None
     for ecosystem in ecosystems.every():
         for file in filter(lambda file: _reads(ecosystem, file.path), manifests):
-            locks = _nearest(file.path, ecosystem, change)
-            if not locks or not changed.isdisjoint(locks) or not (facts := _declared(ecosystem, file)):
+            nearest, *above = _lockfiles(file.path, ecosystem, change) or [[]]
+            if not nearest or not changed.isdisjoint(nearest) or not (facts := _declared(ecosystem, file)):
                 continue
             survey = survey or Survey(change.candidate)
-            questions = [Question(file, *facts, read(change.candidate, lock), survey) for lock in locks]
-            if all(map(_is_stale, questions)):
-                yield _finding(questions[0])
+            own, outer = (
+                [Question(file, *facts, read(change.candidate, lock), survey) for lock in locks]
+                for locks in (nearest, chain(*above))
+            )
+            # A workspace's lockfile counts, and not one that a member has kept from its time alone.
+            workspace = [question for question in outer if _is_covered(question)]
+            if changed.isdisjoint(each.lock.path for each in workspace) and all(
+                map(_is_stale, own + workspace)
+            ):
+                yield _finding((workspace or own)[0])
 
 
 def _reads(ecosystem: Ecosystem, path: str) -> bool:
     return globs.named((*ecosystem.manifests, *ecosystem.declares))(path)
 
 
-def _nearest(manifest: str, ecosystem: Ecosystem, change: Change) -> list[str]:
-    """The lockfiles of the nearest folder that has any."""
+def _lockfiles(manifest: str, ecosystem: Ecosystem, change: Change) -> list[list[str]]:
+    """Those of each folder that has any, from the manifest's own upwards."""
     names = [
         name
         for name in ecosystem.lockfiles
         if name in _LOCKFILES and globs.named((_LOCKFILES[name].manifest or "*",))(manifest)
     ]
-    for folder in globs.ancestors(globs.parent(manifest)):
-        if locks := [path for name in names if (path := globs.join(folder, name)) in change.candidate.paths]:
-            return locks
-    return []
+    return [
+        locks
+        for folder in globs.ancestors(globs.parent(manifest))
+        if (locks := [path for name in names if (path := globs.join(folder, name)) in change.candidate.paths])
+    ]
 
 
 def _declared(ecosystem: Ecosystem, file: FileDiff) -> tuple[frozenset[Fact], frozenset[Fact]] | None:
@@ -100,10 +109,16 @@ def _declared(ecosystem: Ecosystem, file: FileDiff) -> tuple[frozenset[Fact], fr
     return None if old == new else (old, new)
 
 
-def _is_stale(question: Question) -> bool:
-    lockfile = _LOCKFILES[name_of(question.lock.path)]
+def _is_covered(question: Question) -> bool:
     try:
-        return (question.member == "." or lockfile.covers(question)) and not lockfile.holds(question)
+        return question.member == "." or _LOCKFILES[name_of(question.lock.path)].covers(question)
+    except ValueError:
+        return False
+
+
+def _is_stale(question: Question) -> bool:
+    try:
+        return _is_covered(question) and not _LOCKFILES[name_of(question.lock.path)].holds(question)
     except ValueError:
         # What cannot be read holds nothing.
         return question.member == "."

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from greengate.model import Finding, Kind
 from greengate.review.diff import Diff, finding
 from greengate.review.hiding import ANY, FORMAT, LINT, TESTS, TYPES, WARNINGS, effect
 from greengate.review.markers import Hit, Marker, Within, added_markers
-from greengate.review.source import indentation
+from greengate.review.source import Source, indentation
 
 _SCRIPTS = "bash yaml json toml ini groovy"
 _CHECKS = {
@@ -22,6 +23,8 @@ _CHECKS = {
 }
 _CHORES = r"rm|mv|cp|mkdir|rmdir|grep|kill|pkill|cat|ls|find|echo|git|docker|chmod|cd|test|which|command|curl"
 _SIDE_STEPS = r"(?i)upload|download|codecov|coveralls|cache|comment|notif|deploy|publish|label|clean|install"
+#: Characters of a step or job that are searched for a check.
+_LONGEST_STEP = 5000
 _LIMIT = r"--(?:(cov-fail-under|fail-under(?:-lines)?)|max-warnings)[= ](\d+)"
 
 
@@ -46,7 +49,12 @@ def _step(hit: Hit) -> str:
     """The CI step or job that the marker belongs to."""
     opens_it = hit.before.strip() == "-"
     start = hit.line if opens_it else next(hit.source.enclosing(hit.line), hit.line)
-    return "\n".join(map(hit.source.line, hit.source.block(start)))
+    return _block(hit.source, start)
+
+
+@lru_cache(maxsize=8)
+def _block(source: Source, start: int) -> str:
+    return "\n".join(map(source.line, source.block(start)))[:_LONGEST_STEP]
 
 
 def _ends_a_check(hit: Hit) -> bool:
@@ -61,7 +69,8 @@ def _is_on_a_check(hit: Hit) -> bool:
     step = _step(hit)
     commands = " ".join(line for line in step.split("\n") if not re.match(r"[\s-]*(?:name|if):|\s*#", line))
     runs = bool(re.search(r"\b(?:run|script|command)s?:", step)) and bool(_checks_in(commands))
-    return indentation(hit.match.string) > 0 and (runs or not re.search(_SIDE_STEPS, step))
+    is_aside = re.search(_SIDE_STEPS, step) or re.search(rf"\brun: [\"']?(?:sudo )?(?:{_CHORES}|gh) ", step)
+    return indentation(hit.match.string) > 0 and (runs or not is_aside)
 
 
 _AFTER_A_COMMAND = Marker(
@@ -90,6 +99,7 @@ MARKERS = (
         r"<(?:TreatWarningsAsErrors|failOnWarning|failOnViolation)>false\b|<Nullable>disable\b",
         hides=WARNINGS,
     ),
+    Marker("meson", r"\bwerror=false\b", Within.COMMAND, WARNINGS),
     Marker("xml", r"<NoWarn>(?=(?P<codes>[^<\n]*+))", hides=WARNINGS),
     Marker("typescript", r"\bignoreBuildErrors: true\b", hides=TYPES),
     Marker("typescript", r"\bignoreDuringBuilds: true\b", hides=LINT),

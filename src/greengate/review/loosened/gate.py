@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
+from greengate.config.layers import PROJECT_FILES, Table
 from greengate.config.settings import Settings
 from greengate.model import REVIEW_RULES, Finding, Kind, Stage, Tier
 from greengate.review.configuration import parsed
@@ -12,12 +12,11 @@ from greengate.review.diff import Diff, FileDiff, finding
 from greengate.review.hiding import ANY, effect
 from greengate.review.source import Source
 
-#: In order of precedence.
-_FILES = ("greengate.toml", "pyproject.toml", "pi-green-loop.json", ".pi-green-loop.json")
 _SEVERITIES = ("off", "notice", "warning", "error")
 _STRICTNESS = ("never", "ci", "always")
+#: Keys, each with its table, that are on unless they are set to false.
+_SWITCHES = (("", "detect"), ("agent", "enabled"), ("agent", "review"), ("agent", "headless"))
 
-Table = dict[str, Any]
 #: What changed, a word on the line that says so, and the kinds of check that it affects.
 Loosening = tuple[str, str, frozenset[Kind]]
 
@@ -25,7 +24,7 @@ Loosening = tuple[str, str, frozenset[Kind]]
 def loosened_gate(diff: Diff) -> Iterator[Finding]:
     files = [
         file
-        for name in _FILES
+        for name in reversed([*PROJECT_FILES])
         for file in diff.written
         if name in (file.edit.old, file.edit.new)
         and (name != "pyproject.toml" or "greengate" in file.old.text + file.new.text)
@@ -46,7 +45,7 @@ def _holder(files: list[FileDiff], word: str) -> FileDiff:
 
 def _merged(sources: list[Source]) -> Table | None:
     merged: Table = {}
-    for source in reversed([source for source in sources if source.path in _FILES]):
+    for source in reversed([source for source in sources if source.path in PROJECT_FILES]):
         table = parsed(source)
         if table is None:
             return None
@@ -55,8 +54,9 @@ def _merged(sources: list[Source]) -> Table | None:
 
 
 def _general(old: Table, new: Table) -> Iterator[Loosening]:
+    ignored = set(_strings(old, "ignore"))
     for pattern in _strings(new, "ignore"):
-        if pattern not in _strings(old, "ignore") and not pattern.startswith("!"):
+        if pattern not in ignored and not pattern.startswith("!"):
             yield f"`ignore` now has `{pattern}`", pattern, ANY
     for rule, path in sorted(_ignored_rules(new) - _ignored_rules(old)):
         yield f"`{rule}` is now ignored in `{path}`", path, ANY
@@ -64,8 +64,10 @@ def _general(old: Table, new: Table) -> Iterator[Loosening]:
         yield f"`strict` was lowered to `{new.get('strict', 'ci')}`", "strict", ANY
     if new.get("review_only") is True and old.get("review_only") is not True:
         yield "`review_only` was turned on", "review_only", ANY
-    if new.get("detect") is False and old.get("detect") is not False:
-        yield "`detect` was turned off", "detect", ANY
+    for table, key in _SWITCHES:
+        was, now = ((_table(side, table) if table else side).get(key) for side in (old, new))
+        if now is False and was is not False:
+            yield f"`{f'{table}.{key}'.lstrip('.')}` was turned off", key, ANY
     for rule, default in REVIEW_RULES.items():
         was, now = (_table(side, "review").get(rule, default) for side in (old, new))
         if _is_lower(_SEVERITIES, now, was):

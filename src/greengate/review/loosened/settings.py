@@ -21,26 +21,15 @@ _FILES = {
         *("phpstan*.neon", "phpstan*.neon.dist"),
     ),
     LINT: (
-        *(
-            ".eslintrc*",
-            "eslint.config.*",
-            "biome.json*",
-            ".oxlintrc.json",
-            ".stylelintrc*",
-            "stylelint.config.*",
-        ),
+        *(".eslintrc*", "eslint.config.*", "biome.json*", ".oxlintrc.json"),
+        *(".stylelintrc*", "stylelint.config.*"),
         *("ruff.toml", ".ruff.toml", ".flake8", ".pylintrc", "pylintrc", ".golangci.*", ".rubocop.yml"),
         *(".swiftlint.yml", "detekt.yml", ".shellcheckrc"),
     ),
     TYPES | LINT: ("analysis_options.yaml",),
     TESTS: (
-        "jest.config.*",
-        "vitest.config.*",
-        ".nycrc*",
-        ".c8rc*",
-        ".coveragerc",
-        "pytest.ini",
-        "*codecov.y*ml",
+        *("jest.config.*", "vitest.config.*", ".nycrc*", ".c8rc*"),
+        *(".coveragerc", "pytest.ini", "*codecov.y*ml"),
     ),
 }
 #: Files that configure several, and the keys that open each one's section.
@@ -64,6 +53,22 @@ _EXCUSES = (
     r"|excludepaths|testpathignorepatterns"
 )
 _DEMANDS = r"(?:extend)?select|enable(?:errorcode)?|optinrules"
+_PRESETS = r"extends?|strict|default|enableall|typecheckingmode"
+#: Linters that golangci-lint has dropped, or merged into others.
+_RETIRED = frozenset(
+    {
+        "deadcode",
+        "structcheck",
+        "varcheck",
+        "golint",
+        "interfacer",
+        "maligned",
+        "gas",
+        "megacheck",
+        "scopelint",
+    }
+    | {"ifshort", "exportloopref", "gosimple", "stylecheck", "tenv", "execinquery", "gomnd", "goerr113"}
+)
 _FLOORS = r"failunder|lines|branches|functions|statements|target|level"
 _CEILINGS = r"max(?:warnings|complexity)?"
 _LEVELS = {
@@ -94,12 +99,55 @@ class _Section:
         return list(Counter(self.old) - Counter(self.new))
 
     @cached_property
+    def before(self) -> dict[tuple[str, ...], list[str]]:
+        """The values that were lost, under their keys."""
+        return _by_keys(self.lost)
+
+    @cached_property
+    def now(self) -> dict[tuple[str, ...], list[str]]:
+        return _by_keys(self.new)
+
+    @cached_property
+    def renamed_under(self) -> set[str]:
+        """The keys that lost a value which is now nowhere."""
+        kept = {each.value for each in self.new}
+        return {each.key for each in self.lost if each.value not in kept}
+
+    @cached_property
+    def included(self) -> set[str]:
+        return {each.value for each in self.new if each.key == "include"}
+
+    @cached_property
+    def demanded(self) -> tuple[str, ...]:
+        """Beginnings of the names of the rules that are on."""
+        rules = (each.value for each in self.new if re.fullmatch(_DEMANDS, each.key))
+        return tuple({"" if rule == "ALL" else rule for rule in rules})
+
+    @cached_property
+    def gained_a_preset(self) -> bool:
+        return any(re.fullmatch(_PRESETS, each.key) for each in self.gained)
+
+    @cached_property
+    def inherits(self) -> bool:
+        return any(each.key == "extends" or (each.key, each.value) == ("strict", "true") for each in self.new)
+
+    @cached_property
     def is_adoption(self) -> bool:
         """A checker's first configuration, which demands more than it excuses."""
-        return not self.old and any(
-            re.fullmatch(f"{_DEMANDS}|extends|plugins", each.key) or _LEVELS.get(each.value, 0) > 1
-            for each in self.new
-        )
+        return not self.old and any(map(_demands, self.new))
+
+
+def _demands(setting: Setting) -> bool:
+    # In Cargo's table, a warning is a demand too: CI turns it into an error.
+    level = _LEVELS.get(setting.value, 0) + setting.is_under("lints")
+    return level > 1 or re.fullmatch(f"{_DEMANDS}|extends|plugins", setting.key) is not None
+
+
+def _by_keys(settings: list[Setting]) -> dict[tuple[str, ...], list[str]]:
+    values: dict[tuple[str, ...], list[str]] = {}
+    for each in settings:
+        values.setdefault(each.keys, []).append(each.value.lower())
+    return values
 
 
 def loosened_settings(diff: Diff) -> Iterator[Finding]:
@@ -156,9 +204,9 @@ def _name(setting: Setting) -> str:
 def _loosened_by(setting: Setting, section: _Section) -> str | None:
     """How a value that is new loosens the checker, with `{}` for the value."""
     key, value = setting.key, setting.value.lower()
-    before = [old.value.lower() for old in section.lost if old.keys == setting.keys]
+    before = section.before.get(setting.keys, [])[:10]
     # In `["error", 0]`, only the first is a level.
-    is_option = value.isdigit() and setting != next(each for each in section.new if each.keys == setting.keys)
+    is_option = value.isdigit() and value != section.now[setting.keys][0]
     if _is_level(setting, section) and value in _LEVELS and not is_option:
         was = max((_LEVELS.get(old, 0) for old in before), default=0 if section.is_adoption else 1)
         return "was lowered to {}" if _LEVELS[value] < was else None
@@ -181,32 +229,21 @@ def _is_an_excuse(setting: Setting, section: _Section) -> bool:
     if not re.search(r"[/.]", setting.value) and setting.key not in ("exclude", "ignores"):
         return setting.value.lower() != "false" and not re.fullmatch(_NOT_CODE, setting.value)
     # A path may have been renamed, or given to another of the file's projects.
-    kept = {each.value for each in section.new}
-    renamed = any(old.key == setting.key and old.value not in kept for old in section.lost)
-    handed_over = any(each.key == "include" and each.value == setting.value for each in section.new)
-    return bool(section.file.edit.old) and not (
-        renamed or handed_over or re.fullmatch(_NOT_CODE, setting.value)
-    )
+    is_elsewhere = setting.key in section.renamed_under or setting.value in section.included
+    return bool(section.file.edit.old) and not (is_elsewhere or re.fullmatch(_NOT_CODE, setting.value))
 
 
 def _loosened_without(setting: Setting, section: _Section) -> str | None:
     """How the loss of a value loosens the checker. Not where it may now come from a preset."""
-    presets = r"extends?|strict|default|enableall|typecheckingmode"
-    if (not section.new and section.kinds == LINT) or any(
-        re.fullmatch(presets, s.key) for s in section.gained
-    ):
+    if (not section.new and section.kinds == LINT) or section.gained_a_preset:
         return None
     if re.fullmatch(_DEMANDS, setting.key):
-        wider = (each.value for each in section.new if re.fullmatch(_DEMANDS, each.key))
-        covered = any(other == "ALL" or setting.value.startswith(other) for other in wider)
-        return None if covered else "no longer has {}"
-    if any(each.keys == setting.keys for each in section.new):
+        is_idle = setting.value in _RETIRED or setting.value.startswith(section.demanded)
+        return None if is_idle else "no longer has {}"
+    if setting.keys in section.now:
         return None
-    inherits = any(
-        each.key == "extends" or (each.key, each.value) == ("strict", "true") for each in section.new
-    )
-    strictness = re.fullmatch(_STRICT, setting.key) and setting.value.lower() == "true" and not inherits
-    if (strictness and section.kinds == TYPES) or setting.key == "failunder":
+    strictness = re.fullmatch(_STRICT, setting.key) and setting.value.lower() == "true"
+    if (strictness and section.kinds == TYPES and not section.inherits) or setting.key == "failunder":
         return "was removed"
     return None
 

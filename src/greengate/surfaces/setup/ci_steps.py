@@ -29,10 +29,8 @@ def runtimes(profile: Profile) -> dict[str, str]:
 def _version(project: Project) -> str:
     usual, asked = _USUAL[project.ecosystem], next(iter(project.runtimes.values()), "")
     match = re.search(r"\d+\.\d+" if project.ecosystem == "python" else r"\d+", asked)
-    if not match or project.ecosystem in (
-        "go",
-        "rust",
-    ):  # These two fetch the toolchain that a project names.
+    # Go and Rust fetch the toolchain that a project names.
+    if not match or project.ecosystem in ("go", "rust"):
         return usual
     is_floor = asked.lstrip().startswith((">", "^3")) and "<" not in asked
     return max(match[0], usual, key=lambda each: [*map(int, each.split("."))]) if is_floor else match[0]

@@ -1,0 +1,176 @@
+"""Whether a test whose name is gone lives on in another: renamed, rewritten, merged or split.
+
+Tests are compared by their words.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from greengate.globs import parent
+from greengate.review.cases import Case, cases_in
+from greengate.review.diff import FileDiff
+from greengate.review.source import Source
+
+#: The share of a lost test's words that a new test must have to be its heir: with no other sign, and with one.
+_RENAMED, _REWRITTEN = 0.7, 0.4
+#: The share that the lines added to another test must have, for the lost one to have been merged into it.
+_MERGED = 0.8
+#: A change that trades this many tests for as many new ones is rewriting its suite.
+_A_SUITE = 4
+#: How many tests one is compared with, so that the time stays linear.
+_COMPARED = 200
+_TABLE = r"parametrize|\.(?:each|for)\b|ParameterizedTest|\[Theory|#\[(?:rstest|case)|\.Run\(|subTest"
+#: Words that any two tests share, or any two titles.
+_BOILERPLATE = frozenset(
+    {"def", "self", "assert", "it", "test", "each", "expect", "async", "await", "const", "let", "do", "end"}
+    | {"func", "t", "testing", "fn", "public", "void"}
+)
+_FILLERS = frozenset(
+    {"test", "should", "a", "an", "the", "is", "be", "to", "of", "in", "on", "if", "when", "with"}
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Test:
+    """A case on one side of a change."""
+
+    case: Case
+    file: FileDiff
+    #: Its namesake in the base.
+    earlier: Case | None = None
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return _words(self.case.source, self.case.lines, self.case.name)
+
+    @cached_property
+    def gained(self) -> frozenset[str]:
+        """The words of the lines that it did not have before."""
+        source, earlier = self.case.source, self.earlier
+        had = {earlier.source.line(number).strip() for number in earlier.lines} if earlier else set()
+        return _words(
+            source, (n for n in self.case.lines if source.line(n).strip() not in had), self.case.name
+        )
+
+    @cached_property
+    def title(self) -> frozenset[str]:
+        parts = re.findall(r"[A-Z]++(?![a-z])|[A-Z]?[^\W_A-Z]++", self.case.name)
+        return frozenset(part.lower().removesuffix("s") for part in parts if part.lower() not in _FILLERS)
+
+    @cached_property
+    def is_a_table(self) -> bool:
+        return any(re.search(_TABLE, self.case.source.line(line)) for line in self.case.lines)
+
+
+def without_heir(lost: Sequence[Test], new: Sequence[Test], present: Sequence[Test]) -> list[Test]:
+    """The lost tests that nothing took over from. `present` are all in the changed files, the `new` among them."""
+    left = _unclaimed(lost, new)
+    hosts = _Index(test for test in present if left and test.gained)
+    edits = {file: _Edit(file) for file in {test.file for test in left}}
+    return [test for test in left if not _is_merged(test, hosts.like(test), edits[test.file])]
+
+
+def _unclaimed(lost: Sequence[Test], new: Sequence[Test]) -> list[Test]:
+    """The best claims go first. A table of examples can be heir to several tests, any other test to one."""
+    twins: defaultdict[frozenset[str], list[Test]] = defaultdict(list)
+    for heir in new:
+        twins[heir.words].append(heir)
+    left, spent = dict.fromkeys(lost), set()
+    for test in lost:
+        if twins[test.words]:
+            spent.add(twins[test.words].pop())
+            del left[test]
+    heirs = _Index(heir for heir in new if heir not in spent)
+    changed = len(left)
+    wholesale = len(new) - len(spent) >= changed >= _A_SUITE
+    claims = [
+        (_share(test.words, heir.words) + _likeness(test.title, heir.title), test, heir)
+        for test in left
+        for heir in heirs.like(test)
+        if _is_rewritten(test, heir, wholesale=wholesale)
+    ]
+    for _, test, heir in sorted(claims, key=lambda claim: -claim[0]):
+        if test in left and (heir not in spent or heir.is_a_table):
+            spent.add(heir)
+            del left[test]
+    # Once many are known to be rewritten, so are the rest, if there are new tests enough beside them.
+    spare = Counter(parent(heir.file.path) for heir in new if heir not in spent)
+    spare.subtract(parent(test.file.path) for test in left)
+    return [test for test in left if changed - len(left) < _A_SUITE or spare[parent(test.file.path)] < 0]
+
+
+def _is_rewritten(test: Test, heir: Test, *, wholesale: bool) -> bool:
+    kept, titles = _share(test.words, heir.words), _likeness(test.title, heir.title)
+    if kept >= _RENAMED or (titles >= 0.75 and len(test.title & heir.title) > 1):
+        return True
+    if wholesale and (kept >= _REWRITTEN or titles >= 0.5):
+        return True
+    in_place = test.file.removed.get(test.case.name_line, -1) == heir.file.added.get(heir.case.name_line)
+    has_a_sign = titles >= 0.5 or (heir.file is test.file and (in_place or heir.is_a_table))
+    # A rewritten test may be much shorter.
+    return has_a_sign and max(kept, titles * _share(heir.words, test.words)) >= _REWRITTEN
+
+
+@dataclass(frozen=True)
+class _Edit:
+    """What a change did to a file that lost tests."""
+
+    file: FileDiff
+
+    @cached_property
+    def uses(self) -> Counter[str]:
+        """How many of its old tests had each word."""
+        return Counter(word for case in cases_in(self.file.old) for word in Test(case, self.file).words)
+
+    @cached_property
+    def gained(self) -> frozenset[str]:
+        return _words(self.file.new, self.file.added)
+
+
+def _is_merged(test: Test, hosts: Sequence[Test], edit: _Edit) -> bool:
+    """Into one test; or, if what was peculiar to it came back, into several, a helper or a table."""
+    if any(_share(test.words, host.gained) >= _MERGED for host in hosts if test.words):
+        return True
+    peculiar = frozenset(word for word in test.words if edit.uses[word] == 1)
+    in_its_file = (test.words & edit.gained).union(*(host.gained for host in hosts if host.file is test.file))
+
+    def came_back(gained: frozenset[str], around: frozenset[str]) -> bool:
+        shares = _share(peculiar, in_its_file | gained), _share(test.words, in_its_file | around)
+        return bool(peculiar) and min(shares) >= _RENAMED
+
+    return came_back(in_its_file, in_its_file) or any(came_back(host.gained, host.words) for host in hosts)
+
+
+class _Index:
+    def __init__(self, tests: Iterable[Test]) -> None:
+        self._by_word: defaultdict[str, list[Test]] = defaultdict(list)
+        for test in tests:
+            for word in test.words | test.title:
+                self._by_word[word].append(test)
+
+    def like(self, test: Test) -> list[Test]:
+        """Those that share a word with it, the rarest words first."""
+        words = sorted(test.words | test.title, key=lambda word: (len(self._by_word[word]), word))
+        sharing = (other for word in words for other in self._by_word[word])
+        return list(dict.fromkeys(islice(sharing, _COMPARED)))
+
+
+def _words(source: Source, lines: Iterable[int], name: str = "") -> frozenset[str]:
+    """The words of these lines, less a test's name, comments and docstrings."""
+    text = "\n".join(map(source.without_comments, lines)).replace(name, "", 1)
+    code = re.sub(r'(?m)^[ \t]*+"""(?s:.*?)(?:"""|\Z)', "", text)
+    return frozenset(re.findall(r"\w+", code.lower())) - _BOILERPLATE
+
+
+def _share(ours: frozenset[str], theirs: frozenset[str]) -> float:
+    return len(ours & theirs) / len(ours) if ours else float(not theirs)
+
+
+def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other)) if one else 0
