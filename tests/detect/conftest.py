@@ -1,9 +1,14 @@
 import json
+import sys
+from pathlib import Path
 
 import pytest
 
 from greengate.detect.repository import detect
 from support import MemoryFiles
+
+# For `manifest_samples`.
+sys.path.insert(0, str(Path(__file__).parent))
 
 
 def _profile(files, ignore=()):

@@ -96,6 +96,19 @@ def test_an_unknown_script_waits_for_permission(profile):
     assert (check.command, check.understood, check.grants) == ("yarn run lint", False, {"commands"})
 
 
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("".join(f"eslint a{n}; " for n in range(101)), ["eslint ."]),
+        ("eslint a; " + "".join(f"own a{n}; " for n in range(101)), ["npm run lint", "eslint a"]),
+        ("".join(f"export A{n}=1; " for n in range(201)) + "own", []),
+    ],
+    ids=["runs of a tool", "unknown commands", "variables"],
+)
+def test_past_a_limit_a_script_is_taken_whole_or_not_at_all(commands, script, expected):
+    assert list(commands(package(lint=script)).values()) == expected
+
+
 def test_an_unknown_command_is_parted_from_one_that_fixes(profile):
     found = {
         check.command: check.understood for check in profile(package(lint="eslint . --fix && knip")).checks

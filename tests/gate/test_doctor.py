@@ -44,6 +44,24 @@ def test_dependencies_that_are_not_installed_are_shown_with_their_command(repo):
     assert "✗ web not installed (for web:eslint)\n mend: cd web && pnpm install" in said
 
 
+def test_a_go_module_is_missing_only_if_this_systems_build_imports_it(repo, monkeypatch, tmp_path):
+    monkeypatch.setenv("GOMODCACHE", str(tmp_path / "modules"))
+    digest = "h1:" + "A" * 43 + "="
+    repo.commit(
+        {
+            "api/go.mod": "module example.com/a\n\ngo 1.22\n\nrequire example.com/b v1.0.0\n",
+            "api/go.sum": f"example.com/b v1.0.0 {digest}\nexample.com/b v1.0.0/go.mod {digest}\n",
+            "api/a.go": "package a\n",
+            "api/a_plan9.go": 'package a\n\nimport _ "example.com/b"\n',
+        }
+    )
+    assert "Dependencies" not in doctor(repo)[1]
+    repo.write({"api/a_test.go": 'package a\n\nimport _ "example.com/b"\n'})
+    code, said = doctor(repo)
+    assert (code, "✗ api not all installed" in said) == (3, True), said
+    assert "mend: cd api && go mod download" in said
+
+
 @pytest.mark.parametrize("command", ["no-such-linter", "./no-such-linter"])
 def test_a_missing_program_is_needed_unless_its_check_cannot_block(repo, command):
     settings = f'[[checks]]\nid = "own"\nkind = "test"\ncommand = ["{command}"]\n'

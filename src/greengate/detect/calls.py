@@ -20,6 +20,7 @@ from greengate.values import frozen
 
 _MAX_DEPTH = 25
 _MAX_CALLS = 5000
+_MAX_FOLDERS = 200
 
 
 @frozen
@@ -130,10 +131,14 @@ def _tool_call(command: Command, holder: Script) -> Call | None:
                 words,
                 env,
                 command.wildcards,
-                exact=not any(UNKNOWN in word or (FILES in word and word != FILES) for word in words),
+                exact=all(map(_is_known, words)),
                 tolerated=command.tolerated or "--exit-zero" in words,
             )
     return None
+
+
+def _is_known(word: str) -> bool:
+    return UNKNOWN not in word and (FILES not in word or word == FILES) and word.count("/") < _MAX_FOLDERS
 
 
 def _after(spelling: Argv, argv: list[str]) -> Argv | None:

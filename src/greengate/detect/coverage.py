@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from greengate import globs, tools
+from greengate.detect import patterns
 from greengate.detect.script import Script, parts
 from greengate.detect.shell import FILES
 from greengate.detect.survey import Survey, remembered
@@ -89,10 +90,11 @@ def hook_files(survey: Survey, hook: Script, tool: Tool, folder: str) -> list[st
     """The sources in a folder that a hook's `files` and `exclude` let through; None if it has neither."""
     if not (hook.include or hook.exclude) or not tool.sources:
         return None
-    try:
-        wanted, unwanted = ([re.compile(each) for each in group] for group in (hook.include, hook.exclude))
-    except re.error as error:
-        survey.complain(hook.file, f"the hook `{hook.name}` has a pattern that is not valid: {error}")
+    wanted, unwanted = (
+        list(filter(None, map(patterns.regex, each))) for each in (hook.include, hook.exclude)
+    )
+    if len(wanted) + len(unwanted) < len(hook.include) + len(hook.exclude):
+        survey.complain(hook.file, f"the hook `{hook.name}` has a pattern that is not valid")
         return None
     return [
         path
@@ -136,21 +138,19 @@ def cover(folder: str, chosen: Collection[str], every: Collection[str]) -> Argv:
 def distinct(survey: Survey, tool: Tool, folder: str, runs: Sequence[Argv]) -> list[int]:
     """The indexes of the runs that no other covers. Of two that cover the same, the plainer stays."""
     named = [
-        [globs.join(folder, each.removesuffix("...")) for each in targets(survey, tool, folder, run)]
+        {globs.join(folder, each.removesuffix("...")) for each in targets(survey, tool, folder, run)}
+        or {folder}
         for run in runs
     ]
+    chosen = list(map(choices, runs))
 
     def covers(outer: int, inner: int) -> bool:
-        return choices(runs[outer]) == choices(runs[inner]) and all(
-            any(globs.is_under(path, place) for place in named[outer] or [folder])
-            for path in named[inner] or [folder]
+        return chosen[outer] == chosen[inner] and not any(
+            named[outer].isdisjoint((".", *globs.ancestors(path))) for path in named[inner]
         )
 
     kept: list[int] = []
-    for index in sorted(
-        dict(zip(reversed(runs), reversed(range(len(runs))), strict=True)).values(),
-        key=lambda at: (len(runs[at]), at),
-    ):
+    for index in sorted(range(len(runs)), key=lambda at: len(runs[at])):
         if not any(covers(other, index) for other in kept):
             kept = [*(other for other in kept if not covers(index, other)), index]
     return sorted(kept)
@@ -177,7 +177,7 @@ def reaches(survey: Survey, check: Check, folder: str) -> bool:
         re.match(r"--(extend-)?(exclude|ignore)(-pattern|-path|-glob)?(=|$)", word) for word in check.argv
     ):
         return False
-    return not globs.gitignore(_exclusions(survey, check.dir, tool.configs))(
+    return not patterns.selecting(_exclusions(survey, check.dir, tool.configs))(
         globs.relative(globs.join(folder, "x"), check.dir)
     )
 

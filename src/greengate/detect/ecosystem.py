@@ -75,6 +75,9 @@ class Ecosystem:
 
     #: The project's environment, given the tree's root, the project's folder and the variables.
     environment: Callable[[Path, str, Mapping[str, str]], Environment] = lambda *_: Environment()
+    #: For a shared store that no file describes: a command that reads it offline and names what it lacks, given
+    #: the tree's root and the project's folder. Only `doctor` runs it, since a check finds the same out itself.
+    probe: Callable[[Path, str], tuple[str, ...] | None] = lambda _root, _dir: None
     #: The declared dependency that a finding's message says is not installed, if it says so.
     missing_package: Callable[[Placement, str], str | None] = lambda _placement, _message: None
     #: Names of git-ignored folders of installed dependencies. A mirror gets its own clone of each.

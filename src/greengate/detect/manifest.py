@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal
 
@@ -90,6 +91,9 @@ def parse(text: str, form: Format) -> dict[Any, Any]:
 def _toml(text: str) -> object:
     import tomllib
 
+    # It would take quadratic time, and give tables too deep to compare.
+    if re.search(r"(?<![\w.-])(?:[\w-]++\.){200}", text):
+        raise ValueError("a key has more than 200 parts")
     return tomllib.loads(text)
 
 

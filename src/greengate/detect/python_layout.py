@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 from greengate import globs
+from greengate.detect import patterns
 from greengate.detect.folder import Argv, Folder
 from greengate.model import Check
 
@@ -21,9 +21,8 @@ def packages(folder: Folder, excluded: Sequence[str] = ()) -> Argv:
     `excluded` holds mypy's own regular expressions, which it does not apply to a named target.
     """
     files = folder.find("*.py", "*.pyi")
-    for pattern in filter(None, map(str.strip, excluded)):
-        with suppress(re.error):  # mypy itself will say so.
-            files = [name for name in files if not re.search(pattern, name)]
+    for pattern in filter(None, map(patterns.regex, filter(None, map(str.strip, excluded)))):
+        files = [name for name in files if not pattern.search(name)]
     if any(name.startswith("src/") for name in files):
         return ("src",)
     tops = {name.partition("/")[0] for name in files if name.count("/") == 1 and "/__init__.py" in name}

@@ -10,13 +10,17 @@ from greengate.detect import coverage, ecosystems, facts, usage
 from greengate.detect.ecosystem import Found
 from greengate.detect.folder import Folder
 from greengate.detect.survey import Survey
-from greengate.model import Check, Files, Kind, Profile, Project, Tier
+from greengate.model import Check, Files, Grant, Kind, Profile, Project, Tier
+
+#: In another letter case these are the names of scripts.
+_ALSO_SCRIPTS = ("WORKSPACE", "Build.PL")
 
 
 def detect(files: Files, ignore: tuple[str, ...] = ()) -> Profile:
     """A pure function of the paths listed and of the files that it reads."""
     survey = Survey(files, ignore)
     found = list(_projects(survey))
+    _mind_letter_case(survey)
     projects = _with_dependencies([each.project for each in found])
     checks = [
         replace(check, ecosystem=check.ecosystem or each.project.ecosystem)
@@ -35,6 +39,16 @@ def _projects(survey: Survey) -> Iterator[Found]:
         if ecosystem.loose and "." not in folders and survey.find(".", *ecosystem.loose):
             folders.insert(0, ".")
         yield from filter(None, (ecosystem.detect(survey, folder) for folder in folders))
+
+
+def _mind_letter_case(survey: Survey) -> None:
+    """`cargo.toml` serves on Windows and macOS and nowhere else, so it is said and not passed over."""
+    known = [name for ecosystem in ecosystems.every() for name in ecosystem.manifests]
+    spelt = {name.lower(): name for name in known if name not in _ALSO_SCRIPTS}
+    for path in survey.within(".", "*"):
+        right = spelt.get(path.lower())
+        if right and path not in known and not survey.has(right) and path in survey.find(".", path):
+            survey.complain(path, f"its name should be spelt `{right}`")
 
 
 def _with_dependencies(projects: Sequence[Project]) -> list[Project]:
@@ -106,9 +120,7 @@ def _named(checks: Sequence[Check]) -> list[Check]:
         while identity in named:
             count += 1
             identity = f"{prefix}{check.id}-{count}"
-        needs = tuple(
-            need if need in ("tests", "build", "commands") else prefix + need for need in check.needs
-        )
+        needs = tuple(need if need in tuple(Grant) else prefix + need for need in check.needs)
         named[identity] = replace(check, id=identity, needs=needs)
     return list(named.values())
 

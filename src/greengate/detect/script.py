@@ -12,6 +12,13 @@ from functools import cache
 from greengate.model import Kind
 from greengate.values import frozen
 
+#: The names of each runner's file, in the order that it looks for them. just takes any letter case.
+RUNNER_FILES = {
+    "make": ("GNUmakefile", "makefile", "Makefile"),
+    "just": ("[Jj][Uu][Ss][Tt][Ff][Ii][Ll][Ee]", ".[Jj][Uu][Ss][Tt][Ff][Ii][Ll][Ee]"),
+    "task": ("[Tt]askfile.y*ml", "[Tt]askfile.dist.y*ml"),
+}
+
 
 class Origin(Enum):
     #: A package's script, or a target of Make, just or Task: what a developer types.

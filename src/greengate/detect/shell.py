@@ -15,11 +15,13 @@ UNKNOWN = "\0"
 FILES = "\1"
 
 _OPERATOR = r"&&|\|\||;;|\|&|\d?<<<|\d?<<-?|[\d&]?>[>&|]?|\d?<&?|[;&|()\n]"
-_VARIABLE = r"\$(?:([A-Za-z_]\w*+|[\d@*#?!$])|\{(\w++|[@*])(?::?[-=]([^{}$\n]*+))?\}|\{[^}\n]*+\}*)"
+_VARIABLE = r"\$(?:([A-Za-z_]\w*+|[\d@*#?!$])|\{(\w++|[@*])(?:(:?)[-=]([^{}$\n]*+))?\}|\{[^}\n]*+\}*)"
 _ASSIGNMENT = r"([A-Za-z_]\w*+)=(.*)"
 _KEYWORDS = frozenset({"if", "then", "elif", "else", "fi", "while", "until", "do", "done", "!", "{", "}"})
 _MAX_DEPTH = 20
 _MAX_VALUE = 10_000
+_MAX_PATH = 500
+_MAX_EXPORTS = 200
 
 
 @frozen
@@ -73,8 +75,7 @@ class _Reader:
     def read_list(self, closer: str | None, depth: int) -> None:
         """Commands up to the end of the text, or of the subshell that `closer` ends."""
         if depth > _MAX_DEPTH:
-            self.found.append(Command((UNKNOWN,), self.dir))
-            self.at = len(self.text)
+            self.give_up()
         outer, pending, after = self.dir, _Pending(), ""
         while True:
             self.take(r"(?:[ \t\r]|\\\n)*+(?:#[^\n]*)?")
@@ -96,6 +97,11 @@ class _Reader:
                     self.skip_documents()
         self.finish(pending, after)
         self.dir = outer
+
+    def give_up(self) -> None:
+        """The rest of the text stands for a command of which nothing is known."""
+        self.found.append(Command((UNKNOWN,), self.dir))
+        self.at = len(self.text)
 
     def read_redirection(self, operator: str, pending: _Pending, closer: str | None, depth: int) -> None:
         self.take(r"[ \t]*")
@@ -119,7 +125,9 @@ class _Reader:
         parts: list[str] = []
         wild = False
         while self.at < len(self.text) and self.text[self.at] not in f" \t\r\n;&|()<>{closer or ''}":
-            if quoted := self.take(r"'([^']*+)'?|\\\n|\\(.?)"):
+            if self.take(r"\\\n"):
+                continue
+            if quoted := self.take(r"'([^']*+)'?|\\(.?)"):
                 parts.append(quoted[1] or quoted[2] or "")
             elif self.take(r'"\$(?:@|\{@\})"'):
                 fields += self.variables["@"].split()
@@ -157,8 +165,8 @@ class _Reader:
             return FILES if inner[0] == "find" or inner[:2] == ("git", "ls-files") else UNKNOWN
         if match := self.take(_VARIABLE):
             value = self.variables.get(match[1] or match[2] or "", UNKNOWN)
-            if match[3] is not None and value in ("", UNKNOWN):
-                return match[3].strip("\"'")
+            if match[4] is not None and (value == UNKNOWN or (match[3] and not value)):
+                return match[4].strip("\"'")
             return value if len(value) < _MAX_VALUE else UNKNOWN
         return None
 
@@ -171,6 +179,8 @@ class _Reader:
         if exporting or not words:
             self.variables |= assigned
             self.exported |= assigned if exporting else {}
+            if len(self.exported) > _MAX_EXPORTS:
+                self.give_up()
         elif after == "||" and words in (["true"], [":"], ["exit", "0"]) and self.found:
             self.found[-1] = replace(self.found[-1], tolerated=True)
         elif words[0] in ("cd", "pushd", "popd"):
@@ -192,7 +202,8 @@ class _Reader:
 def enter(folder: str, name: str) -> str:
     """Where `cd name` leads; UNKNOWN if that is not known, or not in the repository."""
     moved = globs.join(folder, name)
-    return UNKNOWN if UNKNOWN in folder + name or (moved + "/").startswith(("/", "../", "~")) else moved
+    lost = UNKNOWN in folder + name or len(moved) > _MAX_PATH
+    return UNKNOWN if lost or (moved + "/").startswith(("/", "../", "~")) else moved
 
 
 def split_assignments(words: list[str]) -> tuple[dict[str, str], list[str]]:

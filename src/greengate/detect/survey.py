@@ -145,7 +145,12 @@ class Survey:
         """A file's text; empty if there is no such file."""
         if path is None or not self.has(path):
             return ""
-        return self.remember(("text", path, None), lambda: decode(self._files.read(path) or b""))
+
+        def read() -> str:
+            text = decode(self._files.read(path) or b"")
+            return text if "\n" in text else text.replace("\r", "\n")
+
+        return self.remember(("text", path, None), read)
 
     def load(self, path: str | None, form: Format | None = None) -> Table:
         """A structured file, read by its suffix unless `form` is given. Empty if absent or broken."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 from greengate import globs
 from greengate.detect.folder import Folder
 from greengate.detect.manifest import Table
+from greengate.detect.patterns import selecting
 from greengate.detect.survey import Survey
 from greengate.model import Check, Kind
 
@@ -54,17 +55,33 @@ def config_of(survey: Survey, check: Check) -> str:
 
 def includes(survey: Survey, config: str, folder: str) -> bool:
     """Whether a tsconfig surely takes in all the TypeScript of a folder."""
-    settings, base = survey.load(config).lenient(), globs.parent(config)
-    if "files" in settings and "include" not in settings:
-        return False
-    wanted, unwanted = (
-        globs.gitignore(tuple("/" + globs.join(base, each).removeprefix(".") for each in patterns))
-        for patterns in (
-            [each if each.strip("./") else "**" for each in settings.texts("include")] or ["**"],
-            settings.texts("exclude"),
-        )
-    )
+    chain = {each: survey.load(each).lenient() for each in _extended(survey, config)}
+
+    def listed(key: str) -> list[str] | None:
+        """From the nearest tsconfig that has the key, as patterns from the root."""
+        owner = next((each for each, settings in chain.items() if key in settings), None)
+        if owner is None:
+            return None
+        paths = (globs.join(globs.parent(owner), each.replace("\\", "/")) for each in chain[owner].texts(key))
+        return ["**" if path == "." else f"/{path}" for path in paths]
+
+    included = listed("include")
+    wanted = selecting(included or (["**"] if included is None and listed("files") is None else []))
+    unwanted = selecting(listed("exclude") or ())
     return all(wanted(path) and not unwanted(path) for path in survey.find(folder, *_SOURCES))
+
+
+def _extended(survey: Survey, config: str) -> Iterator[str]:
+    """A tsconfig and those in the tree that it extends, each before those that it overrides."""
+    pending, seen = [config], set()
+    while pending:
+        if (config := pending.pop()) not in seen:
+            seen.add(config)
+            yield config
+            named = (each for each in survey.load(config).lenient().texts("extends") if each.startswith("."))
+            pending += (
+                globs.join(globs.parent(config), each.removesuffix(".json") + ".json") for each in named
+            )
 
 
 def _file(survey: Survey, path: str) -> str:
@@ -106,14 +123,8 @@ def _alone(check: Check, config: str) -> Check:
 
 def aliased(survey: Survey, folder: str, packages: Collection[str]) -> Iterator[str]:
     """The packages that `paths` and `references` lead to, in a folder's tsconfig or those it extends."""
-    pending, seen = [globs.join(folder, "tsconfig.json")], set()
-    while pending:
-        if (config := pending.pop()) in seen:
-            continue
-        seen.add(config)
+    for config in _extended(survey, globs.join(folder, "tsconfig.json")):
         settings, base = survey.load(config).lenient(), globs.parent(config)
-        extended = (each for each in settings.texts("extends") if each.startswith("."))
-        pending += (globs.join(base, each.removesuffix(".json") + ".json") for each in extended)
         options = settings.table("compilerOptions")
         paths = options.table("paths")
         start = globs.join(base, options.text("baseUrl"))

@@ -18,6 +18,8 @@ _KINDS = {
     **dict.fromkeys(("xo", "standard", "knip", "publint", "attw", "markdownlint", "codespell"), Kind.LINT),
     **dict.fromkeys(("tsd", "tsgo", "flow"), Kind.TYPECHECK),
 }
+#: A script with more unknown commands is only ever run whole.
+_MOST_APART = 100
 
 
 def checks(survey: Survey, folder: str, file: str) -> list[Check]:
@@ -49,9 +51,13 @@ def _unknown(survey: Survey, entry: Script, calls: Sequence[Call]) -> Iterator[C
     unknown = [call for call in calls if not call.tool and call.effect is Effect.UNKNOWN]
     if all(not call.tool and call.effect is Effect.PREPARES for call in calls):
         unknown = list(calls)
+    unknown = [call for call in unknown if call.script.dir == entry.dir]
+    if len(unknown) > _MOST_APART:
+        yield from [_launched(entry, kind_of(entry.name) or Kind.LINT)] if _is_safe(calls) else []
+        return
     for call in unknown:
         holder = call.script
-        if holder.dir != entry.dir or is_special(holder.name) or kind_of(holder.name) is Kind.BUILD:
+        if is_special(holder.name) or kind_of(holder.name) is Kind.BUILD:
             continue
         own = (
             holder.launch

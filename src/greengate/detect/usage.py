@@ -22,6 +22,8 @@ from greengate.values import frozen
 _PARTIAL = "-k --testNamePattern -g --grep -run -bench -fuzz --shard --splits --benchmark-only bench"
 #: Variables that belong to the machine, not to the check.
 _AMBIENT = ("PATH", "HOME", "CI", "PREFIX", "VIRTUAL_ENV", "FORCE_COLOR", "NO_COLOR")
+#: With more different runs of a tool in one folder, its default form stands for them.
+_MOST_RUNS = 100
 
 
 @frozen
@@ -146,6 +148,8 @@ def own_checks(
         argv = _argv(survey, use, tool, targets)
         if argv and not _is_a_sample(use, tool, argv) and (argv := revise(argv)):
             runs.append((use, argv))
+    if len({argv for _, argv in runs}) > _MOST_RUNS:
+        return []
     kept = coverage.distinct(survey, tool, folder, [argv for _, argv in runs])
     # The usual run, or else the first, has the tool's own name, which it keeps when others are added.
     kept.sort(key=lambda index: bool(coverage.choices(runs[index][1])))

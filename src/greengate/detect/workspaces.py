@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import fnmatch
 from collections.abc import Collection, Iterable, Sequence
 
 from greengate import globs
+from greengate.detect.patterns import fits
 from greengate.detect.survey import Survey, remembered
 
 NODE_LOCKFILES = {
@@ -39,7 +39,7 @@ def matches(path: Sequence[str], pattern: Sequence[str]) -> bool:
         if part == "**":
             reached = set(range(min(reached, default=len(path) + 1), len(path) + 1))
         else:
-            reached = {at + 1 for at in reached if at < len(path) and fnmatch.fnmatchcase(path[at], part)}
+            reached = {at + 1 for at in reached if at < len(path) and fits(path[at], part)}
     return len(path) in reached
 
 

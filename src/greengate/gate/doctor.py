@@ -1,4 +1,7 @@
-"""What this machine lacks in order to judge a repository. It runs only git, and each runtime for its version."""
+"""What this machine lacks in order to judge a repository.
+
+It runs only git, each runtime for its version, and `go list`.
+"""
 
 from __future__ import annotations
 
@@ -9,13 +12,12 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from greengate import secrets, system, tools
-from greengate.detect import versions
+from greengate import process, secrets, system, tools
+from greengate.detect import ecosystems, versions
 from greengate.gate import umbrella
 from greengate.gate.request import Terms
 from greengate.gate.terms import current_terms
 from greengate.model import Check, Grant, Kind, Profile, Project
-from greengate.process import Cancellation, launch
 from greengate.repo import hooks_folder
 from greengate.repo.repository import Repository
 from greengate.report.doctor import Health, Observation
@@ -23,9 +25,9 @@ from greengate.run.bind import Binding, bind
 from greengate.text import decode, some_of
 from greengate.tools import runtimes
 from greengate.tools.catalogue import FAMILIES
+from greengate.tools.parsers.trouble import lacking
 from greengate.tools.tool import Argv
 
-_VERSION_SECONDS = 30
 _FRAMEWORK_SETTINGS = ".pre-commit-config.yaml"
 
 
@@ -39,6 +41,7 @@ def examine(folder: Path) -> list[Observation]:
     return [
         *dict.fromkeys(_runtimes(terms.profile, root)),
         *_tools(terms, root),
+        *_shared_stores(terms.profile, root),
         *_manifests(terms.profile),
         *_grants(terms),
         *(_hooks(repository) if repository.versioned else ()),
@@ -81,15 +84,30 @@ def _bound(runtime: str, project: Project, profile: Profile, root: Path) -> Bind
 def _version(name: str, program: Argv, project: Project, profile: Profile, root: Path) -> str | None:
     if (arguments := runtimes.version_arguments(name)) is None:
         return None
+    done = _ask((*program, *arguments), _bound(name, project, profile, root), root)
+    return (
+        None if not done or done.exit_code else runtimes.version_in(name, decode(done.stdout or done.stderr))
+    )
+
+
+def _ask(argv: Argv, binding: Binding, root: Path) -> process.Finished | None:
     # What keeps its tools from downloading and from telemetry does the same for it.
-    family = tools.family(project.ecosystem).values() if project.ecosystem in FAMILIES else ()
+    ecosystem = binding.check.ecosystem
+    family = tools.family(ecosystem).values() if ecosystem in FAMILIES else ()
     quiet = {key: value for tool in family for key, value in tool.env.items() if "{" not in value}
-    variables = {**_bound(name, project, profile, root).variables, **quiet}
-    try:
-        done = launch((*program, *arguments), root / project.dir, variables, _VERSION_SECONDS, Cancellation())
-    except OSError:
-        return None
-    return None if done.exit_code else runtimes.version_in(name, decode(done.stdout or done.stderr))
+    return process.ask(argv, root / binding.check.dir, {**binding.variables, **quiet})
+
+
+def _shared_stores(profile: Profile, root: Path) -> Iterator[Observation]:
+    checked = {(check.ecosystem, check.dir) for check in profile.checks}
+    for project in (each for each in profile.projects if (each.ecosystem, each.dir) in checked):
+        if not (argv := ecosystems.find(project.ecosystem).probe(root, project.dir)):
+            continue
+        binding = _bound(argv[0], project, profile, root)
+        done = _ask((*binding.program, *argv[1:]), binding, root) if binding.program else None
+        if done and done.exit_code and (line := lacking(decode(done.stderr))):
+            said = f"not all installed: {secrets.redact(line)[:200]}"
+            yield Observation("Dependencies", project.dir, Health.MISSING, said, _install(binding))
 
 
 def _tools(terms: Terms, root: Path) -> Iterator[Observation]:

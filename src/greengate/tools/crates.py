@@ -23,7 +23,7 @@ class Crate:
 def manifest(files: Files, path: str) -> dict[str, Any]:
     try:
         return tomllib.loads(decode(files.read(path) or b""))
-    except tomllib.TOMLDecodeError:
+    except (ValueError, RecursionError):
         return {}
 
 
@@ -33,11 +33,11 @@ def crates(files: Files, folder: str) -> list[Crate]:
         for path in files.paths
         if path.rpartition("/")[2] == "Cargo.toml" and is_under(path, folder)
     }
-    shared = _renames(manifests.get(folder, {}).get("workspace", {}))
+    shared = _renames(_table(manifests.get(folder)).get("workspace"))
     return [
         Crate(data["package"]["name"], place, frozenset(shared.get(n, n) for n in _needs(data)), data)
         for place, data in manifests.items()
-        if "name" in data.get("package", {})
+        if isinstance(_table(data.get("package")).get("name"), str)
     ]
 
 
@@ -48,14 +48,19 @@ def with_dependants(names: set[str], known: list[Crate]) -> set[str]:
 
 
 def _needs(data: dict[str, Any]) -> list[str]:
-    return [name for table in (data, *data.get("target", {}).values()) for name in _renames(table).values()]
+    tables = (data, *_table(data.get("target")).values())
+    return [name for table in tables for name in _renames(table).values()]
 
 
-def _renames(table: dict[str, Any]) -> dict[str, str]:
+def _renames(table: object) -> dict[str, str]:
     """Each dependency's package, by the name that the manifest gives it."""
     return {
-        key: value.get("package", key) if isinstance(value, dict) else key
-        for kind, entries in table.items()
+        key: str(_table(value).get("package", key))
+        for kind, entries in _table(table).items()
         if kind.endswith("dependencies")
-        for key, value in entries.items()
+        for key, value in _table(entries).items()
     }
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}

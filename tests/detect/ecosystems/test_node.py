@@ -155,3 +155,25 @@ def test_only_dependencies_are_declared():
         dependencies={"a": "1"}, version="2", scripts={"a": "b"}
     )
     assert declared(dependencies={"a": "1"}) != declared(dependencies={"a": "2"})
+
+
+@pytest.mark.parametrize(
+    ("base", "stays"),
+    [
+        ({}, False),
+        ({"include": ["../libs"]}, False),
+        ({"exclude": ["../libs"]}, True),
+        ({"exclude": ["..\\libs\\b"]}, True),
+        ({"include": ["../src"]}, True),
+    ],
+)
+def test_the_roots_tsc_replaces_a_packages_only_if_what_it_extends_takes_that_in(commands, base, stays):
+    files = {
+        "package.json": {**using("typescript", typecheck="tsc"), "workspaces": ["libs/*"]},
+        "tsconfig.json": {"extends": "./config/base"},
+        "config/base.json": base,
+        "libs/b/package.json": {"name": "b"},
+        "libs/b/tsconfig.json": {},
+        "libs/b/b.ts": "",
+    }
+    assert ("libs/b:tsc" in commands(files)) == stays

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect.ecosystem import Ecosystem, Environment, Found
-from greengate.detect.environments import leaks
+from greengate.detect.environments import disk, leaks
 from greengate.detect.folder import Folder
 from greengate.model import Project
-from greengate.text import decode
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey
@@ -63,8 +62,7 @@ def declared(path: str, text: str) -> object:
 
 def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environment:
     """The Bazel that Bazelisk has already downloaded: the pinned one, or else the last."""
-    pin = root / dir / ".bazelversion"
-    version = decode(pin.read_bytes()).strip().partition("\n")[0] if pin.is_file() else ""
+    version = disk.text_of(root / dir / ".bazelversion").strip().partition("\n")[0]
     homes = (
         variables.get("BAZELISK_HOME"),
         *(Path.home() / each / "bazelisk" for each in (".cache", "Library/Caches")),
@@ -72,7 +70,7 @@ def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environme
     wanted = f"bazel-{version}-*" if re.fullmatch(r"[\d.]+(?:rc\d+)?", version) else "bazel-*"
     for downloads in (Path(home, "downloads") for home in homes if home):
         if records := sorted(downloads.glob(f"metadata/*/{wanted}"), key=lambda each: each.stat().st_mtime):
-            return Environment(bins=(downloads / "sha256" / records[-1].read_text().strip() / "bin",))
+            return Environment(bins=(downloads / "sha256" / disk.text_of(records[-1]).strip() / "bin",))
     return Environment()
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from greengate import globs
 from greengate.detect import versions
 from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement
-from greengate.detect.environments import leaks
+from greengate.detect.environments import disk, leaks
 from greengate.detect.folder import Argv, Folder
 from greengate.detect.manifest import Table, parse
 from greengate.model import Project
@@ -91,16 +91,9 @@ def declared(_path: str, text: str) -> object:
     }
 
 
-def _table(path: Path) -> Table:
-    try:
-        return Table(parse(path.read_text(encoding="utf-8-sig"), "yaml"))
-    except (OSError, ValueError):
-        return Table()
-
-
 def environment(root: Path, dir: str, _variables: Mapping[str, str]) -> Environment:
     """`dart test` runs `pub get` by itself unless what is installed meets the manifest."""
-    manifest = _table(root / dir / "pubspec.yaml")
+    manifest = disk.table_of(root / dir / "pubspec.yaml")
     in_workspace = manifest.get("resolution") == "workspace"
     home = next(
         (
@@ -110,7 +103,7 @@ def environment(root: Path, dir: str, _variables: Mapping[str, str]) -> Environm
         ),
         root / dir,
     )
-    locked = _table(home / "pubspec.lock").table("packages")
+    locked = disk.table_of(home / "pubspec.lock", "yaml").table("packages")
 
     def is_unmet(name: str, asked: object) -> bool:
         if name not in locked:

@@ -8,10 +8,10 @@ from greengate import globs
 from greengate.detect.ecosystem import Ecosystem, Found
 from greengate.detect.environments import leaks
 from greengate.detect.folder import Argv, Folder
+from greengate.detect.manifest import Table, parse
 from greengate.model import Check, Project
 
 if TYPE_CHECKING:
-    from greengate.detect.manifest import Table
     from greengate.detect.survey import Survey
 
 _MANIFESTS = ("deno.json", "deno.jsonc")
@@ -90,8 +90,6 @@ def _tests(folder: Folder, evidence: str | None) -> list[Check]:
 
 
 def declared(path: str, text: str) -> object:
-    from greengate.detect.manifest import Table, parse
-
     imports = Table(parse(text, "json")).table("imports").strings()
     return sorted([source] for source in imports.values() if source.startswith(("jsr:", "npm:")))
 

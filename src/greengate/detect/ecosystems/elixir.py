@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement
-from greengate.detect.environments import leaks
+from greengate.detect.environments import disk, leaks
 from greengate.detect.folder import Argv, Folder
 from greengate.model import Check, Project
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey
 
-_DEPENDENCY = r'(?m)^[^#\n{]*+\{:(\w+), *+("[^"\n]*+"|(?=\w+:))([^{}\n]*+)\}'
+_DEPENDENCY = r'(?m)^[^#\n{]*+\{:(\w+),[ \t]*+("[^"\n]*+"|(?=\w+:))([^{}\n]*+)\}'
 _FRAMEWORKS = {
     "phoenix": "Phoenix",
     "phoenix_live_view": "LiveView",
@@ -98,8 +98,7 @@ def declared(_path: str, text: str) -> object:
 
 
 def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environment:
-    manifest, fetched = root / dir / "mix.exs", root / dir / variables.get("MIX_DEPS_PATH", "deps")
-    text = manifest.read_text(errors="replace") if manifest.is_file() else ""
+    text, fetched = disk.text_of(root / dir / "mix.exs"), root / dir / variables.get("MIX_DEPS_PATH", "deps")
     return Environment(
         uninstalled=bool(declared("mix.exs", text)) and "deps_path:" not in text and not fetched.is_dir(),
         marker=leaks.content_marker(*sorted((root / dir).glob("deps/*/.hex")))

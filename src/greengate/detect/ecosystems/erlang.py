@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement
-from greengate.detect.environments import leaks
+from greengate.detect.environments import disk, leaks
 from greengate.detect.folder import Folder
 from greengate.model import Check, Project
 
@@ -84,8 +84,7 @@ def _applications(placement: Placement) -> Iterator[Path]:
 
 
 def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environment:
-    lock, libraries = root / dir / "rebar.lock", root / dir / "_build/default/lib"
-    text = lock.read_text(errors="replace") if lock.is_file() else ""
+    text, libraries = disk.text_of(root / dir / "rebar.lock"), root / dir / "_build/default/lib"
     names = re.findall(r'\{<<"(\w+)">>,\s*+\{(?:pkg|git|hg)', text)
     return Environment(
         marker=leaks.variables_marker(variables, ("REBAR_", "ERL_"), root),

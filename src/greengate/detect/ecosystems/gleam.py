@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement
-from greengate.detect.environments import leaks
+from greengate.detect.environments import disk, leaks
 from greengate.detect.folder import Folder, reaches
 from greengate.detect.manifest import Table, parse
 from greengate.model import Project
@@ -61,17 +61,10 @@ def declared(_path: str, text: str) -> object:
     return _dependencies(Table(parse(text, "toml")))
 
 
-def _table(path: Path) -> Table:
-    try:
-        return Table(parse(path.read_text(encoding="utf-8-sig"), "toml"))
-    except (OSError, ValueError):
-        return Table()
-
-
 def environment(root: Path, dir: str, _variables: Mapping[str, str]) -> Environment:
     home = root / dir
-    asked, lock = _dependencies(_table(home / "gleam.toml")), _table(home / "manifest.toml")
-    present = _table(home / "build/packages/packages.toml").table("packages").strings()
+    asked, lock = _dependencies(disk.table_of(home / "gleam.toml")), disk.table_of(home / "manifest.toml")
+    present = disk.table_of(home / "build/packages/packages.toml").table("packages").strings()
     locked = lock.table("requirements")
     # With a manifest that is out of date, it would resolve again and rewrite it.
     outdated = set(asked) != set(locked) or any(

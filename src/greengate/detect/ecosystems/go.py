@@ -137,10 +137,10 @@ ECOSYSTEM = Ecosystem(
     lockfiles=("go.sum",),
     declared=declared,
     environment=environment.environment,
+    probe=environment.probe,
     installed=environment.INSTALLED,
     caches=environment.CACHES,
     stamps=environment.STAMPS,
-    mirror_env=environment.MIRROR_ENV,
     audit=environment.audit,
     resolves_per_tree=True,
 )

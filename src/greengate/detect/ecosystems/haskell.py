@@ -34,7 +34,7 @@ def detect(survey: Survey, dir: str) -> Found | None:
     manifest = folder.first(*_ROOTS, *_PACKAGES) or dir
     packages = folder.find(*_PACKAGES) if folder.first(*_ROOTS) else [globs.relative(manifest, dir)]
     text = "\n".join(map(folder.text, packages))
-    if not re.search(r"(?im)^name *:", text):
+    if not re.search(r"(?im)^name[ \t]*:", text):
         survey.complain(manifest, "it names no package")
         return None
     # Cabal is the one that can be kept from downloading, so it is preferred where both will do.
@@ -42,7 +42,7 @@ def detect(survey: Survey, dir: str) -> Found | None:
         folder.mentions("^cabal$") or folder.first("cabal.project")
     )
     is_stack = folder.first("stack.yaml") and (only_stack or not folder.find("*.cabal"))
-    tested = re.search(r"(?im)^(?:test-suite |tests:)", text)
+    tested = re.search(r"(?im)^(?:test-suite\s|tests:)", text)
     commands, checks = (_stack if is_stack else _cabal)(folder, manifest)
     project = Project(
         dir,
@@ -93,7 +93,7 @@ def declared(path: str, text: str) -> object:
         table = Table(parse(text, "yaml")).lenient()
         return [table.text("resolver") or table.text("snapshot"), *table.texts("extra-deps")]
     text = re.sub(r"(?m)^[ \t]*+--.*", "", text)
-    own = re.findall(r"(?im)^(?:name *: *|library +)([\w-]+)", text)
+    own = re.findall(r"(?im)^(?:name[ \t]*:[ \t]*|library[ \t]+)([\w-]+)", text)
     fields = re.findall(r"(?im)^([ \t]*+)build-depends *:(.*(?:\n\1[ \t].*)*+)", text)
     names = (re.match(r"\s*+([A-Za-z][\w-]*)", item) for _, listed in fields for item in listed.split(","))
     return [[name] for name in sorted({found[1] for found in names if found} - set(own))]

@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING
 from greengate import globs
 from greengate.detect import markup
 from greengate.detect.ecosystem import Ecosystem, Environment, Found
-from greengate.detect.environments import leaks
+from greengate.detect.environments import disk, leaks
 from greengate.detect.folder import Folder
 from greengate.model import Check, Project
-from greengate.text import decode
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey
@@ -39,7 +38,7 @@ _GRADLE_PLUGINS = {
     "spotless": r"com\.diffplug\.(?:gradle\.)?spotless|plugins\.spotless",
     "ktlint": r"org\.jlleitschuh\.gradle\.ktlint|plugins\.ktlint",
     "detekt": r"arturbosch\.detekt['\"]|dev\.detekt['\"]|plugins\.detekt",
-    "checkstyle": r"(?:id|plugin)[ (:=]+['\"]checkstyle['\"]|(?m:^[ \t]*+`?checkstyle`?$)",
+    "checkstyle": r"(?:id|plugin)[ (:=]+['\"]checkstyle['\"]|(?m:^[ \t]*+`?checkstyle`?[ \t]*+(?://.*)?$)",
     "android-lint": r"com\.android\.(?:application|library)|plugins\.android\.?(?:[aA]pplication|[lL]ibrary)",
 }
 _MAVEN_PLUGINS = {"maven-spotless": "spotless-maven-plugin", "maven-checkstyle": "maven-checkstyle-plugin"}
@@ -182,7 +181,7 @@ def declared(path: str, text: str) -> object:
         return None
     return sorted(
         each.split(":")
-        for each in re.findall(r"(?m)^[ \t]*+\w+[ (]++['\"]([\w.-]++:[\w.-]++:[\w.-]++)['\"]", text)
+        for each in re.findall(r"(?m)^[ \t]*+\w+[ \t(]++['\"]([\w.-]++:[\w.-]++:[\w.-]++)['\"]", text)
     )
 
 
@@ -198,7 +197,7 @@ def _unpacked_by_wrappers(folder: Path, variables: Mapping[str, str]) -> Iterato
         ("gradle/wrapper/gradle-wrapper.properties", "GRADLE_USER_HOME", ".gradle"),
         (".mvn/wrapper/maven-wrapper.properties", "MAVEN_USER_HOME", ".m2"),
     ):
-        text = decode((folder / properties).read_bytes()) if (folder / properties).is_file() else ""
+        text = disk.text_of(folder / properties)
         if named := re.search(r"(?m)^distributionUrl\s*=.*/([\w.-]+?)(?:-bin|-all)?\.(?:zip|tar\.gz)", text):
             store = Path(variables.get(variable) or Path.home() / home, "wrapper", "dists")
             for ending in ("", "-bin", "-all"):

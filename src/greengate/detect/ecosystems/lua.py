@@ -76,7 +76,7 @@ def _whole(argv: Argv) -> Argv | None:
 
 
 def declared(_path: str, text: str) -> object:
-    return sorted(each.split() for each in re.findall(r"dependencies *= *\{([^{}]*+)", text))
+    return sorted(each.split() for each in re.findall(r"dependencies\s*+=\s*+\{([^{}]*+)", text))
 
 
 def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environment:

@@ -10,17 +10,13 @@ from typing import TYPE_CHECKING
 from greengate import globs
 from greengate.detect.ecosystem import Ecosystem, Found
 from greengate.detect.folder import Folder
+from greengate.detect.script import RUNNER_FILES
 from greengate.model import Project
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey
 
-_RUNNERS = {
-    "make": ("GNUmakefile", "makefile", "Makefile"),
-    "just": ("justfile", "Justfile", ".justfile", "JUSTFILE"),
-    "task": ("[Tt]askfile.y*ml", "[Tt]askfile.dist.y*ml"),
-}
-_NAMES = tuple(name for names in _RUNNERS.values() for name in names)
+_NAMES = tuple(name for names in RUNNER_FILES.values() for name in names)
 
 
 def detect(survey: Survey, dir: str) -> Found | None:
@@ -28,7 +24,7 @@ def detect(survey: Survey, dir: str) -> Found | None:
     if dir != "." and (survey.nearest(globs.parent(dir), *_NAMES) or dir.endswith(("doc", "docs"))):
         return None
     folder = Folder(survey, dir)
-    files = {runner: path for runner, names in _RUNNERS.items() if (path := folder.first(*names))}
+    files = {runner: path for runner, names in RUNNER_FILES.items() if (path := folder.first(*names))}
     checks = [check for path in files.values() for check in folder.unread_scripts(globs.relative(path, dir))]
     return Found(Project(dir, "make", facts={"stack": tuple(files)}), tuple(checks))
 

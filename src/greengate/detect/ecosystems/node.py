@@ -312,7 +312,6 @@ ECOSYSTEM = Ecosystem(
     installed=environment.INSTALLED,
     caches=environment.CACHES,
     stamps=environment.STAMPS,
-    mirror_env=environment.MIRROR_ENV,
     relocate=environment.relocate,
     audit=environment.audit,
     missing_package=environment.missing_package,

@@ -86,7 +86,7 @@ def _prove(folder: Folder) -> list[Check]:
 
 def _runtimes(text: str) -> dict[str, str]:
     """`5.010001` and `5.10.1` are the same version."""
-    asked = re.search(r"(?m)(?:^use|\bperl\b|MIN_PERL_VERSION)['\" ,=>]++v?5\.(\d+)(?:\.(\d+))?", text)
+    asked = re.search(r"(?m)(?:^use|\bperl\b|MIN_PERL_VERSION)['\" ,=>]++v?5\.(\d{1,9})(?:\.(\d+))?", text)
     if not asked:
         return {}
     minor = asked[1] if asked[2] or not asked[1].startswith("0") else asked[1].ljust(3, "0")[:3]
@@ -94,7 +94,9 @@ def _runtimes(text: str) -> dict[str, str]:
 
 
 def declared(path: str, text: str) -> object:
-    names = re.findall(r"(?m)^[ \t]*+requires[ (]++['\"]([\w:]+)", text) if path.endswith("cpanfile") else ()
+    names = (
+        re.findall(r"(?m)^[ \t]*+requires[ \t(]++['\"]([\w:]+)", text) if path.endswith("cpanfile") else ()
+    )
     return [[name] for name in sorted(names) if not re.fullmatch(_CORE, name)]
 
 

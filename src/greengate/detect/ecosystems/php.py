@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement
-from greengate.detect.environments import leaks
+from greengate.detect.environments import disk, leaks
 from greengate.detect.folder import Argv, Folder
+from greengate.detect.manifest import Table, parse
 from greengate.model import Check, Project
-from greengate.text import decode
 
 if TYPE_CHECKING:
-    from greengate.detect.manifest import Table
     from greengate.detect.survey import Survey
 
 _PHPUNIT = ("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml")
@@ -113,20 +112,12 @@ def _required(composer: Table) -> dict[str, str]:
     return {**composer.table("require-dev").strings(), **composer.table("require").strings()}
 
 
-def _composer(text: str) -> Table:
-    from greengate.detect.manifest import Table, parse
-
-    return Table(parse(text, "json"))
-
-
 def declared(path: str, text: str) -> object:
-    return _required(_composer(text)) if path.endswith("composer.json") else None
+    return _required(Table(parse(text, "json"))) if path.endswith("composer.json") else None
 
 
 def environment(root: Path, dir: str, _variables: Mapping[str, str]) -> Environment:
-    try:
-        composer = _composer(decode((root / dir / "composer.json").read_bytes()))
-    except (OSError, ValueError):
+    if not (composer := disk.table_of(root / dir / "composer.json")):
         return Environment()
     settings = composer.table("config")
     vendor = root / dir / (settings.text("vendor-dir") or "vendor")

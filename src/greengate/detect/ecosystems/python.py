@@ -14,6 +14,7 @@ from greengate.detect.ecosystem import Ecosystem, Found
 from greengate.detect.environments import python as environment
 from greengate.detect.folder import Argv, Folder, reaches
 from greengate.detect.manifest import Table
+from greengate.detect.patterns import selecting
 from greengate.detect.python_layout import PACKAGING, packages, undeclared_tests
 from greengate.detect.survey import Survey, remembered
 from greengate.model import Check, Kind, Project
@@ -294,7 +295,7 @@ class _Tools:
         """The files of no Python name that ruff is told to read."""
         patterns = [each for key in ("include", "extend-include") for each in ruff.lenient().texts(key)]
         others = tuple(each for each in patterns if not each.endswith((".py", ".pyi", ".ipynb")))
-        names = filter(globs.gitignore(others), self.folder.find("*")) if others else ()
+        names = filter(selecting(others), self.folder.find("*")) if others else ()
         return tuple(self.folder.path(name) for name in names if not name.endswith(".py"))
 
     def own_files(self) -> Argv | None:

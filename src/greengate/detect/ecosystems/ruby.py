@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect.ecosystem import Ecosystem, Environment, Found
-from greengate.detect.environments import leaks
+from greengate.detect.environments import disk, leaks
 from greengate.detect.folder import Argv, Folder
 from greengate.model import Check, Project
-from greengate.text import decode
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey
 
-_MANIFESTS = ("Gemfile", "*.gemspec", "Rakefile", ".rubocop.yml", ".rspec")
-_DEPENDENCY = r"(?m)^[ \t]*+(?:gem|\w+\.add_\w*dependency)[ (]++['\"]([\w.-]+)['\"]([^#\n]*)"
+_RAKEFILES = ("rakefile", "Rakefile", "rakefile.rb", "Rakefile.rb")
+_MANIFESTS = ("Gemfile", "*.gemspec", *_RAKEFILES, ".rubocop.yml", ".rspec")
+_DEPENDENCY = r"(?m)^[ \t]*+(?:gem|\w+\.add_\w*dependency)[ \t(]++['\"]([\w.-]+)['\"]([^#\n]*)"
 _LOCAL = r"path(?::| *=>) *['\"]([^'\"]+)"
 _FRAMEWORKS = {
     "rails": "Rails",
@@ -96,7 +96,8 @@ def _tests(folder: Folder, gems: Mapping[str, str]) -> list[Check]:
         for dir in ("tasks", "rakelib", "lib/tasks")
         for path in folder.survey.within(folder.path(dir), "*.rake")
     )
-    rakefile = "\n".join([folder.text("Rakefile"), *map(folder.survey.text, files)])
+    main = folder.first(*_RAKEFILES) or folder.path("Rakefile")
+    rakefile = "\n".join(map(folder.survey.text, (main, *files)))
     uses_rspec = next((path for name, path in gems.items() if name.startswith("rspec")), None)
     specs = folder.survey.find(folder.path("spec"), "*_spec.rb")
     helper = folder.path("spec/spec_helper.rb") if "RSpec" in folder.text("spec/spec_helper.rb") else None
@@ -108,9 +109,7 @@ def _tests(folder: Folder, gems: Mapping[str, str]) -> list[Check]:
     elif tasks := re.findall(r"TestTask\.(?:new|create)(?:[ (]++(?::?['\"]|:)([\w:]+))?", rakefile):
         # A task that is given no name is `test`.
         usual = not {"", "test"}.isdisjoint(tasks) or re.search(r"task[ (]+:?test\b", rakefile)
-        checks.append(
-            folder.fixed_check("rake-test", folder.path("Rakefile"), "rake", "test" if usual else tasks[0])
-        )
+        checks.append(folder.fixed_check("rake-test", main, "rake", "test" if usual else tasks[0]))
     return [replace(check, writes=_lockfile(folder)) for check in checks]
 
 
@@ -126,7 +125,7 @@ def _runtimes(folder: Folder, manifests: list[str]) -> dict[str, str]:
     )
     text = "\n".join(map(folder.survey.text, manifests))
     asked = re.search(
-        r"(?m)(?:^ruby +|required_ruby_version *= *(?:Gem::Requirement\.new\()?)['\"]([^'\"]+)", text
+        r"(?m)(?:^ruby[ \t]+|required_ruby_version *= *(?:Gem::Requirement\.new\()?)['\"]([^'\"]+)", text
     )
     version = pinned or (asked[1].replace(" ", "") if asked else "")
     return {"ruby": version} if version else {}
@@ -146,7 +145,7 @@ def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environme
     if not gemfile or not (lock := gemfile.with_name("Gemfile.lock")).is_file():
         return Environment()
     files = (gemfile, lock, *gemfile.parent.glob("*.gemspec"))
-    named = "".join(decode(file.read_bytes()) for file in files)
+    named = "".join(map(disk.text_of, files))
     return Environment(
         # Or Bundler would bring a stale lockfile up to date.
         variables={"BUNDLE_FROZEN": "true"},

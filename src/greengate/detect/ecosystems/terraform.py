@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect.ecosystem import Ecosystem, Environment, Found
-from greengate.detect.environments import leaks
+from greengate.detect.environments import disk, leaks
 from greengate.detect.folder import Folder
 from greengate.model import Check, Project
 
@@ -18,15 +18,15 @@ if TYPE_CHECKING:
     from greengate.detect.survey import Survey
 
 _MODULES = ("*.tf", "*.tofu")
-_LOCAL = r'(?m)^[ \t]*+source *= *"(\.\.?/[^"]*)"'
+_LOCAL = r'(?m)^[ \t]*+source\s*+=\s*+"(\.\.?/[^"]*)"'
 
 
 def detect(survey: Survey, dir: str) -> Found | None:
     folder = Folder(survey, dir)
     manifest, text = folder.first("main.tf", *_MODULES) or dir, _text(survey, dir)
     program = "tofu" if _uses_tofu(folder) else "terraform"
-    version = re.search(r'required_version *= *"([^"]+)"', text)
-    providers = dict.fromkeys(re.findall(r'source *= *"[\w-]+/([\w-]+)"', text))
+    version = re.search(r'required_version\s*+=\s*+"([^"]+)"', text)
+    providers = dict.fromkeys(re.findall(r'source\s*+=\s*+"[\w-]+/([\w-]+)"', text))
     project = Project(
         dir,
         "terraform",
@@ -89,19 +89,18 @@ def _tflint(folder: Folder) -> list[Check]:
 def declared(_path: str, text: str) -> object:
     blocks = re.findall(r"required_providers\s*+\{((?:[^{}]|\{[^{}]*+\})*+)\}", text)
     return sorted(
-        [value] for each in blocks for value in re.findall(r'\b(?:source|version) *= *"([^"]+)"', each)
+        [value] for each in blocks for value in re.findall(r'\b(?:source|version)\s*+=\s*+"([^"]+)"', each)
     )
 
 
 def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environment:
     data = root / dir / variables.get("TF_DATA_DIR", ".terraform")
     providers = sorted(path.relative_to(data).as_posix() for path in data.glob("providers/*/*/*/*"))
-    files = (path for pattern in _MODULES for path in (root / dir).glob(pattern) if path.is_file())
+    files = (path for pattern in _MODULES for path in (root / dir).glob(pattern))
     needs = r'(?m)^[ \t]*+(?:module "|(?:resource|data) "(?!terraform_))'
     return Environment(
         marker="\n".join([leaks.content_marker(data / "modules/modules.json"), *providers]),
-        uninstalled=not data.is_dir()
-        and any(re.search(needs, path.read_text(errors="replace")) for path in files),
+        uninstalled=not data.is_dir() and any(re.search(needs, disk.text_of(path)) for path in files),
     )
 
 

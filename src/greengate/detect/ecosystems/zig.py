@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect.ecosystem import Ecosystem, Environment, Found
-from greengate.detect.environments import leaks
+from greengate.detect.environments import disk, leaks
 from greengate.detect.folder import Folder
 from greengate.model import Project
 
@@ -28,8 +28,8 @@ def detect(survey: Survey, dir: str) -> Found | None:
     if not re.search(r"\bfn build\b|\bconst build\b", text):
         survey.complain(manifest, "it has no `build` function")
         return Found(Project(dir, "zig"), tuple(formats))
-    least = re.search(r'\.minimum_zig_version *= *"(\d[\d.]*)', packages)
-    local = map(folder.path, re.findall(r'\.path *= *"([^"]+)"', packages))
+    least = re.search(r'\.minimum_zig_version\s*+=\s*+"(\d[\d.]*)', packages)
+    local = map(folder.path, re.findall(r'\.path\s*+=\s*+"([^"]+)"', packages))
     project = Project(
         dir,
         "zig",
@@ -44,14 +44,13 @@ def detect(survey: Survey, dir: str) -> Found | None:
 
 
 def declared(_path: str, text: str) -> object:
-    return sorted(re.findall(r'(?m)^[^/\n]*?\.hash *= *"([^"]+)"', text))
+    return sorted(re.findall(r'(?m)^[^/\n]*?\.hash\s*+=\s*+"([^"]+)"', text))
 
 
 def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environment:
-    manifest = root / dir / "build.zig.zon"
-    text = manifest.read_text(errors="replace") if manifest.is_file() else ""
+    text = disk.text_of(root / dir / "build.zig.zon")
     entries = re.findall(r"\{([^{}]*+)\}", re.sub(r"(?m)^[ \t]*+//.*", "", text))
-    eager = (re.search(r'\.hash *= *"([^"]+)"', each) for each in entries if ".lazy = true" not in each)
+    eager = (re.search(r'\.hash\s*+=\s*+"([^"]+)"', each) for each in entries if ".lazy = true" not in each)
     caches = variables.get("XDG_CACHE_HOME") or variables.get("LOCALAPPDATA") or Path.home() / ".cache"
     stores = (Path(variables.get("ZIG_GLOBAL_CACHE_DIR") or Path(caches, "zig"), "p"), root / dir / "zig-pkg")
     present = {entry.name.removesuffix(".tar.gz") for store in stores for entry in store.glob("*")}

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-from greengate import system
+from greengate import globs, system
 from greengate.detect.ecosystem import Environment
 from greengate.detect.environments import leaks
 
 INSTALLED = ("vendor",)
 CACHES = ("*.test", "coverage.out", "coverage.txt")
 STAMPS = ("go.work", "go.work.sum")
-MIRROR_ENV: Mapping[str, str] = {}
 _SETTINGS = ("GOFLAGS", "GOOS", "GOARCH", "GOEXPERIMENT", "GOWORK", "GOTOOLCHAIN", "GODEBUG", "CGO_")
 
 audit = leaks.manifest_audit("go.mod", "go.work")
@@ -24,3 +23,10 @@ def environment(root: Path, _dir: str, variables: Mapping[str, str]) -> Environm
     return Environment(
         marker=f"{go and go.stat().st_size}\n{leaks.variables_marker(variables, _SETTINGS, root)}"
     )
+
+
+def probe(root: Path, dir: str) -> tuple[str, ...] | None:
+    """Only Go knows which of the required modules this system's build imports."""
+    if any((root / folder / "vendor/modules.txt").is_file() for folder in globs.ancestors(dir)):
+        return None
+    return ("go", "list", "-mod=readonly", "-buildvcs=false", "-deps", "-test", "./...")

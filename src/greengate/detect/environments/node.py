@@ -11,8 +11,7 @@ from pathlib import Path
 
 from greengate import globs, system
 from greengate.detect.ecosystem import Environment, Placement
-from greengate.detect.environments import leaks
-from greengate.text import decode, load_jsonc
+from greengate.detect.environments import disk, leaks
 
 INSTALLED = ("node_modules", ".yarn")
 CACHES = (
@@ -26,7 +25,6 @@ CACHES = (
     ".parcel-cache",
 )
 STAMPS = (".pnp.cjs", ".pnp.loader.mjs", ".pnp.data.json", "next-env.d.ts", "package-lock.json")
-MIRROR_ENV: Mapping[str, str] = {}
 #: How tsc, Node, jest, Vite and ESLint say that an import leads nowhere, with the package's name.
 _NO_MODULE = (
     r"""(?:find (?:module|package)|resolve (?:import|path to module)) ['"]((?:@[\w.-]+/)?\w[\w.-]*)"""
@@ -129,8 +127,5 @@ def _is_foreign(target: Path, root: Path) -> bool:
 
 
 def _dependencies(folder: Path) -> list[str]:
-    try:
-        manifest = load_jsonc(decode((folder / "package.json").read_bytes()))
-        return [*manifest.get("dependencies", ()), *manifest.get("devDependencies", ())]
-    except (OSError, ValueError, AttributeError, TypeError):
-        return []
+    manifest = disk.table_of(folder / "package.json")
+    return [*manifest.table("dependencies"), *manifest.table("devDependencies")]

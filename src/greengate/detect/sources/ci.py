@@ -137,7 +137,7 @@ def _jenkins(path: str, text: str) -> Iterator[Script]:
     """Its `sh` steps. A `dir('x') { … }` block moves them."""
     strings = r"""'''(?s:(.*?))(?:'''|\Z)|\"\"\"(?s:(.*?))(?:\"\"\"|\Z)|'([^'\n]*+)'|"([^"\n]*+)\""""
     folders, entering = ["."], "."
-    for token in re.finditer(rf"\b(sh|dir)[ (]{{1,3}}(?:script: ?)?(?:{strings})|[{{}}]", text):
+    for token in re.finditer(rf"\b(sh|dir)[\s(]{{1,40}}+(?:script:\s?)?(?:{strings})|[{{}}]", text):
         said = next(filter(None, token.groups()[1:]), "")
         if token[1] == "sh" and folders[-1] != UNKNOWN:
             yield Script("", folders[-1], path, Origin.CI, (said,))

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections import ChainMap
 from collections.abc import Mapping
 from itertools import takewhile
 
-from greengate.detect.script import Origin, Script
-from greengate.detect.shell import UNKNOWN, Command, enter
+from greengate import globs
+from greengate.detect.script import RUNNER_FILES, Origin, Script
+from greengate.detect.shell import UNKNOWN, Command
 from greengate.detect.sources.options import read_options
 from greengate.detect.survey import Survey, remembered
 
-NAMES = ("justfile", "Justfile", ".justfile", "JUSTFILE")
+_NAMES = RUNNER_FILES["just"]
 _STRING = r"""(?:"[^"\n]*+"|'[^'\n]*+')"""
 _RECIPE = rf"""@?([\w-]++)((?:{_STRING}|[^:"'\n])*+):(?!=)(.*)"""
 _PARAMETER = rf"""([*+]?)\$?([\w-]++)(?:=({_STRING}|\S++))?"""
@@ -23,10 +25,11 @@ def scripts(survey: Survey, folder: str) -> list[Script]:
 
 @remembered
 def _recipes(survey: Survey, folder: str) -> Mapping[str, Script]:
-    path = survey.first(folder, *NAMES)
+    path = survey.first(folder, *_NAMES)
     text = re.sub(r"\\\n[ \t]*", " ", survey.text(path))
     values = {
-        name: _literal(value) for name, value in re.findall(r"(?m)^(?:export )?([\w-]++) *+:= *+(.*)", text)
+        name: _literal(value)
+        for name, value in re.findall(r"(?m)^(?:export[ \t]++)?([\w-]++)[ \t]*+:=(.*)", text)
     }
     recipes: dict[str, Script] = {}
     lines = text.split("\n")
@@ -34,10 +37,11 @@ def _recipes(survey: Survey, folder: str) -> Mapping[str, Script]:
         if not path or not (header := re.fullmatch(_RECIPE, line)):
             continue
         name, needed = header[1], re.findall(r"\(([\w-]++)[^()]*+\)|([\w-]+)", header[3].partition("#")[0])
-        known = values | {
+        given = {
             parameter: _literal(default) if default else "" if many == "*" else UNKNOWN
             for many, parameter, default in re.findall(_PARAMETER, header[2])
         }
+        known = ChainMap(given, values)
         following = (lines[index] for index in range(at + 1, len(lines)))
         body = [_filled(each, known) for each in takewhile(lambda each: each[:1] in " \t", following) if each]
         if body and body[0].startswith("#!"):
@@ -63,9 +67,9 @@ def follow(survey: Survey, command: Command) -> list[Script] | None:
     if command.words[0] != "just":
         return None
     options = read_options(command.words[1:], "-d --working-directory -f --justfile")
-    path = survey.nearest(command.dir, *NAMES)
+    path = survey.nearest(command.dir, *_NAMES)
     if not path or options.given:
         return None
-    recipes = _recipes(survey, enter(path, ".."))
+    recipes = _recipes(survey, globs.parent(path))
     names = options.names or list(recipes)[:1]
     return [recipes[name] for name in takewhile(recipes.__contains__, names)] or None

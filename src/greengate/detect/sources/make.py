@@ -8,15 +8,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from greengate import globs
-from greengate.detect.script import Origin, Script
+from greengate.detect.script import RUNNER_FILES, Origin, Script
 from greengate.detect.shell import FILES, UNKNOWN, Command, enter, split_assignments
 from greengate.detect.sources.options import read_options
 from greengate.detect.survey import Survey, remembered
 
-NAMES = ("GNUmakefile", "makefile", "Makefile")
-_ASSIGNMENT = r"(?:(?:export|override) ++)?([\w.-]++) *+([:?+!]{0,2})=(.*)"
+_NAMES = RUNNER_FILES["make"]
+_ASSIGNMENT = r"(?:(?:export|override)\s++)?([\w.-]++)\s*+([:?+!]{0,2})=(.*)"
 _MAX_DEPTH = 10
 _MAX_VALUE = 10_000
+_MAX_READINGS = 50
 
 
 @dataclass
@@ -30,15 +31,22 @@ class _Variables:
         self.given = given
         self.values = {"MAKE": "make", "CURDIR": ".", "PWD": ".", "RM": "rm -f", "@": UNKNOWN}
         self.expanded: dict[str, str] = {}
+        #: Those set with `:=`. What is added to one is expanded at once too.
+        self.simple: set[str] = set()
 
     def assign(self, name: str, operator: str, value: str, *, conditional: bool) -> None:
         if operator == "!" or (conditional and self.values.get(name, value) != value and operator != "?"):
             self.values[name] = UNKNOWN
         elif operator == "+":
-            self.values[name] = f"{self.values.get(name, '')} {value}"
+            longer = f"{self.values.get(name, '')} {self._settled(value) if name in self.simple else value}"
+            self.values[name] = longer if len(longer) < _MAX_VALUE else UNKNOWN
         elif operator != "?" or name not in self.values:
-            self.values[name] = self.expand(value).replace("$", "$$") if ":" in operator else value
+            self.values[name] = self._settled(value) if ":" in operator else value
+            (self.simple.add if ":" in operator else self.simple.discard)(name)
         self.expanded.clear()
+
+    def _settled(self, value: str) -> str:
+        return self.expand(value).replace("$", "$$")
 
     def expand(self, text: str, depth: int = 0, *, in_recipe: bool = False) -> str:
         pieces, at = [], 0
@@ -91,7 +99,7 @@ def scripts(survey: Survey, folder: str) -> list[Script]:
 
 @remembered
 def _targets(survey: Survey, folder: str, given: tuple[tuple[str, str], ...]) -> Mapping[str, Script]:
-    path = survey.first(folder, *NAMES)
+    path = survey.first(folder, *_NAMES)
     if not path:
         return {}
     variables = _Variables(dict(given))
@@ -118,7 +126,7 @@ def _shell(line: str) -> str:
 def _lines(survey: Survey, path: str, folder: str, variables: _Variables, seen: set[str]) -> Iterator[str]:
     defining = False
     for line in re.sub(r"\\\n[ \t]*", " ", survey.text(path)).split("\n"):
-        keyword, _, rest = line.strip().partition(" ")
+        keyword, _, rest = line.strip().replace("\t", " ").partition(" ")
         if defining or keyword == "define":
             if not defining:
                 variables.assign(rest.strip(" =:"), "", UNKNOWN, conditional=False)
@@ -140,7 +148,8 @@ def _rules(lines: Iterator[str], variables: _Variables) -> dict[str, _Rule]:
     conditions = 0
     for line in lines:
         text = line.partition("#")[0].strip()
-        if line.startswith("\t") and current:
+        prefix = variables.values.get(".RECIPEPREFIX", "")[:1] or "\t"
+        if line.startswith(prefix) and current:
             for rule in current:
                 rule.recipe.append(line[1:])
         elif keyword := re.match(r"(ifn?eq|ifn?def|else|endif)\b", text):
@@ -148,6 +157,10 @@ def _rules(lines: Iterator[str], variables: _Variables) -> dict[str, _Rule]:
         elif assignment := re.fullmatch(_ASSIGNMENT, text):
             variables.assign(assignment[1], assignment[2], assignment[3].strip(), conditional=conditions > 0)
             current = []
+        elif line.startswith("  ") and current and not conditions:
+            # An editor made spaces of its tab. Make refuses it, but it still shows what the project runs.
+            for rule in current:
+                rule.recipe.append(line)
         elif ":" in text:
             names, _, after = text.partition(":")
             needed, _, command = after.lstrip(":").partition(";")
@@ -165,6 +178,11 @@ def follow(survey: Survey, command: Command) -> list[Script] | None:
     folder = enter(command.dir, options.value("-C --directory", "."))
     given, _ = split_assignments([name for name in options.names if "=" in name])
     if folder == UNKNOWN or options.has("-f --file"):
+        return None
+    # Each set of variables has the Makefile read again.
+    readings: set[object] = survey.remember((follow, folder), set)
+    readings.add(tuple(given.items()))
+    if given and len(readings) > _MAX_READINGS:
         return None
     targets = _targets(survey, folder, tuple(given.items()))
     names = [

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import fnmatch
 import re
 from collections.abc import Mapping, Sequence
 
 from greengate import globs
-from greengate.detect import workspaces
+from greengate.detect import patterns, workspaces
 from greengate.detect.script import Origin, Script, inline, kind_of
 from greengate.detect.shell import UNKNOWN, Command, enter
 from greengate.detect.sources.options import Options, read_options
@@ -89,9 +88,9 @@ def _manager(survey: Survey, folder: str, program: str, words: list[str]) -> lis
     valued = f"{_VALUED} -w" if program == "npm" else _VALUED
     options = read_options(words, valued, most_names=1)
     given, verb = list(options.given), "".join(options.names)
-    if program == "yarn" and verb == "workspace" and options.rest:
+    if program == "yarn" and verb == "workspace" and options.rest and not options.has(_FILTER):
         return _manager(survey, folder, program, ["--filter", *options.rest])
-    if program == "yarn" and verb == "workspaces":
+    if program == "yarn" and verb == "workspaces" and not options.has(_EVERY):
         rest = read_options(options.rest, "--include --exclude --from -j --jobs", most_names=1).rest
         return _manager(survey, folder, program, ["-r", *rest])
     if verb in ("run", "run-script", "exec", "x"):
@@ -131,14 +130,12 @@ def _matching(survey: Survey, folder: str, pattern: str) -> list[Script]:
     if pattern in defined:
         return [defined[pattern]]
     if len(pattern) > 2 and pattern[0] == pattern[-1] == "/":
-        try:
-            return [script for name, script in defined.items() if re.search(pattern[1:-1], name)]
-        except re.error:
-            return []
+        chosen = patterns.regex(pattern[1:-1])
+        return [script for name, script in defined.items() if chosen and chosen.search(name)]
     return [
         script
         for name, script in defined.items()
-        if fnmatch.fnmatchcase(name, pattern) and ("**" in pattern or name.count(":") == pattern.count(":"))
+        if patterns.fits(name, pattern) and ("**" in pattern or name.count(":") == pattern.count(":"))
     ]
 
 
@@ -150,8 +147,8 @@ def _chosen(survey: Survey, folder: str, filters: Sequence[str]) -> list[str]:
         member
         for member in members
         for wanted in filters
-        if fnmatch.fnmatchcase(survey.manifest(member, "package.json").text("name"), wanted)
-        or fnmatch.fnmatchcase(member, globs.join(root, wanted))
+        if patterns.fits(survey.manifest(member, "package.json").text("name"), wanted)
+        or patterns.fits(member, globs.join(root, wanted))
     ]
     return list(dict.fromkeys(named) or members)
 

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping
 
 from greengate import globs
 from greengate.detect.manifest import Table
-from greengate.detect.script import Origin, Script
+from greengate.detect.script import RUNNER_FILES, Origin, Script
 from greengate.detect.shell import UNKNOWN, Command
 from greengate.detect.sources.options import read_options
 from greengate.detect.survey import Survey, remembered
 
-NAMES = ("[Tt]askfile.y*ml", "[Tt]askfile.dist.y*ml")
+_NAMES = RUNNER_FILES["task"]
 
 
 def scripts(survey: Survey, folder: str) -> list[Script]:
@@ -22,7 +22,7 @@ def scripts(survey: Survey, folder: str) -> list[Script]:
 
 @remembered
 def _tasks(survey: Survey, folder: str) -> Mapping[str, Script]:
-    path = survey.first(folder, *NAMES) or ""
+    path = survey.first(folder, *_NAMES) or ""
     file = survey.load(path).lenient()
     shared = {"CLI_ARGS": "", "ROOT_DIR": ".", **file.table("vars").strings()}
     tasks = file.table("tasks")
@@ -51,7 +51,7 @@ def _lines(definition: object, shared: Mapping[str, str]) -> Iterator[str]:
 
 
 def follow(survey: Survey, command: Command) -> list[Script] | None:
-    if command.words[0] != "task" or not (path := survey.nearest(command.dir, *NAMES)):
+    if command.words[0] != "task" or not (path := survey.nearest(command.dir, *_NAMES)):
         return None
     options = read_options(command.words[1:], "-d --dir -t --taskfile")
     tasks = _tasks(survey, globs.parent(path))

@@ -16,6 +16,7 @@ from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.trouble import explained, lacking, trouble
 from greengate.tools.reading import Output, Reading
 
+_LONGEST_NAME = 2000
 _FATAL = r"(?m)^(?:panic|fatal error): .*?(?= \[recovered|$)"
 # Indented lines, less testify's trace.
 _LOGGED = r"(?m)^ {4,}(?![ -]|\tError Trace:|\t +\t/)(?:\S+\.go:\d+: ?)?(.*)"
@@ -80,7 +81,9 @@ def _failures(output: Output, name: str, package: _Package) -> list[Finding]:
         if path.endswith("_test.go") and parent(path) == folder
     }
     failed = [test for test, outcome in package.outcomes.items() if test and outcome in ("fail", "run")]
-    parents = {test[:at] for test in failed for at, letter in enumerate(test) if letter == "/"}
+    parents = {
+        test[:at] for test in failed for at, letter in enumerate(test[:_LONGEST_NAME]) if letter == "/"
+    }
     findings = []
     for test in failed:
         if test not in parents:

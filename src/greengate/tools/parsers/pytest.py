@@ -12,7 +12,7 @@ from greengate.model import Finding
 from greengate.tools.parsers import junit
 from greengate.tools.parsers.diagnostics import report, squash
 from greengate.tools.parsers.failures import coverage_floors, failure, line_in, spanning
-from greengate.tools.parsers.tracebacks import lacks_package, last_exception
+from greengate.tools.parsers.tracebacks import DEEPEST_MODULE, lacks_package, last_exception
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
@@ -55,7 +55,9 @@ def _place(output: Output, roots: list[str], case: Element) -> junit.Place:
     parts = (owner or name).split(".")
     module = defined.removesuffix(".py").replace("/", ".").split(".")
     guesses = [(defined, len(module))] if parts[: len(module)] == module else []
-    guesses += [("/".join(parts[:count]) + ".py", count) for count in range(len(parts), 0, -1)]
+    guesses += [
+        ("/".join(parts[:count]) + ".py", count) for count in range(min(len(parts), DEEPEST_MODULE), 0, -1)
+    ]
     path, guess, count = next(
         (
             (join(root, guess), guess, count)

@@ -6,6 +6,9 @@ import re
 
 from greengate.tools.reading import Output
 
+#: How many parts of a dotted name are tried as folders.
+DEEPEST_MODULE = 50
+
 
 def last_exception(trace: str) -> str:
     """The first line of the exception that ended a traceback."""

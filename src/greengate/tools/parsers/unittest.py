@@ -7,7 +7,7 @@ import re
 from greengate.globs import is_under
 from greengate.model import Finding
 from greengate.tools.parsers.failures import failure
-from greengate.tools.parsers.tracebacks import last_exception
+from greengate.tools.parsers.tracebacks import DEEPEST_MODULE, last_exception
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, Reading
 
@@ -56,7 +56,7 @@ def _sources(output: Output) -> list[str]:
 
 def _module(paths: list[str], parts: list[str]) -> tuple[str, list[str]] | None:
     """The file that a dotted name starts with, and the rest of the name."""
-    for count in range(len(parts), 0, -1):
+    for count in range(min(len(parts), DEEPEST_MODULE), 0, -1):
         stem = "/" + "/".join(parts[:count])
         if found := [path for path in paths if f"/{path}".endswith((f"{stem}.py", f"{stem}/__init__.py"))]:
             return min(found, key=len), parts[count:]
