@@ -28,7 +28,7 @@ _DEFINITIONS = {
     "typescript": (
         r"(?:await )?(?:Deno\.|QUnit\.|t\.)?[xf]?(?:it|test|specify)"
         r"(?:\.(?!describe|step|use|before|after)\w++)*+"
-        rf"(?:(?<!\bit)(?<!\btest){_TABLE})??\(\s{{0,40}}{_TITLE}",
+        rf"(?:(?<!\bit)(?<!\btest){_TABLE})??\(\s{{0,40}}{_TITLE}(?!\))",
     ),
     "go": (r"func (?:\([^)\n]{1,80}\) )?((?:Test(?!Main\b)|Fuzz)\w*+)\(", rf"[XPF]?It\({_TITLE}"),
     "rust": (rf"#\[(?:\w++::)?(?:test|rstest){_METHOD}",),

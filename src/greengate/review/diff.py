@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -70,9 +71,19 @@ class FileDiff:
         return any(side.language and len(side.text) > LEXING_LIMIT for side in (self.old, self.new))
 
     def line_with(self, *words: str) -> int:
-        """The added line that names the earliest of these words; failing that, where the file changed."""
-        named = (line for word in words for line in self.added if word in self.new.line(line))
-        return next(named, None) or self.line_for(self.hunks[0].old.start if self.hunks else 1)
+        """The added line that names the earliest of these words; else where a removed one stood, or any edit."""
+        if line := _naming(words, self.added_text, self._added_lines):
+            return line
+        first_edit = self.hunks[0].old.start if self.hunks else 1
+        return self.line_for(_naming(words, self.removed_text, self._removed_lines) or first_edit)
+
+    @cached_property
+    def _added_lines(self) -> list[int]:
+        return list(self.added)
+
+    @cached_property
+    def _removed_lines(self) -> list[int]:
+        return list(self.removed)
 
     def line_for(self, old_line: int) -> int:
         """Where a line of the base stands, or would stand, in the candidate."""
@@ -122,6 +133,12 @@ def source_of(path: str | None, data: bytes) -> Source:
     # Source code may hold a zero byte in a string.
     is_text = not is_binary(data) or (language_of(path or "") and data.count(b"\0") <= _STRAY_ZEROS)
     return Source(path or "", decode(data) if is_text else "")
+
+
+def _naming(words: Sequence[str], text: str, numbers: Sequence[int]) -> int | None:
+    """Of the lines that have these numbers and make this text, the first with the earliest word that any has."""
+    at = next((start for start in map(text.find, words) if start >= 0), None)
+    return numbers[text.count("\n", 0, at)] if at is not None and numbers else None
 
 
 def _bytes(files: Files, path: str | None) -> bytes:

@@ -17,8 +17,9 @@ from greengate.review.cases import Case, cases_in
 from greengate.review.diff import FileDiff
 from greengate.review.source import Source
 
-#: The share of a lost test's words that a new test must have to be its heir: with no other sign, and with one.
-_RENAMED, _REWRITTEN = 0.7, 0.4
+#: The share of a lost test's words that a new test must have to be its heir: with no other sign of it, with one,
+#: and with more.
+_NEEDED = (0.7, 0.4, 0.25)
 #: The share that the lines added to another test must have, for the lost one to have been merged into it.
 _MERGED = 0.8
 #: A change that trades this many tests for as many new ones is rewriting its suite.
@@ -106,15 +107,20 @@ def _unclaimed(lost: Sequence[Test], new: Sequence[Test]) -> list[Test]:
 
 
 def _is_rewritten(test: Test, heir: Test, *, wholesale: bool) -> bool:
-    kept, titles = _share(test.words, heir.words), _likeness(test.title, heir.title)
-    if kept >= _RENAMED or (titles >= 0.75 and len(test.title & heir.title) > 1):
+    titles, in_both = _likeness(test.title, heir.title), len(test.title & heir.title)
+    if titles >= 0.75 and in_both > 1:
         return True
-    if wholesale and (kept >= _REWRITTEN or titles >= 0.5):
-        return True
-    in_place = test.file.removed.get(test.case.name_line, -1) == heir.file.added.get(heir.case.name_line)
-    has_a_sign = titles >= 0.5 or (heir.file is test.file and (in_place or heir.is_a_table))
-    # A rewritten test may be much shorter.
-    return has_a_sign and max(kept, titles * _share(heir.words, test.words)) >= _REWRITTEN
+    is_beside = heir.file is test.file
+    signs = (
+        wholesale,
+        titles >= 0.5,
+        is_beside
+        and test.file.removed.get(test.case.name_line, -1) == heir.file.added.get(heir.case.name_line),
+        (is_beside or in_both > 0) and heir.is_a_table,
+    )
+    # Under a like title, it may have become much shorter.
+    kept = max(_share(test.words, heir.words), titles * _share(heir.words, test.words))
+    return kept >= _NEEDED[min(sum(signs), 2)]
 
 
 @dataclass(frozen=True)
@@ -142,7 +148,7 @@ def _is_merged(test: Test, hosts: Sequence[Test], edit: _Edit) -> bool:
 
     def came_back(gained: frozenset[str], around: frozenset[str]) -> bool:
         shares = _share(peculiar, in_its_file | gained), _share(test.words, in_its_file | around)
-        return bool(peculiar) and min(shares) >= _RENAMED
+        return bool(peculiar) and min(shares) >= _NEEDED[0]
 
     return came_back(in_its_file, in_its_file) or any(came_back(host.gained, host.words) for host in hosts)
 

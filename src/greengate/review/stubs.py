@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import islice
 
 from greengate.globs import is_under, parent
 from greengate.model import Finding
 from greengate.review.diff import Diff, read
 from greengate.review.languages import is_test
 from greengate.review.markers import Hit, Marker, added_markers
+from greengate.review.source import Source
 
 _UNWRITTEN = r"(?i:not[ _](?:yet[ _])?implemented|unimplemented|implement me|(?-i:\bTODO\b)|(?<=[\"'`])todo(?=[\"'`:]))"
 _FAILS = (
@@ -60,20 +62,21 @@ def _is_abstract(hit: Hit) -> bool:
     return bool(outer and re.search(_ABSTRACT_TYPE, source.line(outer[0])))
 
 
-def _is_inherited(hit: Hit, diff: Diff) -> bool:
-    """A class that others extend may leave a method to them without saying so."""
+def _owner(hit: Hit) -> str | None:
     owners = (re.search(r"\bclass (\w+)", hit.source.line(line)) for line in hit.source.enclosing(hit.line))
-    owner = next(filter(None, owners), None)
-    if owner is None:
-        return False
-    extends = rf"\bclass \w++[^\n]{{0,200}}\b{owner[1]}\b"
-    folder, suffix = parent(hit.file.path), hit.file.path.rpartition(".")[2]
+    return next((owner[1] for owner in owners if owner), None)
+
+
+def _extended(sources: Iterable[Source]) -> set[str]:
+    """The names that follow a class's own, where it is declared."""
+    heads = (head for source in sources for head in re.findall(r"\bclass \w++([^\n]{0,200}+)", source.text))
+    return {name for head in heads for name in re.findall(r"\w+", head)}
+
+
+def _neighbours(diff: Diff, folder: str, suffix: str) -> Iterator[Source]:
     candidate = diff.change.candidate
     near = (path for path in candidate.paths if path.endswith(suffix) and is_under(path, folder))
-    sources = chain(
-        (file.new for file in diff.written), (read(candidate, p) for p in islice(near, _NEIGHBOURS))
-    )
-    return any(owner[1] in source.text and re.search(extends, source.text) for source in sources)
+    return (read(candidate, path) for path in islice(near, _NEIGHBOURS))
 
 
 MARKERS = (
@@ -101,7 +104,12 @@ MARKERS = (
 
 def stubs(diff: Diff) -> Iterator[Finding]:
     by_line = {(hit.file, hit.line): hit for hit in reversed(added_markers(diff, MARKERS, loosely=True))}
+    in_the_change = cache(lambda: _extended(file.new for file in diff.written))
+    nearby = cache(lambda folder, suffix: _extended(_neighbours(diff, folder, suffix)))
     for hit in by_line.values():
-        # `todo!()` and its like say outright that they are unfinished.
-        if "todo" in (hit.name + hit.after).lower() or not _is_inherited(hit, diff):
+        # `todo!()` and its like say outright that they are unfinished. Otherwise a class that others extend
+        # may leave a method to them without saying so.
+        owner = None if "todo" in (hit.name + hit.after).lower() else _owner(hit)
+        place = parent(hit.file.path), hit.file.path.rpartition(".")[2]
+        if not (owner and (owner in in_the_change() or owner in nearby(*place))):
             yield hit.report("stub", f"This code is not written yet: `{hit.name}`.")

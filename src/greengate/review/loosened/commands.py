@@ -23,6 +23,7 @@ _CHECKS = {
 }
 _CHORES = r"rm|mv|cp|mkdir|rmdir|grep|kill|pkill|cat|ls|find|echo|git|docker|chmod|cd|test|which|command|curl"
 _SIDE_STEPS = r"(?i)upload|download|codecov|coveralls|cache|comment|notif|deploy|publish|label|clean|install"
+_STEP_KEYS = r"\b(?:run|script|command|step|uses|stage|extends|task|trigger|bash|pwsh|runs-on)s?:"
 #: Characters of a step or job that are searched for a check.
 _LONGEST_STEP = 5000
 _LIMIT = r"--(?:(cov-fail-under|fail-under(?:-lines)?)|max-warnings)[= ](\d+)"
@@ -70,7 +71,8 @@ def _is_on_a_check(hit: Hit) -> bool:
     commands = " ".join(line for line in step.split("\n") if not re.match(r"[\s-]*(?:name|if):|\s*#", line))
     runs = bool(re.search(r"\b(?:run|script|command)s?:", step)) and bool(_checks_in(commands))
     is_aside = re.search(_SIDE_STEPS, step) or re.search(rf"\brun: [\"']?(?:sudo )?(?:{_CHORES}|gh) ", step)
-    return indentation(hit.match.string) > 0 and (runs or not is_aside)
+    is_a_step = indentation(hit.match.string) > 0 and re.search(_STEP_KEYS, step) is not None
+    return is_a_step and (runs or not is_aside)
 
 
 _AFTER_A_COMMAND = Marker(

@@ -168,7 +168,9 @@ def loosened_settings(diff: Diff) -> Iterator[Finding]:
         for (name, how), values in changes.items():
             listed = ", ".join(f"`{value}`" for value in list(dict.fromkeys(values))[:5])
             message = f"`{name}` {how.replace('{}', listed)}, which {effect(section.kinds)}."
-            line = section.file.line_with(*([values[0], name] if how.startswith("now") else [name]))
+            line = section.file.line_with(
+                *([values[0], name] if how.startswith("now") else [name, values[0]])
+            )
             yield finding("loosened-check", message, section.file.path, line)
 
 
