@@ -192,6 +192,29 @@ def test_a_check_that_the_machine_cannot_run_is_told_once_and_stays_off_until_a_
     assert "c.py:1" in agent.write({"c.py": "import os\n"}).stop()
 
 
+def test_a_database_that_is_down_goes_to_the_user(repo):
+    repo.commit(
+        {
+            **TESTED,
+            "test_app.py": "def test_db():\n    raise ConnectionRefusedError(111, 'Connection refused')\n",
+        }
+    )
+    agent = Agent(repo, answer=True)
+    assert agent.write({"conftest.py": "A = 1\n"}).stop() is None
+    assert (agent.user.shown[0], agent.user.heard("Not verified by pytest")) == ("? unverified", 1)
+
+
+def test_static_checks_run_side_by_side_and_tests_one_at_a_time(repo):
+    meet = "touch ../{}; until [ -e ../{} ]; do sleep 0.02; done"
+    alone = "mkdir ../busy && sleep 0.1 && rmdir ../busy"
+    checks = [own_check(meet.format(*pair), pair[0]) for pair in ("ab", "ba")]
+    checks += [own_check(alone, name, "test") for name in "cd"]
+    agent = configured(repo, "jobs = 2\ntimeout = 20\n" + "".join(checks), {}, answer=True)
+    assert agent.write({"new.py": ""}).stop() is None
+    assert (agent.user.shown[0], agent.user.told) == ("✓ green", [])
+    assert (repo.scratch / "a").exists()
+
+
 def test_a_timeout_goes_to_the_user(repo):
     agent = configured(repo, "timeout = 0.2\n")
     repo.shim("ruff", "sleep 30")

@@ -1,4 +1,4 @@
-"""The hooks, on the JSON that Claude Code's documentation gives. Claude Code itself is not run."""
+"""The hooks, on the JSON that Claude Code's documentation gives. The suite does not run Claude Code itself."""
 
 import json
 import re

@@ -64,11 +64,18 @@ class Judge:
             cancellation=harness.cancellation,
         )
         verdict = pipeline.judge(request)
+        verdict = replace(verdict, checks=tuple(map(_unless_down, verdict.checks)))
         for check in verdict.checks:
             if check.environment and check.id not in outages:
                 repeated = replace(check, status=CheckStatus.UNAVAILABLE, seconds=0)
                 outages[check.id] = _Outage(repeated, time.time_ns(), profile)
         return verdict
+
+
+def _unless_down(check: CheckResult) -> CheckResult:
+    """A check whose service is down fails on the base too, but has verified nothing."""
+    is_down = check.environment and check.status is CheckStatus.KNOWN
+    return replace(check, status=CheckStatus.UNAVAILABLE) if is_down else check
 
 
 def joined(verdicts: Mapping[str, Verdict], folder: Path) -> Verdict:
