@@ -220,6 +220,13 @@ def test_other_runners_give_their_tools(commands, files):
     assert commands({**PYTHON, **files}) == {"mypy": "mypy app"}
 
 
+def test_a_line_of_tox_for_one_environment_does_not_hide_another_environments(commands):
+    tox = (
+        "[testenv]\ncommands =\n  mypy: mypy b.py\n[testenv:typing-{ty,mypy}]\ncommands =\n  mypy: mypy app\n"
+    )
+    assert sorted(commands({**PYTHON, "tox.ini": tox}).values()) == ["mypy app", "mypy b.py"]
+
+
 def test_a_task_may_run_another_ecosystems_tool(commands):
     assert commands(package(lint="ruff check tools")) == {"ruff": "ruff check --no-fix tools"}
 

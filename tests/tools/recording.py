@@ -37,7 +37,9 @@ def run(tool, sample, scratch, narrow=tuple):
         re.sub(r"\{(report|cache|check)\}", lambda m: str(filled[m[1]]), word)
         for word in with_flags(tool, narrow(own))
     ]
-    env = os.environ | {name: value.replace("{scratch}", str(scratch)) for name, value in tool.env.items()}
+    env = os.environ | {
+        name: re.sub("{scratch}|{cache}", str(scratch), value) for name, value in tool.env.items()
+    }
     done = subprocess.run(
         argv, cwd=root, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False
     )

@@ -337,6 +337,11 @@ SAMPLES = {
         "syntax": GO_CASES["syntax"],
         "trouble": {"$": "-l absent"},
     },
+    "staticcheck": {
+        **{case: GO_CASES[case] for case in ("clean", "broken", "unresolved", "missing")},
+        "red": {**GO, "a/a.go": "package a\n\nfunc f() {}\n"},
+        "trouble": {**GO, "staticcheck.conf": "nonsense"},
+    },
     "golangci-lint": {
         "clean": GO,
         "red": GO_VETTED,

@@ -104,4 +104,9 @@ def asks_to_write(setting: str) -> bool:
 
 
 def asks_about_itself(words: Sequence[str]) -> bool:
-    return not set(_ASKING.split()).isdisjoint(words) or list(words[1:]) in (["version"], ["-v"], ["-V"])
+    return not set(_ASKING.split()).isdisjoint(words) or list(words[1:]) in (
+        ["version"],
+        ["-version"],
+        ["-v"],
+        ["-V"],
+    )

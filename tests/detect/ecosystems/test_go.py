@@ -40,3 +40,11 @@ def test_only_requirements_are_declared():
     one = declared("go.mod", "module a\ngo 1.21\nrequire b v1 // indirect\n")
     assert one == declared("go.mod", "module a\ngo 1.22\nrequire (\n\tb v1\n)\n")
     assert one != declared("go.mod", "module a\nrequire b v2\n")
+
+
+def test_staticcheck_counts_where_it_is_run_or_configured(commands):
+    module = {"go.mod": "module m\n", "a.go": ""}
+    action = {".github/workflows/ci.yml": "jobs: {a: {steps: [{uses: dominikh/staticcheck-action@v1}]}}"}
+    assert "staticcheck" not in commands(module)
+    for evidence in (action, {"staticcheck.conf": ""}):
+        assert commands(module | evidence)["staticcheck"] == "staticcheck ./..."

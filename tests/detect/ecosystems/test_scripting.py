@@ -122,3 +122,10 @@ def test_clearing_a_tools_cache_is_no_check(commands):
         "phpstan": "phpstan analyse",
         "psalm": "psalm",
     }
+
+
+def test_php_cs_fixers_settings_count_only_if_something_installs_or_runs_it(commands):
+    files = {"composer.json": {}, ".php-cs-fixer.php": ""}
+    assert commands(files) == {}
+    tools = {"tools/composer.json": {"require": {"friendsofphp/php-cs-fixer": "^3"}}}
+    assert commands(files | tools) == {"php-cs-fixer": "php-cs-fixer fix --dry-run"}

@@ -17,7 +17,7 @@ from support import MemoryFiles
 
 NOISE = ["npm warn config production\n", "Downloading: 10%\r", "[WARN] {slow}\n", "<frozen os>\n", "\udcff\n"]
 #: They print one event a line, and have no last one to say that all were printed.
-STREAMS = ("go_test", "stylua")
+STREAMS = ("go_test", "staticcheck", "stylua")
 
 
 def recorded_runs():

@@ -59,6 +59,7 @@ def detect(survey: Survey, dir: str) -> Found | None:
         *folder.checks("go-build", manifest, revise=lambda _: None),
         *folder.checks("go-vet", manifest, revise=_whole),
         *folder.checks("golangci-lint", linted),
+        *folder.checks("staticcheck", survey.nearest(dir, "staticcheck.conf")),
         *_gofmt(folder),
         *(folder.checks("go-test", manifest, revise=_whole) if tested else ()),
     ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -69,7 +70,7 @@ def detect(survey: Survey, dir: str) -> Found | None:
         *(
             check
             for tool, names in _SETTINGS.items()
-            for check in folder.checks(tool, folder.first(*names), revise=_judging)
+            for check in folder.checks(tool, _in_use(folder, tool, folder.first(*names)), revise=_judging)
         ),
         *folder.checks(
             "pint", folder.first("pint.json") or (manifest if "laravel/pint" in required else None)
@@ -85,6 +86,19 @@ def detect(survey: Survey, dir: str) -> Found | None:
     return Found(
         project, tuple(check for check in checks if check.tool or "artisan" not in _script(composer, check))
     )
+
+
+def _in_use(folder: Folder, tool: str, settings: str | None) -> str | None:
+    """PHP CS Fixer's settings are often there only for a maintainer's own copy of it."""
+    if tool != "php-cs-fixer" or not settings or not folder.first("composer.json"):
+        return settings
+    survey = folder.survey
+    installers = [
+        *survey.under(".", "composer.json", "phive.xml", "phars.xml"),
+        *survey.under(".github/workflows"),
+    ]
+    named = any(re.search(r"(?i)cs.?fixer|coding.standard", survey.text(path)) for path in installers)
+    return settings if named or folder.mentions("cs-fixer") else None
 
 
 def _judging(argv: Argv) -> Argv | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect.manifest import Table
-from greengate.detect.script import Origin, Script, inline
+from greengate.detect.script import Origin, Script, inline, kind_of
 from greengate.detect.shell import UNKNOWN, Command
 from greengate.detect.sources.options import read_options
 from greengate.detect.survey import Survey, remembered
@@ -26,7 +26,7 @@ _TOX_VALUES = {
 
 @remembered
 def scripts(survey: Survey, folder: str) -> list[Script]:
-    return [script for read in (_tasks, _hatch, _tox, _nox) for script in read(survey, folder)]
+    return [script for read in (_tasks, _hatch, _tox_ini, _tox_toml, _nox) for script in read(survey, folder)]
 
 
 def follow(survey: Survey, command: Command) -> list[Script] | None:
@@ -96,17 +96,23 @@ def _hatch(survey: Survey, folder: str) -> Iterator[Script]:
                 yield Script(prefix + name, folder, path, Origin.MATRIX, tuple(lines))
 
 
-def _tox(survey: Survey, folder: str) -> Iterator[Script]:
+def _tox_ini(survey: Survey, folder: str) -> Iterator[Script]:
     path = globs.join(folder, "tox.ini")
     sections = survey.load(path)
     for section in (name for name in sections if name.partition(":")[0] == "testenv"):
         settings = sections.table(section)
-        lines = re.sub(r"\\\n", " ", settings.text("commands")).split("\n")
-        # A line may be for some environments only: `lint: flake8`.
-        lines = [re.sub(r"^[\w!,{}-]++: ", "", line) for line in lines if line]
-        moved = settings.text("changedir") or settings.text("change_dir") or "."
-        steps = tuple(f"cd {_filled(moved)}\n{_filled(line)}" for line in lines)
-        yield Script(section.partition(":")[2] or "test", folder, path, Origin.MATRIX, steps)
+        moved = _filled(settings.text("changedir") or settings.text("change_dir") or ".")
+        named: dict[str, list[str]] = {}
+        for line in filter(None, settings.text("commands").replace("\\\n", " ").split("\n")):
+            # A line may be for some environments only, and is then named for them: `lint: flake8`.
+            only = re.match(r"([\w!,.{}-]++): ", line)
+            own = only and "!" not in only[1] and kind_of(only[1]) and only[1]
+            step = f"cd {moved}\n{_filled(line[only.end() :] if only else line)}"
+            named.setdefault(own or section.partition(":")[2] or "test", []).append(step)
+        yield from (Script(name, folder, path, Origin.MATRIX, tuple(steps)) for name, steps in named.items())
+
+
+def _tox_toml(survey: Survey, folder: str) -> Iterator[Script]:
     for file, keys in (("tox.toml", ()), ("pyproject.toml", ("tool", "tox"))):
         path = globs.join(folder, file)
         tox = survey.load(path).lenient().table(*keys)

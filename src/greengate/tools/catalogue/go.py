@@ -1,4 +1,4 @@
-"""Go's own commands, and golangci-lint."""
+"""Go's own commands, golangci-lint and Staticcheck."""
 
 from __future__ import annotations
 
@@ -95,6 +95,26 @@ GOLANGCI_LINT = Tool(
     verified="2.12.2",
 )
 
+STATICCHECK = Tool(
+    name="staticcheck",
+    kind=Kind.LINT,
+    command=("staticcheck",),
+    parser="staticcheck",
+    defaults=("./...",),
+    flags=("-f=json",),
+    env={**GO_BUILD.env, "STATICCHECK_CACHE": "{cache}/staticcheck"},
+    valued=words("-checks -f -fail -go -tags"),
+    switches=words("-tests"),
+    dropped=words("-f -show-ignored -matrix -merge"),
+    sources=GO_BUILD.sources,
+    configs=(*GO_BUILD.configs, "staticcheck.conf"),
+    closed=False,
+    version=("-version",),
+    needs_dependencies=True,
+    install="see https://staticcheck.dev/docs/getting-started/",
+    verified="2026.1",
+)
+
 GO_TEST = replace(
     GO_BUILD,
     name="go-test",
@@ -114,4 +134,4 @@ GO_TEST = replace(
     select=narrowing("go", "select"),
 )
 
-TOOLS = (GO_BUILD, GO_VET, GOFMT, GOLANGCI_LINT, GO_TEST)
+TOOLS = (GO_BUILD, GO_VET, GOFMT, GOLANGCI_LINT, STATICCHECK, GO_TEST)
