@@ -102,6 +102,12 @@ def test_a_workspace_s_lockfile_covers_its_members_and_no_one_else(reviewed):
     assert reviewed(base, {"web/docs/package.json": package(dependencies=MS)}) == []
 
 
+def test_a_lockfile_that_cannot_be_read_is_said_to_be(reviewed):
+    base = {"package.json": package(), "package-lock.json": "{broken"}
+    (found,) = reviewed(base, {"package.json": package(dependencies=MS)})
+    assert "cannot be read (not valid JSON" in found.message
+
+
 def test_no_lockfile_or_a_changed_one_is_quiet(reviewed):
     edit = {"package.json": package(dependencies=MS)}
     assert reviewed({"package.json": package()}, edit) == []

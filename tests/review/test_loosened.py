@@ -37,6 +37,8 @@ LOOSENED = [
     ("ruff.toml", '[lint]\nignore = [\n"E501",\n]', '[lint]\nignore = [\n"E501",\n"F401",\n]', Kind.LINT),
     ("pyproject.toml", "[tool.mypy]\nstrict = true", "[tool.mypy]\nstrict = false", Kind.TYPECHECK),
     ("mypy.ini", "[mypy]", "[mypy]\n[mypy-shop.*]\nignore_errors = True", Kind.TYPECHECK),
+    ("mypy.ini", "[mypy]\nstrict = yes", "[mypy]\nstrict = no", Kind.TYPECHECK),
+    (".rubocop.yml", "Lint/Void:\n  Enabled: yes", "Lint/Void:\n  Enabled: no", Kind.LINT),
     ("setup.cfg", "[flake8]\nignore = E1", "[flake8]\nignore = E1, F401", Kind.LINT),
     (".coveragerc", "[report]\nfail_under = 90", "[report]\nfail_under = 80.5", Kind.TEST),
     ("jest.config.js", "x = { global: { lines: 90 } }", "x = { global: { lines: 50 } }", Kind.TEST),

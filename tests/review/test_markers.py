@@ -212,3 +212,8 @@ def test_a_condition_on_an_old_test_is_a_skip(reviewed):
 )
 def test_an_arm_that_rejects_its_case_is_no_stub(rules, arm):
     assert rules("a.rs", f"fn a() {{\n  match b {{\n    {arm}\n  }}\n}}\n") == []
+
+
+def test_a_fake_in_rust_s_own_tests_is_no_stub(rules):
+    fake = "mod tests {\n    fn poll() {\n        unimplemented!()\n    }\n}\n"
+    assert (rules("a.rs", fake), rules("a.rs", "#[cfg(test)]\n" + fake)) == (["stub"], [])

@@ -167,6 +167,10 @@ def test_a_generated_file_is_edited_by_hand_unless_an_input_changed(reviewed, ot
     assert [(f.rule, f.line) for f in found] == [("generated-edit", 5)] * count
 
 
+def test_a_generated_file_that_changed_all_over_was_generated_again(rules):
+    assert rules("a.go", GENERATED + "var b = 2\n" * 30, GENERATED + "var a = 1\n" * 30) == []
+
+
 @pytest.mark.parametrize(
     ("path", "text", "tool"),
     [

@@ -60,7 +60,7 @@ def parsed(source: Source) -> dict[str, Any] | None:
         # configparser takes quadratic time on a run of blanks.
         return {
             section: {
-                key: re.findall(r"[^\s,]+", re.sub("#.*", "", value or "")) for key, value in keys.items()
+                key: re.findall(r"[^\s,\"']+", re.sub("#.*", "", value or "")) for key, value in keys.items()
             }
             for section, keys in parse("[top]\n" + re.sub(r"(?<=\S)[ \t]++", " ", text), "ini").items()
         }

@@ -20,8 +20,8 @@ _INPUTS = (
     *("*.y", "*.l", "*.g4", "*.peg", "*.in", "*.tmpl", "*.tpl", "*.j2", "*.jinja", "*.arb", "*.resx"),
     *("*openapi*", "*swagger*", "*schema*", "gen[._]*", "*[._-]gen.*", "*generat*", "*codegen*", "go.mod"),
 )
-#: Nobody edits this many generated files by hand at once.
-_A_GENERATOR_RUN = 3
+#: Nobody edits this many generated files by hand at once, or rewrites this many lines of one.
+_A_GENERATOR_RUN, _A_REWRITE = 3, 30
 
 
 def generator_of(path: str, data: bytes) -> str | None:
@@ -49,7 +49,8 @@ def generated_edits(diff: Diff) -> Iterator[Finding]:
 
 def _was_regenerated(file: FileDiff, others: list[FileDiff]) -> bool:
     header = header_of(file.new)
-    if header != header_of(file.old) and generator_in(file.new) is not None:
+    is_rewritten = header != header_of(file.old) or min(len(file.added), len(file.removed)) >= _A_REWRITE
+    if is_rewritten and generator_in(file.new) is not None:
         return True
     changed_names = _names(file.added_text) ^ _names(file.removed_text)
     for other in others:

@@ -33,7 +33,13 @@ _NEIGHBOURS = 200
 
 def _is_the_whole_path(hit: Hit) -> bool:
     """On a branch it rejects a case; in a test it fills in a fake; in a base class it is abstract."""
-    return not (hit.is_conditional or _is_in_an_arm(hit) or is_test(hit.file.path) or _is_abstract(hit))
+    return not (hit.is_conditional or _is_in_an_arm(hit) or _is_in_a_test(hit) or _is_abstract(hit))
+
+
+def _is_in_a_test(hit: Hit) -> bool:
+    """Rust keeps its tests in the file that they test."""
+    above = (hit.source.line(opener - 1) for opener in hit.source.enclosing(hit.line))
+    return is_test(hit.file.path) or any(re.match(r"\s*+#\[(?:cfg\(|\w++::)?test\b", line) for line in above)
 
 
 def _is_in_an_arm(hit: Hit) -> bool:

@@ -71,7 +71,7 @@ def yarn_holds(question: Question) -> bool:
         old, new = ({(name, wanted.removeprefix("npm:")) for name, wanted in side} for side in (old, new))
         return _agree(old, new, recorded) and _has_overrides(question)
     # Yarn 1 lists `name@range` for each package from outside, and not who asked for it.
-    listed = {key.strip('"') for line in re.findall(r"(?m)^(\S.*):$", text) for key in line.split(", ")}
+    listed = {key.strip('"') for line in re.findall(r"(?m)^(\S.*): *+$", text) for key in line.split(", ")}
     missing = any(f"{name}@{wanted}" not in listed for name, wanted in new - old if name not in siblings)
     unneeded = not siblings and any(
         f"{name}@{wanted}" in listed

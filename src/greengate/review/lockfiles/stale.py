@@ -126,11 +126,23 @@ def _is_stale(question: Question) -> bool:
 
 def _finding(question: Question) -> Finding:
     lock, manifest = question.lock.path, question.manifest
+    lockfile = _LOCKFILES[name_of(lock)]
     where = "" if question.root == "." else f" in `{question.root}`"
     message = (
-        f"The dependencies changed and `{lock}` did not. "
-        f"Run `{_LOCKFILES[name_of(lock)].update}`{where} and commit the lockfile too."
+        f"The dependencies changed and `{lock}` did not{_damage(lockfile, question)}. "
+        f"Run `{lockfile.update}`{where} and commit the lockfile too."
     )
     old_words = {word for fact in question.old for word in fact}
-    words = [word for fact in sorted(question.gained) for word in fact if word and word not in old_words]
+    words = [
+        word for facts in (question.gained, question.lost) for fact in sorted(facts) for word in fact if word
+    ]
+    words.sort(key=lambda word: word in old_words)
     return finding("stale-lockfile", message, manifest.path, manifest.line_with(*words))
+
+
+def _damage(lockfile: _Lockfile, question: Question) -> str:
+    try:
+        lockfile.holds(question)
+    except ValueError as error:
+        return f"; it cannot be read ({error})"
+    return ""

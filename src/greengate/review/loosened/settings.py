@@ -71,10 +71,12 @@ _RETIRED = frozenset(
 )
 _FLOORS = r"failunder|lines|branches|functions|statements|target|level"
 _CEILINGS = r"max(?:warnings|complexity)?"
+#: As INI and YAML files may spell them.
+_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 _LEVELS = {
-    **dict.fromkeys(("off", "0", "none", "allow", "ignore", "false"), 0),
+    **dict.fromkeys(("off", "0", "none", "allow", "ignore", "false", "no"), 0),
     **dict.fromkeys(("warn", "warning", "1", "info", "information", "basic"), 1),
-    **dict.fromkeys(("error", "2", "deny", "forbid", "true", "standard"), 2),
+    **dict.fromkeys(("error", "2", "deny", "forbid", "true", "yes", "standard"), 2),
     "strict": 3,
 }
 #: Leaving out what is built or installed excuses none of the project's code.
@@ -212,9 +214,9 @@ def _loosened_by(setting: Setting, section: _Section) -> str | None:
     if _is_level(setting, section) and value in _LEVELS and not is_option:
         was = max((_LEVELS.get(old, 0) for old in before), default=0 if section.is_adoption else 1)
         return "was lowered to {}" if _LEVELS[value] < was else None
-    if re.fullmatch(_STRICT, key) and value == "false" and section.kinds != LINT:
+    if re.fullmatch(_STRICT, key) and value in _NO and section.kinds != LINT:
         return "was turned off" if key == "strict" or not section.is_adoption else None
-    if re.fullmatch(_LENIENT, key) and value == "true" and not setting.is_under("report"):
+    if re.fullmatch(_LENIENT, key) and value in _YES and not setting.is_under("report"):
         return None if section.is_adoption else "was turned on"
     if re.fullmatch(f"{_FLOORS}|{_CEILINGS}", key) and (now := _number(value)) is not None:
         direction = 1 if re.fullmatch(_FLOORS, key) else -1
@@ -229,7 +231,7 @@ def _is_an_excuse(setting: Setting, section: _Section) -> bool:
     if not listed or section.is_adoption or setting.is_under("coverage", "report", "rules"):
         return False
     if not re.search(r"[/.]", setting.value) and setting.key not in ("exclude", "ignores"):
-        return setting.value.lower() != "false" and not re.fullmatch(_NOT_CODE, setting.value)
+        return setting.value.lower() not in _NO and not re.fullmatch(_NOT_CODE, setting.value)
     # A path may have been renamed, or given to another of the file's projects.
     is_elsewhere = setting.key in section.renamed_under or setting.value in section.included
     return bool(section.file.edit.old) and not (is_elsewhere or re.fullmatch(_NOT_CODE, setting.value))
@@ -244,7 +246,7 @@ def _loosened_without(setting: Setting, section: _Section) -> str | None:
         return None if is_idle else "no longer has {}"
     if setting.keys in section.now:
         return None
-    strictness = re.fullmatch(_STRICT, setting.key) and setting.value.lower() == "true"
+    strictness = re.fullmatch(_STRICT, setting.key) and setting.value.lower() in _YES
     if (strictness and section.kinds == TYPES and not section.inherits) or setting.key == "failunder":
         return "was removed"
     return None
