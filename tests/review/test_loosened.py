@@ -89,6 +89,7 @@ QUIET = [
     ("Cargo.toml", "[package]", '[package]\n[lints.clippy]\nall = "warn"\nlet_and_return = "allow"'),
     (CI, "a:\n  - run: git push\n", "a:\n  - run: git push\n    continue-on-error: true"),
     (".octocov.yml", "", "comment:\n  if: false\nreport:\n  if: false"),
+    ("ruff.toml", '[per-file-ignores]\n"a/*" = ["E741"]', '[per-file-ignores]\n"b/*" = ["E741"]'),
     (CI, UPLOAD, UPLOAD + "        continue-on-error: true"),
     (CI, STEP, STEP + "        # continue-on-error: true"),
     ("clean.sh", "", "rm -r build test || true\ngrep lint log || true\n# pytest || true"),

@@ -52,6 +52,7 @@ _EXCUSES = (
     r"(?:extend)?(?:ignore|exclude|perfileignores)|disabled?(?:rules|errorcode)?|ignore(?:s|patterns|errors)"
     r"|excludepaths|testpathignorepatterns"
 )
+_PER_FILE = ("perfileignores", "extendperfileignores")
 _DEMANDS = r"(?:extend)?select|enable(?:errorcode)?|optinrules"
 _PRESETS = r"extends?|strict|default|enableall|typecheckingmode"
 #: Linters that golangci-lint has dropped, or merged into others.
@@ -114,6 +115,11 @@ class _Section:
         """The keys that lost a value which is now nowhere."""
         kept = {each.value for each in self.new}
         return {each.key for each in self.lost if each.value not in kept}
+
+    @cached_property
+    def excused_under_old_paths(self) -> set[str]:
+        """The rules that were ignored for a path which is no longer named."""
+        return {each.value for each in self.lost if each.is_under(*_PER_FILE) and each.keys not in self.now}
 
     @cached_property
     def included(self) -> set[str]:
@@ -227,8 +233,10 @@ def _loosened_by(setting: Setting, section: _Section) -> str | None:
 
 def _is_an_excuse(setting: Setting, section: _Section) -> bool:
     """Whether it takes a rule, or some of the project's code, out of the checker's sight."""
-    listed = re.fullmatch(_EXCUSES, setting.key) or setting.is_under("perfileignores", "extendperfileignores")
+    listed = re.fullmatch(_EXCUSES, setting.key) or setting.is_under(*_PER_FILE)
     if not listed or section.is_adoption or setting.is_under("coverage", "report", "rules"):
+        return False
+    if setting.is_under(*_PER_FILE) and setting.value in section.excused_under_old_paths:
         return False
     if not re.search(r"[/.]", setting.value) and setting.key not in ("exclude", "ignores"):
         return setting.value.lower() not in _NO and not re.fullmatch(_NOT_CODE, setting.value)
