@@ -6,6 +6,9 @@ import shutil
 import pytest
 
 from projects import GREP, RUFF
+from support import BINS
+
+SEARCH_PATH = os.pathsep.join([*map(str, BINS), os.environ["PATH"]])
 
 
 def assert_usual_verdicts(repo, *argv):
@@ -40,6 +43,16 @@ def test_git_settings(repo, name):
 def test_sha256(repo):
     shutil.rmtree(repo.root / ".git")
     repo.git("init", "-q", "--object-format=sha256")
+    repo.commit(GREP)
+    assert_usual_verdicts(repo)
+
+
+def test_reftable(repo):
+    """S6."""
+    shutil.rmtree(repo.root / ".git")
+    if repo.sh("git", "init", "-q", "--ref-format=reftable", check=False).returncode:
+        pytest.skip("reftable needs git 2.45")
+    repo.git("config", "--global", "init.defaultRefFormat", "reftable")
     repo.commit(GREP)
     assert_usual_verdicts(repo)
 
@@ -135,6 +148,22 @@ def test_a_filtered_file_reaches_the_mirror_as_the_work_tree_has_it(repo):
     repo.write({"new.txt": "fine\n"})
     assert repo.run().places("known") == [("big.txt", 1), ("old.txt", 1)]
     assert not (repo.scratch / "fetched").exists()
+
+
+@pytest.mark.skipif(not shutil.which("git-lfs", path=SEARCH_PATH), reason="git-lfs is not installed")
+def test_lfs_files(repo):
+    repo.git("lfs", "install", "--skip-repo")
+    repo.git("lfs", "track", "big*.txt")
+    repo.commit({**GREP, "big.txt": "BAD big\n"})
+    assert repo.git("show", "HEAD:big.txt").startswith("version https://git-lfs")
+    repo.write({"new.txt": "fine\n"})
+    assert repo.run().places("known") == [("big.txt", 1), ("old.txt", 1)]
+    repo.write({"big-2.txt": "BAD too\n"})
+    assert repo.run().places() == [("big-2.txt", 1)]
+    repo.write({"big-2.txt": None, "big.txt": "BAD big\nfine\n"})
+    assert repo.run("--no-cache").places("known") == [("big.txt", 1), ("old.txt", 1)]
+    shutil.rmtree(repo.root / ".git/lfs/objects")
+    assert repo.run("--no-cache").places("undecided") == [("big.txt", 1), ("old.txt", 1)]
 
 
 @pytest.mark.parametrize("name", ["a b.py", "-a.py", "a\nb.py", "é.py", "@a.py", ":(x).py", "a\\b.py"])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import replace
 
+from greengate import globs
 from greengate.baseline import source
 from greengate.baseline.lines import LineMap
 from greengate.baseline.match import match
@@ -99,7 +100,7 @@ class _BlindSpots:
             return f"the base could not be checked: {base.opaque or base.reading.trouble}\n{own}"
         if base.reading.stopped:
             return f"the base's run stopped early ({base.reading.stopped}). {own}"
-        if finding.path in self._unread:
+        if finding.path and not self._unread.isdisjoint(globs.ancestors(finding.path)):
             return f"the base's {finding.path} could not be read. {own}"
         if base.doubt and (finding.path, finding.test) in self._failing:
             return f"the base fails too, but cannot be trusted: {base.doubt}. {RECORD_A_BASELINE}"

@@ -1,23 +1,19 @@
-"""One check on one tree: its stored results, and running it there."""
+"""What one check says of one tree: recalled where it can be, and else found out and stored."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
-from greengate import globs, system
-from greengate.baseline.bench import Bench
+from greengate import globs
+from greengate.baseline.footing import Footing
 from greengate.model import Finding, Kind
-from greengate.repo.tree import Tree
-from greengate.run import fingerprint, narrow, neighbours
-from greengate.run.bind import Binding
+from greengate.run import fingerprint, narrow
 from greengate.run.ignored import IgnoredInput
 from greengate.run.outcome import Outcome, merged
-from greengate.run.reach import Reach
-from greengate.run.site import Site
-from greengate.store import cache, places
+from greengate.store import cache
 from greengate.tools.reading import Reading
 from greengate.tools.tool import Argv
 from greengate.values import frozen
@@ -38,26 +34,7 @@ def _file_results(key: str) -> Mapping[tuple[str, str], tuple[Finding, ...]]:
     return (cache.load("results", key, _FileResults) or _FileResults({})).findings
 
 
-@frozen
-class Prerequisite:
-    """A check that must run first wherever another does, and the git-ignored folders that it remakes."""
-
-    binding: Binding
-    outputs: tuple[str, ...] = ()
-
-
-@dataclass
-class Side:
-    bench: Bench
-    binding: Binding
-    reach: Reach
-    tree: Tree
-    #: The mirror to run in, where the work tree will not do.
-    slot: str
-    prerequisites: tuple[Prerequisite, ...] = ()
-    #: Git-ignored inputs that were made at this time or later are left out of the mirror.
-    without_inputs_since_ns: int | None = None
-
+class Side(Footing):
     @property
     def is_sealed(self) -> bool:
         """Whether its result depends on nothing but what its key holds, and so may stand as a verdict."""
@@ -66,11 +43,7 @@ class Side:
             return True
         static = self.binding.tool and check.kind not in (Kind.TEST, Kind.BUILD)
         unseen = self.binding.volatile or any(map(self.reach.may_read_in, self.bench.ignored.uncounted))
-        return bool(static and (check.per_file or not unseen) and not self._neighbours)
-
-    @cached_property
-    def _neighbours(self) -> list[str]:
-        return neighbours.named_for(self.binding, self.tree, self.bench.repository.root)
+        return bool(static and (check.per_file or not unseen) and not self.neighbours)
 
     @cached_property
     def ignored_inputs(self) -> list[IgnoredInput]:
@@ -124,11 +97,14 @@ class Side:
         check = self.binding.check
         if argv is None and narrow.takes_files(check):
             return self._run_on(list(filter(self.reach.is_covered, self.tree.paths)))
-        site, doubt = self._site
+        ready = self.ready
         self.bench.announce(check.id, "running" if self.slot == "candidate" else "running on the base")
-        outcome = self.bench.executor.execute(self.binding, argv or check.argv, site)
+        outcome = self.bench.executor.execute(self.binding, argv or check.argv, ready.site)
         return replace(
-            outcome, in_place=self.in_place, doubt=doubt or (None if check.per_file else outcome.doubt)
+            outcome,
+            reading=replace(outcome.reading, unread=(*outcome.reading.unread, *ready.lacking)),
+            in_place=self.in_place,
+            doubt=ready.doubt or (None if check.per_file else outcome.doubt),
         )
 
     def _run_on(self, files: Sequence[str]) -> Outcome:
@@ -170,70 +146,3 @@ class Side:
 
             self.bench.keep(save, unless_touched=self.reach if self.in_place else None)
         return merged([fresh, known])
-
-    @cached_property
-    def _unignored_litter(self) -> list[Mapping[str, str]]:
-        """The remedy for each path that the tool would leave where git sees it."""
-        tool, folder = self.binding.tool, self.binding.check.dir
-        written: dict[str, Mapping[str, str]] = {name: {} for name in self.binding.check.writes}
-        litter = {
-            globs.join(folder, name) + "/" * name.endswith("/"): remedy
-            for name, remedy in {**(tool.litter if tool else {}), **written}.items()
-            if globs.join(folder, name) not in self.tree.paths
-        }
-        ignored = self.bench.repository.ignored_among(list(litter)) if litter else set()
-        return [remedy for path, remedy in litter.items() if path not in ignored]
-
-    @cached_property
-    def in_place(self) -> bool:
-        return (
-            self.slot == "candidate"
-            and self.tree.id == self.bench.snapshot.tree
-            and all(self._unignored_litter)
-        )
-
-    @cached_property
-    def _site(self) -> tuple[Site, str | None]:
-        """Where it runs, and why that place cannot be trusted."""
-        if not self.in_place:
-            try:
-                return self._in_a_mirror()
-            except OSError as error:
-                raise places.unwritable(self.bench.repository.cache_dir, error) from None
-        tool = self.binding.tool
-        variables = {name: value for remedy in self._unignored_litter for name, value in remedy.items()}
-        if tool and tool.cold and self.bench.edited_within_a_second:
-            variables |= tool.cold
-        self.bench.ran_in_place.append(self.reach)
-        return replace(Site.in_place(self.bench.repository, self.tree), variables=variables), None
-
-    def _in_a_mirror(self) -> tuple[Site, str | None]:
-        from greengate.baseline import audit
-
-        bench = self.bench
-        mirror = bench.mirrors.mirror(self.slot, self.tree, self._wants)
-        site = bench.mirrors.site(mirror, self.binding)
-        bench.mirrors.link_beside(mirror, self._neighbours)
-        doubt = audit.leak(self.binding, site, bench.repository.root)
-        if lacking := next(filter(self.reach.reads, mirror.lacking), None):
-            doubt = doubt or f"the mirror could not be given {lacking}"
-        with mirror.lock:
-            for each in self.prerequisites:
-                first = each.binding.check
-                if first.id not in mirror.prepared:
-                    for folder in each.outputs:
-                        system.remove_tree(mirror.root / folder)
-                    bench.announce(self.binding.check.id, f"running {first.id} in a mirror")
-                    done = bench.executor.execute(
-                        each.binding, first.argv, bench.mirrors.site(mirror, each.binding)
-                    )
-                    mirror.prepared[first.id] = done.green
-                if each.outputs and not mirror.prepared[first.id]:
-                    doubt = doubt or f"{first.id} failed in the mirror"
-        return site, doubt
-
-    def _wants(self, each: IgnoredInput) -> bool:
-        since = self.without_inputs_since_ns
-        if since is not None and each.is_derived_since(since):
-            return False
-        return any(reach.reads(each.path) for reach in self.bench.reaches)

@@ -9,8 +9,9 @@ from functools import cached_property, partial
 from greengate import system
 from greengate.baseline.base import Base
 from greengate.baseline.bench import Bench
+from greengate.baseline.footing import Prerequisite
 from greengate.baseline.judge import Judged, Trial, result_for
-from greengate.baseline.side import Prerequisite, Side
+from greengate.baseline.side import Side
 from greengate.gate.agenda import Agenda, listed_in
 from greengate.gate.request import Request, Terms
 from greengate.gate.subject import Subject

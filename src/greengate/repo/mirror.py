@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import time
 from collections.abc import Sequence
@@ -97,9 +98,21 @@ def _copy_filtered_files(repository: Repository, tree: Tree, folder: Path, work_
             continue
         if work_tree.entries.get(path) == tree.entries[path]:
             shutil.copy2(repository.root / path, folder / path)
+        elif content := _in_lfs_store(repository, tree.read(path) or b""):
+            shutil.copyfile(content, folder / path)
         else:
             lacking.append(path)
     return lacking
+
+
+def _in_lfs_store(repository: Repository, pointer: bytes) -> Path | None:
+    """A version that was once checked out or staged is still there."""
+    match = re.fullmatch(rb"version \S+\noid sha256:((\w\w)(\w\w)\w{60})\nsize \d+\n", pointer)
+    if not match:
+        return None
+    whole, first, second = (part.decode() for part in match.groups())
+    content = repository.common_dir / "lfs/objects" / first / second / whole
+    return content if content.is_file() else None
 
 
 def _lay_out_submodules(
