@@ -1,5 +1,6 @@
 """The worst day. After each fault the repository is as it was, no child is left, and the next run is right."""
 
+import ctypes
 import json
 import os
 import random
@@ -198,6 +199,53 @@ def test_a_full_disk_gives_a_message_or_the_right_verdict(red, room):
     )
     assert red.state() == before
     assert_right(red)
+
+
+def as_a_plain_user():
+    """Root may write anywhere. What it starts after this may not."""
+    if os.geteuid() == 0:
+        drop_from_bounding_set, overrides = 24, (1, 2)
+        assert not any(ctypes.CDLL(None).prctl(drop_from_bounding_set, each, 0, 0, 0) for each in overrides)
+
+
+@pytest.mark.parametrize(
+    ("part", "code"),
+    [
+        *((part, 1) for part in ("cache/results", "cache/detection", "cache/memos", "cache/logs", "state")),
+        *((part, 2) for part in (".", "cache", "cache/repos/*/mirrors", "cache/repos/*/objects")),
+    ],
+)
+def test_a_read_only_cache_gives_the_right_verdict_or_a_message(red, part, code):
+    assert_right(red)
+    red.commit({"more.txt": "fine\n"})
+    red.write({"new.txt": "BAD\n"})
+    red.git("add", "-A")
+    red.write({"new.txt": "still fine\n"})
+    before = red.state()
+    (folder,) = red.scratch.glob(f"greengate/{part}")
+    red.sh("chmod", "-R", "a-w", folder)
+    done = subprocess.run(
+        ["greengate", "run", "--staged"],
+        cwd=red.root,
+        preexec_fn=as_a_plain_user,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode in ((1,) if code == 1 else (2, 3)), done.stderr
+    assert ("new.txt:1" in done.stdout) if code == 1 else ("GREENGATE_HOME" in done.stderr), done.stderr
+    assert red.state() == before
+    red.sh("chmod", "-R", "u+w", folder)
+    assert_right(red)
+
+
+def test_a_file_that_cannot_be_read_is_named_and_is_no_pass(repo):
+    repo.commit(GREP)
+    repo.write({"new.txt": "BAD\n"})
+    (repo.root / "new.txt").chmod(0)
+    done = subprocess.run(
+        ["greengate", "run"], cwd=repo.root, preexec_fn=as_a_plain_user, capture_output=True, text=True
+    )
+    assert (done.returncode, "new.txt" in done.stderr, "GREENGATE_HOME" in done.stderr) == (3, True, False)
 
 
 def test_all_that_is_stored_is_private(red):

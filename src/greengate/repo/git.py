@@ -37,6 +37,10 @@ _SETTINGS = (
     "gc.auto=0",
     "log.showSignature=false",
 )
+_CANNOT_WRITE = (
+    "No space left|File too large|quota exceeded|Read-only file|"
+    "unable to (write|create)|insufficient permission"
+)
 #: Makes a commit that depends on its tree alone.
 ANONYMOUS = {
     f"GIT_{role}_{key}": value
@@ -52,10 +56,10 @@ class GitError(CannotJudgeError):
             remedy = (
                 "This partial clone lacks files of the base. `git fetch --refetch --no-filter` brings them."
             )
-        if re.search(
-            r"No space left|File too large|quota exceeded|Read-only file|unable to (write|create)", said
-        ):
-            remedy = "Free some space for greengate's cache, or set GREENGATE_HOME to another folder."
+        if re.search(_CANNOT_WRITE, said):
+            remedy = (
+                "Free some space or mend the cache's permissions, or set GREENGATE_HOME to another folder."
+            )
         super().__init__(f"`git {command}` failed: {said or 'it gave no reason'}", remedy)
         self.said = said
 
