@@ -82,12 +82,12 @@ def launch(
 ) -> Finished:
     """Run a program to its end. Nothing that it started in its process group outlives it."""
     started = time.monotonic()
-    process = system.start_group(argv, cwd, env, stdin)
+    process, end_tree = system.start_tree(argv, cwd, env, stdin)
     reasons: list[str] = []
 
     def end(reason: str) -> None:
         reasons.append(reason)
-        system.end_group(process)
+        end_tree()
 
     def drain(stream: IO[bytes], into: bytearray) -> None:
         with stream:
@@ -113,7 +113,7 @@ def launch(
             process.wait()
     finally:
         timer.cancel()
-        system.end_group(process)
+        end_tree()
         process.wait()
         if process.stdin:
             process.stdin.close()

@@ -6,6 +6,7 @@ A link to the user's folder would not do: editable installs and workspace links 
 from __future__ import annotations
 
 import os
+import shlex
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,6 +14,7 @@ from pathlib import Path
 from greengate import globs, system
 from greengate.detect.environments import leaks
 from greengate.store import cache
+from greengate.system import launchers
 
 #: What tools write into, in place: a hard link would let that reach the user's copy.
 _CACHES = ("__pycache__", ".cache", ".vite*", ".tmp", ".tmp-*", "*.tsbuildinfo", ".lock", "install-state.gz")
@@ -88,18 +90,25 @@ def copy_link(source: Path, target: Path, moves: Mapping[Path, Path]) -> None:
 
 
 def _rewrite(entry: os.DirEntry[str], copy: str, moves: Mapping[Path, Path]) -> bool:
-    """Copy a text file with its paths moved, if it has any."""
+    """Copy a text file or a launcher with its paths moved, if it has any."""
     if entry.stat().st_size > _SCRIPT_SIZE_LIMIT:
         return False
     data = Path(entry.path).read_bytes()
-    text = os.fsdecode(data)
-    moved = text if b"\0" in data else leaks.retarget(text, moves)
-    if moved == text:
+    if b"\0" in data:
+        moved = launchers.relaunched(data, os.path.dirname(copy), lambda path: leaks.retarget(path, moves))
+    else:
+        moved = _moved_text(data.decode(errors="surrogateescape"), moves).encode(errors="surrogateescape")
+    if moved == data:
         return False
-    first, _, rest = moved.partition("\n")
-    too_odd = len(first) > _SHEBANG_LIMIT or first.count(" ") > text.partition("\n")[0].count(" ")
-    if first.startswith("#!") and too_odd and "python" in first.rpartition("/")[2]:
-        moved = f"#!/bin/sh\n'''exec' {system.quote([first[2:]])} \"$0\" \"$@\"\n' '''\n{rest}"
-    Path(copy).write_bytes(os.fsencode(moved))
+    Path(copy).write_bytes(moved)
     shutil.copymode(entry.path, copy)
     return True
+
+
+def _moved_text(text: str, moves: Mapping[Path, Path]) -> str:
+    moved = leaks.retarget(text, moves)
+    first, _, rest = moved.partition("\n")
+    too_odd = len(first) > _SHEBANG_LIMIT or first.count(" ") > text.partition("\n")[0].count(" ")
+    if moved != text and first.startswith("#!") and too_odd and "python" in first.rpartition("/")[2]:
+        return f"#!/bin/sh\n'''exec' {shlex.quote(first[2:])} \"$0\" \"$@\"\n' '''\n{rest}"
+    return moved

@@ -129,7 +129,7 @@ class Executor:
         """A tool's words as they would be from any root, with no secret."""
         for home, stand_in in site.moves.items():
             text = text.replace(str(stand_in), str(home)) if stand_in != site.root else text
-        text = text.replace(f"{site.root}{os.sep}", "").replace(str(site.root), ".")
+        text = leaks.from_root(text, site.root)
         return self.redact(text)[:MESSAGE_LIMIT]
 
     def _log(self, binding: Binding, output: Output, done: Finished) -> str | None:
@@ -146,8 +146,7 @@ class Executor:
 
 
 def _text(data: bytes) -> str:
-    # As file names are decoded, so that a printed path is found in the tree.
-    return strip_colours(data.decode(errors="surrogateescape")).replace("\r\n", "\n")
+    return strip_colours(system.decode_output(data)).replace("\r\n", "\n")
 
 
 def _ends(text: str) -> str:

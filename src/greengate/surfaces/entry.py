@@ -8,7 +8,7 @@ import os
 import signal
 import sys
 
-from greengate import secrets
+from greengate import secrets, system
 from greengate.errors import CancelledError, GreengateError
 from greengate.text import printable
 
@@ -20,7 +20,8 @@ _GIT_HOOKS = ("pre-commit", "pre-merge-commit", "pre-push")
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a pipe its code page, though git's shell, editors and CI systems read UTF-8.
+            stream.reconfigure(encoding="utf-8" if system.WINDOWS else None, errors="backslashreplace")
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.default_int_handler)

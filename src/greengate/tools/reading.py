@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import field, replace
 from importlib import import_module
 
+from greengate import system
 from greengate.model import Files, Finding
 from greengate.values import frozen
 
@@ -34,7 +35,9 @@ class Output:
     def locate(self, printed: str) -> str:
         """A printed path, from the repository's root. One outside the root stays absolute."""
         path = os.path.normpath(os.path.join(self.root, self.dir, printed))
-        return path.removeprefix(self.root + os.sep).replace(os.sep, "/")
+        prefix = self.root + os.sep
+        inside = system.folded(path).startswith(system.folded(prefix))
+        return (path[len(prefix) :] if inside else path).replace(os.sep, "/")
 
 
 @frozen

@@ -4,29 +4,52 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from greengate import globs
+from greengate import globs, system
 from greengate.detect.ecosystem import Placement
 from greengate.text import decode
 
+#: The ways to write a path: natively, with `/`, and as JSON and Python escape it.
+_SPELLINGS: tuple[Callable[[Path], str], ...] = (
+    str,
+    Path.as_posix,
+    lambda path: str(path).replace("\\", "\\\\"),
+)
 
-def pattern_for(*folders: Path) -> re.Pattern[str]:
-    """Matches these folders' paths, but not those of `project-2` or `/other/project` beside `/project`."""
-    spellings = {spelling for folder in folders for spelling in (str(folder), folder.as_posix())}
-    choices = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+
+def _pattern(spellings: Iterable[str]) -> re.Pattern[str]:
+    """Matches these paths, but not `/project-2` or `/other/project` for `/project`."""
+    choices = "|".join(map(re.escape, sorted(set(spellings), key=len, reverse=True)))
     # A path may follow a one-letter option, as in `-I/project/include`. `</project>` is a tag.
-    return re.compile(rf"(?:(?<![\w.-])(?!(?<=<)/\w+>)|(?<=-[A-Za-z]))(?:{choices})(?![\w-]|\.\w)")
+    pattern = rf"(?:(?<![\w.-])(?!(?<=<)/\w+>)|(?<=-[A-Za-z]))(?:{choices})(?![\w-]|\.\w)"
+    return re.compile(pattern, re.IGNORECASE if system.IGNORES_CASE else 0)
+
+
+def _spellings_in(text: str, folder: Path) -> list[str]:
+    folded = system.folded(text)
+    return [each for each in {spell(folder) for spell in _SPELLINGS} if system.folded(each) in folded]
 
 
 def names(text: str, folder: Path) -> bool:
-    spelt = str(folder) in text or folder.as_posix() in text
-    return spelt and pattern_for(folder).search(text) is not None
+    spellings = _spellings_in(text, folder)
+    return bool(spellings) and _pattern(spellings).search(text) is not None
 
 
 def retarget(text: str, moves: Mapping[Path, Path]) -> str:
-    return pattern_for(*moves).sub(lambda match: str(moves[Path(match[0])]), text)
+    """Each path of `moves` becomes its stand-in, spelt in the same way."""
+    new = {system.folded(spell(home)): spell(moves[home]) for home in moves for spell in reversed(_SPELLINGS)}
+    return _pattern(new).sub(lambda match: new.get(system.folded(match[0]), match[0]), text)
+
+
+def from_root(text: str, root: Path) -> str:
+    """The text with its paths under the root made relative."""
+    for spelling in _spellings_in(text, root):
+        pattern = rf"{re.escape(spelling)}(/|\\{{1,2}})?"
+        flags = re.IGNORECASE if system.IGNORES_CASE else 0
+        text = re.sub(pattern, lambda match: "" if match[1] else ".", text, flags=flags)
+    return text
 
 
 def variables_marker(variables: Mapping[str, str], prefixes: tuple[str, ...], root: Path) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from greengate import globs, process, system
 from greengate.detect.ecosystem import Environment, Placement
 from greengate.detect.environments import leaks, python_managers
+from greengate.system import launchers
 from greengate.text import decode
 
 INSTALLED = (".venv", "venv", "env", "__pypackages__")
@@ -60,11 +61,14 @@ def interpreter_of(program: Path) -> Path | None:
     try:
         with open(program, "rb") as script:
             first, second = script.readline(1024), script.readline(1024)
+            launcher = first + second + script.read(launchers.SIZE_LIMIT) if program.suffix == ".exe" else b""
     except OSError:
         return None
+    if started := launchers.interpreter_in(launcher):
+        return Path(os.path.normpath(program.parent / started))
     if first.startswith(b"#!/bin/sh") and second.startswith(b"'''exec' "):  # A path too long or odd for `#!`.
         return program.resolve().with_name("python")
-    named = Path(os.fsdecode(first[2:].split(b" -")[0].strip()))
+    named = Path(system.decode_output(first[2:].split(b" -")[0].strip()))
     return named if first.startswith(b"#!") and named.name.startswith(("python", "pypy")) else None
 
 
@@ -133,7 +137,7 @@ def _sites(prefix: Path) -> list[Path]:
 def _path_lines(site: Path) -> Iterator[str]:
     for path in site.glob("*.pth"):
         with suppress(OSError):
-            yield from filter(os.path.isabs, os.fsdecode(path.read_bytes()).splitlines())
+            yield from filter(os.path.isabs, system.decode_output(path.read_bytes()).splitlines())
 
 
 def _editable_naming(site: Path, root: Path) -> str | None:
@@ -141,7 +145,7 @@ def _editable_naming(site: Path, root: Path) -> str | None:
     for form in ("*.pth", "*.egg-link", "*editable*.py"):
         for path in site.glob(form):
             with suppress(OSError):
-                if leaks.names(os.fsdecode(path.read_bytes()), root):
+                if leaks.names(system.decode_output(path.read_bytes()), root):
                     return path.name
     return None
 
@@ -159,4 +163,4 @@ def _ask(python: Path, placement: Placement) -> list[Path]:
     done = process.ask(asked, placement.root / placement.dir, placement.variables)
     if not done or done.exit_code:
         return []
-    return [Path(line) for line in os.fsdecode(done.stdout).splitlines() if os.path.isabs(line)]
+    return [Path(line) for line in system.decode_output(done.stdout).splitlines() if os.path.isabs(line)]

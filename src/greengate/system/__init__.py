@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 import os
-import shlex
-import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
+
+if sys.platform == "win32":
+    from greengate.system import cmd as shell
+else:
+    from greengate.system import posix as shell
 
 WINDOWS = sys.platform == "win32"
+IGNORES_CASE = sys.platform in ("win32", "darwin")
 #: A virtual environment's folder of programs.
 SCRIPTS = "Scripts" if WINDOWS else "bin"
 #: How long a list of files may grow. Linux allows 128 KiB in one argument, cmd.exe 8,191 characters in all.
 COMMAND_LINE_LIMIT = 7_000 if WINDOWS else 100_000
 
-# The group's watcher waits on our pipe, so that the group ends even when we are killed outright.
-_WATCHED = (
-    'exec 9<"$1" 3<&0 <&9 9<&-; shift; ( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-'
-)
+#: The command that runs a line in this system's shell, and words as that shell reads them back.
+in_shell, quote = shell.in_shell, shell.quote
 
 
 def cores() -> int:
@@ -54,65 +56,28 @@ def which(program: str, search_path: str) -> Path | None:
     return None
 
 
-def in_shell(line: str) -> tuple[str, ...]:
-    return (
-        (os.environ.get("COMSPEC", "cmd.exe"), "/d", "/s", "/c", line) if WINDOWS else ("/bin/sh", "-c", line)
-    )
-
-
-def quote(words: Sequence[str]) -> str:
-    """Words as this system's shell reads them back."""
-    return subprocess.list2cmdline(words) if WINDOWS else shlex.join(words)
-
-
-def start_group(
+def start_tree(
     argv: Sequence[str], cwd: Path, env: Mapping[str, str], stdin: IO[bytes] | None
-) -> subprocess.Popen[bytes]:
-    """Start a program with no terminal, at the head of a process tree that `end_group` ends."""
-    shared: dict[str, Any] = {"cwd": cwd, "env": env, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+) -> tuple[subprocess.Popen[bytes], Callable[[], None]]:
+    """Start a program with no terminal. The function ends it, with all that it has started."""
     if sys.platform == "win32":
-        # cmd.exe does not read the quoting that Python would give its one argument.
-        line = f'{quote(argv[:4])} "{argv[4]}"' if tuple(argv[:4]) == in_shell("")[:4] else quote(argv)
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP
-        return subprocess.Popen(line, stdin=stdin or subprocess.DEVNULL, creationflags=flags, **shared)
-    passed = [stdin.fileno()] if stdin else []
-    watched = [*in_shell(_WATCHED), "greengate", f"/dev/fd/{passed[0]}" if passed else os.devnull, *argv]
-    return subprocess.Popen(watched, stdin=subprocess.PIPE, pass_fds=passed, start_new_session=True, **shared)
+        from greengate.system import windows as native
+    else:
+        from greengate.system import posix as native
+    return native.start_tree(argv, cwd, env, stdin)
 
 
-def end_group(process: subprocess.Popen[bytes]) -> None:
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
-        return
-    strays = _descendants(process.pid) if process.returncode is None else []
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL)
-    for pid in strays:
-        with suppress(ProcessLookupError, PermissionError):
-            os.kill(pid, signal.SIGKILL)
+def decode_output(data: bytes) -> str:
+    """What a program wrote, read as file names are, so that a path in it is found in the tree."""
+    try:
+        return data.decode()
+    except UnicodeDecodeError:  # On Windows, Python and older programs write a pipe in the local code page.
+        return data.decode("mbcs", "replace") if WINDOWS else data.decode(errors="surrogateescape")
 
 
-def _descendants(ancestor: int) -> list[int]:
-    """Its children and theirs, which may have left its process group."""
-    children: dict[int, list[int]] = {}
-    for pid, parent in _parents():
-        children.setdefault(parent, []).append(pid)
-    found = [ancestor]
-    for pid in found:
-        found += children.get(pid, ())
-    return found[1:]
-
-
-def _parents() -> list[tuple[int, int]]:
-    pairs = []
-    if sys.platform == "linux":  # A container may have no `ps`.
-        for name in filter(str.isdigit, os.listdir("/proc")):
-            with suppress(OSError, IndexError):
-                fields = Path("/proc", name, "stat").read_bytes().rpartition(b")")[2].split()
-                pairs.append((int(name), int(fields[1])))
-        return pairs
-    listed = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=False)
-    return [(int(pid), int(parent)) for pid, parent in map(str.split, listed.stdout.splitlines())]
+def folded(path: str) -> str:
+    """Equal for two spellings of one path, where the usual file system ignores letter case."""
+    return path.lower() if IGNORES_CASE else path
 
 
 def is_link(entry: os.DirEntry[str]) -> bool:
