@@ -135,6 +135,24 @@ def test_the_root_is_known_in_each_spelling_that_windows_has(monkeypatch):
     assert leaks.from_root(text, root) == "a.py file:///b.py 'src'"
 
 
+@pytest.mark.parametrize("kind", ["config", "state", "data", "cache"])
+def test_each_of_the_users_folders_is_found_off_linux(monkeypatch, kind):
+    import platformdirs  # It chooses its system when it is imported.
+
+    usual = Path(getattr(platformdirs, f"user_{kind}_dir")("lab"))
+    monkeypatch.setattr(sys, "platform", sys.platform.replace("linux", "darwin"))
+    found = Path(system.user_folder(kind, "lab"))
+    assert (found.is_absolute(), found.name) == (True, usual.name)
+
+
+def test_a_rename_that_changes_only_letter_case_keeps_the_old_errors(repo):
+    repo.commit({**RUFF, "Pkg/a.py": "import os\n\nA = 1\nB = 2\n"})
+    repo.git("mv", "Pkg/a.py", "Pkg/A.py")
+    repo.write({"Pkg/A.py": "import os\n\nA = 1\nB = 2\nC = d\n"})
+    run = repo.run()
+    assert (run.places(), run.places("known")) == ([("Pkg/A.py", 5)], [("Pkg/A.py", 1)])
+
+
 def test_a_cmd_shim_is_found_before_the_shell_script_beside_it(tmp_path, monkeypatch):
     for name in ("tsc", "tsc.cmd"):
         (tmp_path / name).touch(0o755)

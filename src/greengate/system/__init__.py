@@ -40,8 +40,8 @@ def user_folder(kind: str, application: str) -> str:
         return os.path.join(chosen if os.path.isabs(chosen) else os.path.expanduser(usual), application)
     import platformdirs
 
-    find = getattr(platformdirs, f"user_{kind}_dir")
-    return str(find(application, appauthor=False, roaming=kind == "config"))
+    folders = platformdirs.PlatformDirs(application, appauthor=False, roaming=kind == "config")
+    return str(getattr(folders, f"user_{kind}_dir"))
 
 
 def which(program: str, search_path: str) -> Path | None:
