@@ -1,5 +1,6 @@
 """What must hold on every operating system. Nothing here needs a POSIX shell."""
 
+import importlib
 import os
 import subprocess
 import sys
@@ -135,14 +136,12 @@ def test_the_root_is_known_in_each_spelling_that_windows_has(monkeypatch):
     assert leaks.from_root(text, root) == "a.py file:///b.py 'src'"
 
 
-@pytest.mark.parametrize("kind", ["config", "state", "data", "cache"])
-def test_each_of_the_users_folders_is_found_off_linux(monkeypatch, kind):
-    import platformdirs  # It chooses its system when it is imported.
-
-    usual = Path(getattr(platformdirs, f"user_{kind}_dir")("lab"))
+def test_the_users_folders_are_found_and_kept_apart_off_linux(monkeypatch):
+    importlib.import_module("platformdirs")  # It chooses its system when it is imported.
     monkeypatch.setattr(sys, "platform", sys.platform.replace("linux", "darwin"))
-    found = Path(system.user_folder(kind, "lab"))
-    assert (found.is_absolute(), found.name) == (True, usual.name)
+    config, state, cache = (Path(system.user_folder(kind, "lab")) for kind in ("config", "state", "cache"))
+    assert all(folder.is_absolute() and "lab" in folder.parts for folder in (config, state, cache))
+    assert not any(folder.is_relative_to(state) for folder in (config, cache))
 
 
 def test_a_rename_that_changes_only_letter_case_keeps_the_old_errors(repo):

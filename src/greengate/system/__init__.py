@@ -41,7 +41,9 @@ def user_folder(kind: str, application: str) -> str:
     import platformdirs
 
     folders = platformdirs.PlatformDirs(application, appauthor=False, roaming=kind == "config")
-    return str(getattr(folders, f"user_{kind}_dir"))
+    folder: str = getattr(folders, f"user_{kind}_dir")
+    # These systems have no place for state, and name the one that holds the settings or the cache.
+    return os.path.join(folder, "State") if kind == "state" else folder
 
 
 def which(program: str, search_path: str) -> Path | None:
