@@ -17,7 +17,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 
-  # Neither of these has been run yet. They install the wheel and gate a small change from end to end.
+  # Neither of these has been run yet. They install the wheel and gate small changes from end to end.
   other-systems:
     strategy:
       fail-fast: false
@@ -28,5 +28,5 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with: { python-version: "3.11" }
-      - run: python -m pip install . hypothesis mypy pytest pytest-timeout ruff
+      - run: python -m pip install . hypothesis mypy pytest pytest-timeout ruff uv
       - run: python -m pytest tests/test_system.py tests/baseline/test_match.py tests/test_text_and_globs.py

@@ -85,7 +85,7 @@ class Git:
                 stdout=subprocess.PIPE,
                 stderr=stderr,
             )
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             if not self.cwd.is_dir():
                 raise GreengateError(f"There is no folder {self.cwd}.", "Name one that exists.") from None
             raise GreengateError("git is not on PATH.", "Install git 2.31 or newer, and run again.") from None

@@ -107,6 +107,13 @@ def link(target: str, path: Path) -> None:
             _winapi.CreateJunction(real, str(path))
 
 
+def give_to_owner(path: Path, of: os.stat_result) -> None:
+    """Give a file another's owner and group, if this user may. On Windows it has its folder's."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(path, of.st_uid, of.st_gid)
+
+
 def remove_tree(folder: Path) -> None:
     """Delete a folder of ours, with the read-only files that git and Go leave in it."""
     import shutil

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from greengate import globs
+from greengate import globs, system
 from greengate.agent.instructions import kinds, patterns
 from greengate.agent.instructions.instruction import Instruction, filled, text_of
 from greengate.agent.instructions.kinds import Kind
@@ -20,6 +20,10 @@ from greengate.repo.repository import Repository
 #: A file system's clock may be this coarse, so a newer file can change again under the same stamp.
 _CLOCK_STEP_NS = 2 * 10**9
 _MOST_FOLDERS = 500
+#: Where the file system ignores letter case, `AGENTS.MD` is `AGENTS.md` again.
+_FOLDER_FILES = [
+    kind for kind in kinds.FOLDER_FILES if not (system.IGNORES_CASE and kind.place.endswith(".MD"))
+]
 
 
 class Catalogue:
@@ -41,7 +45,7 @@ class Catalogue:
         if not os.path.isdir(base):
             return
         taken = ""
-        for kind in kinds.FOLDER_FILES:
+        for kind in _FOLDER_FILES:
             for each in self._of_kind(kind, base, prefix, folder):
                 yield replace(each, skipped=f"{taken} comes first", unreadable=False) if taken else each
                 if not taken and (each.body or not each.skipped):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import stat
-from contextlib import suppress
 from pathlib import Path
 
+from greengate import system
 from greengate.store import places
 
 
@@ -45,7 +45,6 @@ def _through(draft: Path, real: Path, data: bytes) -> None:
 def _make_like(real: Path, draft: Path) -> None:
     """Give it the file's owner and mode; for a new file, its folder's owner."""
     status = (real if real.exists() else real.parent).stat()
-    with suppress(OSError, AttributeError):  # Not every user may, and Windows has no such call.
-        os.chown(draft, status.st_uid, status.st_gid)
+    system.give_to_owner(draft, status)
     if stat.S_ISREG(status.st_mode):
         os.chmod(draft, stat.S_IMODE(status.st_mode))
