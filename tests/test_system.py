@@ -14,7 +14,9 @@ from filelock import FileLock
 from greengate import system
 from greengate.detect.environments import leaks
 from greengate.process import Cancellation, ask, launch
+from greengate.tools.reading import Output
 from projects import LAB, RUFF, UNITS
+from support import MemoryFiles
 
 ECHO = [sys.executable, "-c", "import sys; print(ascii(sys.argv[1:]))"]
 ODD_WORDS = ["a b", "a&b", "(a)^b", "%PATH%", "100%", "$HOME", "it's", "a;b,c", "é", "a\\", ""]
@@ -150,6 +152,12 @@ def test_a_rename_that_changes_only_letter_case_keeps_the_old_errors(repo):
     repo.write({"Pkg/A.py": "import os\n\nA = 1\nB = 2\nC = d\n"})
     run = repo.run()
     assert (run.places(), run.places("known")) == ([("Pkg/A.py", 5)], [("Pkg/A.py", 1)])
+
+
+def test_a_printed_path_takes_the_letter_case_that_git_has(tmp_path, monkeypatch):
+    monkeypatch.setattr(system, "IGNORES_CASE", True)
+    output = Output((), 1, "", "", str(tmp_path), ".", MemoryFiles({"Pkg/A.py": ""}))
+    assert output.locate(str(tmp_path / "pkg/a.py").upper()) == "Pkg/A.py"
 
 
 def test_a_cmd_shim_is_found_before_the_shell_script_beside_it(tmp_path, monkeypatch):

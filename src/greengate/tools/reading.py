@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import field, replace
+from functools import cached_property
 from importlib import import_module
 
 from greengate import system
@@ -37,7 +38,15 @@ class Output:
         path = os.path.normpath(os.path.join(self.root, self.dir, printed))
         prefix = self.root + os.sep
         inside = system.folded(path).startswith(system.folded(prefix))
-        return (path[len(prefix) :] if inside else path).replace(os.sep, "/")
+        path = (path[len(prefix) :] if inside else path).replace(os.sep, "/")
+        if system.IGNORES_CASE and inside and path not in self.files.paths:
+            return self._by_folded_name.get(system.folded(path), path)
+        return path
+
+    @cached_property
+    def _by_folded_name(self) -> dict[str, str]:
+        """git keeps a file's first name when only its letter case changes on disk."""
+        return {system.folded(path): path for path in self.files.paths}
 
 
 @frozen
