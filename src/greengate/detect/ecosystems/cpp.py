@@ -121,7 +121,7 @@ def _cmake(folder: Folder, manifest: str, text: str) -> list[Check]:
     if re.search(r"(?i)\b(?:enable_testing\s*\(|include\s*\(\s*CTest)", text):
         ctest = folder.fixed_check("ctest", manifest, "ctest", "--test-dir", "{build}")
         checks.append(replace(ctest, before=(configure, build)))
-    generates = r"(?i)(?:configure_file\s*\(\s*\S+|_OUTPUT_(?:DIRECTORY|PATH))\s+\"?\$\{\w*SOURCE_DIR"
+    generates = r"(?i)(?:configure_file\s*\(\s*[^\s(]++|_OUTPUT_(?:DIRECTORY|PATH))\s+\"?\$\{\w*SOURCE_DIR"
     return [replace(check, writes=(".",)) for check in checks] if re.search(generates, text) else checks
 
 

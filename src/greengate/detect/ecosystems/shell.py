@@ -57,7 +57,7 @@ def _are_many(survey: Survey, scripts: list[str]) -> bool:
 
 
 def _shfmt_settings(folder: Folder) -> str | None:
-    own = r"(?m)^\s*+(?:shell_variant|binary_next_line|switch_case_indent|space_redirects)\b"
+    own = r"(?m)^[ \t]*+(?:shell_variant|binary_next_line|switch_case_indent|space_redirects)\b"
     return folder.path(".editorconfig") if re.search(own, folder.text(".editorconfig")) else None
 
 

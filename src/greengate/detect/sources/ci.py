@@ -121,7 +121,7 @@ def _folder(table: Table, variables: Mapping[str, str]) -> str | None:
 def _action(step: Table) -> list[str]:
     template = _ACTIONS.get(step.text("uses").partition("@")[0].lower(), "")
     inputs = step.table("with")
-    return [re.sub(r"\{([\w-]+):?([^}]*)\}", lambda use: inputs.text(use[1]) or use[2], template)]
+    return [re.sub(r"\{([\w-]++):?([^{}]*+)\}", lambda use: inputs.text(use[1]) or use[2], template)]
 
 
 def _filled(text: str, variables: Mapping[str, str], *, azure: bool = False) -> str:

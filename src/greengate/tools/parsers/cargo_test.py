@@ -77,7 +77,7 @@ def _failures(output: Output, run: str, root: str | None) -> list[Finding]:
 
 def _cause(printed: str) -> str:
     if panics := re.findall(
-        r"(?m)^thread .* panicked at .*\n((?:(?!note: |stack backtrace:).+\n?)*)", printed
+        r"(?m)^thread (?>.*? panicked at ).*\n((?:(?!note: |stack backtrace:).+\n?)*)", printed
     ):
         text = panics[-1]
     else:

@@ -11,7 +11,7 @@ from greengate.tools.reading import Output, Reading
 
 _PLACE = r"^(?P<path>[^:\s][^:\n]{0,1000}+):\(?(?P<line>\d+)[:,](?P<column>\d++)[\d(),-]*+"
 #: The message ends where its context, or the quoted source, begins.
-_ERROR = rf"{_PLACE}: error:(?P<message>.*(?:\n {{4}}(?!• In |\s*\d* \|).*)*+)"
+_ERROR = rf"{_PLACE}: error:(?P<message>.*(?:\n {{4}}(?!• In | *\d* \|).*)*+)"
 
 
 def parse(output: Output) -> Reading:

@@ -18,7 +18,7 @@ _HSPEC_TOTALS = r"(?m)^(\d+) examples?, (\d+) failures?(?:, (\d+) pending)?"
 _TASTY_TOTALS = r"(?m)^(?:All|(\d+) out of) (\d+) tests (?:passed|failed)"
 _ENDED = r"(?m)^Test suite (\S+?):? (PASS|FAIL|passed|failed)$"
 #: What differs from run to run.
-_ADVICE = r"(?m)^[ \t]*+(?:Use -p |Use --quickcheck-replay|\S+:\d+:$).*|\(after \d+ tests?[^)\n]*+\)"
+_ADVICE = r"(?m)^[ \t]*+(?:Use -p |Use --quickcheck-replay|\S+:\d+:$).*|\(after \d+ tests?[^()\n]*+\)"
 
 
 def parse(output: Output) -> Reading:
