@@ -4,6 +4,7 @@ import random
 import shutil
 
 import pytest
+from shipping import published
 
 from projects import GREP, LAB, MYPY, PYTEST, RUFF, own_check
 
@@ -137,3 +138,19 @@ def test_cached_and_narrowed_verdicts_equal_fresh_and_whole_ones(repo):
         if seeded.random() < 0.5:
             repo.commit()
     assert codes >= {0, 1}
+
+
+def test_another_install_shares_results_only_if_its_code_is_the_same(repo, tmp_path_factory):
+    source = shutil.copytree(published(tmp_path_factory.getbasetemp()), repo.scratch / "source")
+
+    def is_cached_for_install(name):
+        repo.sh(
+            "uv", "pip", "install", "-q", "--no-deps", "--reinstall", "--target", repo.scratch / name, source
+        )
+        return repo.run("--all", PYTHONPATH=str(repo.scratch / name)).check("ruff")["cached"]
+
+    repo.commit(CLEAN)
+    assert [is_cached_for_install("one"), is_cached_for_install("two")] == [False, True]
+    with open(source / "src/greengate/tools/parsers/ruff.py", "a") as parser:
+        parser.write("# The version stays as it is.\n")
+    assert not is_cached_for_install("three")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from greengate import globs
@@ -46,7 +46,7 @@ def is_service_down(outcome: Outcome) -> bool:
     return any(re.search(_SERVICE_DOWN, text) for text in said)
 
 
-@dataclass
+@frozen
 class Inquiry:
     """One check's questions to one base."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from greengate.config import layers
 from greengate.config.layers import Layer
@@ -82,7 +82,7 @@ class _Detected:
     variants: tuple[tuple[Mapping[str, str | None], Profile], ...] = ()
 
 
-@dataclass
+@frozen
 class _Watched:
     tree: Tree
     seen: dict[str, str | None] = field(default_factory=dict)

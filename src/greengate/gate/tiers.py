@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 
 from greengate import system
@@ -22,11 +22,12 @@ from greengate.run.bind import bind
 from greengate.run.plan import Step, selects
 from greengate.run.syntax.files import language_of
 from greengate.store import cache
+from greengate.values import frozen
 
 ACCEPT_TRAILER = "Greengate-Accept"
 
 
-@dataclass
+@frozen
 class Tiers:
     request: Request
     subject: Subject

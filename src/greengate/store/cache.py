@@ -7,19 +7,18 @@ import io
 import os
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from greengate import __version__
 from greengate.store import places
 
 T = TypeVar("T")
 _CHECKSUM_SIZE = 32
-#: The parts of the package that no cached value depends on.
-_BYSTANDERS = frozenset({"surfaces", "report", "review", "__pycache__"})
 
 
 def digest(*parts: object) -> str:
@@ -30,14 +29,26 @@ def digest(*parts: object) -> str:
 @cache
 def _code_digest() -> str:
     """Stands in for a version, which an install from git does not change."""
-    total = hashlib.sha256()
-    for parent, folders, files in os.walk(Path(__file__).parent.parent):
-        folders[:] = sorted(set(folders) - _BYSTANDERS)
+    package = Path(__file__).parent.parent
+    return hashlib.sha256(b"".join(_recorded_digests(package) or _sources(package))).hexdigest()
+
+
+def _recorded_digests(package: Path) -> list[bytes]:
+    """The installer's list is one read, where the files are hundreds. A checkout has none."""
+    try:
+        record = (package.parent / f"greengate_hooks-{__version__}.dist-info/RECORD").read_bytes()
+    except OSError:
+        return []
+    return sorted(line for line in record.split() if line.startswith(b"greengate/") and b".py," in line)
+
+
+def _sources(package: Path) -> Iterator[bytes]:
+    for parent, folders, files in os.walk(package):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
         for name in sorted(files):
             if name.endswith(".py"):
                 with open(os.path.join(parent, name), "rb", buffering=0) as file:
-                    total.update(file.read())
-    return total.hexdigest()
+                    yield file.read()
 
 
 class _Values(pickle.Unpickler):
