@@ -2,6 +2,7 @@
 
 import random
 import shutil
+import sys
 
 import pytest
 from shipping import published
@@ -147,7 +148,9 @@ def test_another_install_shares_results_only_if_its_code_is_the_same(repo, tmp_p
         repo.sh(
             "uv", "pip", "install", "-q", "--no-deps", "--reinstall", "--target", repo.scratch / name, source
         )
-        return repo.run("--all", PYTHONPATH=str(repo.scratch / name)).check("ruff")["cached"]
+        script = shutil.copy(repo.scratch / name / "bin/greengate", repo.scratch / name / "start.py")
+        repo.shim("greengate", f'exec {sys.executable} {script} "$@"')  # It imports from beside itself.
+        return repo.run("--all").check("ruff")["cached"]
 
     repo.commit(CLEAN)
     assert [is_cached_for_install("one"), is_cached_for_install("two")] == [False, True]
