@@ -95,6 +95,15 @@ def test_a_suite_that_is_rewritten_loses_a_case_only_if_it_shrinks(rules, more, 
     assert rules("test_a.py", new, old) == ["deleted-test"] * count
 
 
+def test_a_new_case_with_the_same_set_up_does_not_pay_for_a_removed_one(rules):
+    def case(name, call):
+        return steps(name, OPEN, "reply = client.send(page, timeout, retries)", f"assert reply.{call}")
+
+    kept = "".join(case(f"other{n}", f"ok({n})") for n in range(4))
+    old, new = case("expiry", "expires(soon)") + kept, kept + case("charset", "encoding(latin)")
+    assert rules("test_a.py", new, old) == ["deleted-test"]
+
+
 def test_an_edit_of_its_neighbour_does_not_pay_for_a_removed_case(rules):
     old = steps("get", OPEN, GET) + steps("put", OPEN, PUT)
     assert rules("test_a.py", steps("get", OPEN.replace("user", "name"), GET), old) == ["deleted-test"]

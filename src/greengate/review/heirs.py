@@ -1,16 +1,17 @@
 """Whether a test whose name is gone lives on in another: renamed, rewritten, merged or split.
 
-Tests are compared by their words.
+Tests are compared by their words. Those of one file share most of them, so a rare word counts for more.
 """
 
 from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from math import fsum
 
 from greengate.globs import parent
 from greengate.review.cases import Case, cases_in
@@ -71,13 +72,13 @@ class Test:
 
 def without_heir(lost: Sequence[Test], new: Sequence[Test], present: Sequence[Test]) -> list[Test]:
     """The lost tests that nothing took over from. `present` are all in the changed files, the `new` among them."""
-    left = _unclaimed(lost, new)
+    edits = {file: _Edit(file) for file in {test.file for test in lost}}
+    left = _unclaimed(lost, new, edits)
     hosts = _Index(test for test in present if left and test.gained)
-    edits = {file: _Edit(file) for file in {test.file for test in left}}
     return [test for test in left if not _is_merged(test, hosts.like(test), edits[test.file])]
 
 
-def _unclaimed(lost: Sequence[Test], new: Sequence[Test]) -> list[Test]:
+def _unclaimed(lost: Sequence[Test], new: Sequence[Test], edits: Mapping[FileDiff, _Edit]) -> list[Test]:
     """The best claims go first. A table of examples can be heir to several tests, any other test to one."""
     twins: defaultdict[frozenset[str], list[Test]] = defaultdict(list)
     for heir in new:
@@ -94,7 +95,7 @@ def _unclaimed(lost: Sequence[Test], new: Sequence[Test]) -> list[Test]:
         (_share(test.words, heir.words) + _likeness(test.title, heir.title), test, heir)
         for test in left
         for heir in heirs.like(test)
-        if _is_rewritten(test, heir, wholesale=wholesale)
+        if _is_rewritten(test, heir, edits[test.file], wholesale=wholesale)
     ]
     for _, test, heir in sorted(claims, key=lambda claim: -claim[0]):
         if test in left and (heir not in spent or heir.is_a_table):
@@ -106,21 +107,18 @@ def _unclaimed(lost: Sequence[Test], new: Sequence[Test]) -> list[Test]:
     return [test for test in left if changed - len(left) < _A_SUITE or spare[parent(test.file.path)] < 0]
 
 
-def _is_rewritten(test: Test, heir: Test, *, wholesale: bool) -> bool:
+def _is_rewritten(test: Test, heir: Test, edit: _Edit, *, wholesale: bool) -> bool:
     titles, in_both = _likeness(test.title, heir.title), len(test.title & heir.title)
-    if titles >= 0.75 and in_both > 1:
+    if titles >= 0.75 and in_both > 1 and _rare_share(test.title, heir.title, edit.title_uses) >= 0.6:
         return True
-    is_beside = heir.file is test.file
-    signs = (
-        wholesale,
-        titles >= 0.5,
-        is_beside
-        and test.file.removed.get(test.case.name_line, -1) == heir.file.added.get(heir.case.name_line),
-        (is_beside or in_both > 0) and heir.is_a_table,
-    )
+    is_beside, hunk = heir.file is test.file, test.file.removed.get(test.case.name_line, -1)
+    in_place = is_beside and hunk == heir.file.added.get(heir.case.name_line)
+    signs = (wholesale, in_place, titles >= 0.5, (is_beside or in_both > 0) and heir.is_a_table)
+    needed = _NEEDED[min(sum(signs), 2)]
+    if not (wholesale or in_place):
+        return _rare_share(test.words, heir.words, edit.uses) >= needed
     # Under a like title, it may have become much shorter.
-    kept = max(_share(test.words, heir.words), titles * _share(heir.words, test.words))
-    return kept >= _NEEDED[min(sum(signs), 2)]
+    return max(_share(test.words, heir.words), titles * _share(heir.words, test.words)) >= needed
 
 
 @dataclass(frozen=True)
@@ -130,9 +128,17 @@ class _Edit:
     file: FileDiff
 
     @cached_property
+    def before(self) -> list[Test]:
+        return [Test(case, self.file) for case in cases_in(self.file.old)]
+
+    @cached_property
     def uses(self) -> Counter[str]:
         """How many of its old tests had each word."""
-        return Counter(word for case in cases_in(self.file.old) for word in Test(case, self.file).words)
+        return Counter(word for test in self.before for word in test.words)
+
+    @cached_property
+    def title_uses(self) -> Counter[str]:
+        return Counter(word for test in self.before for word in test.title)
 
     @cached_property
     def gained(self) -> frozenset[str]:
@@ -141,7 +147,7 @@ class _Edit:
 
 def _is_merged(test: Test, hosts: Sequence[Test], edit: _Edit) -> bool:
     """Into one test; or, if what was peculiar to it came back, into several, a helper or a table."""
-    if any(_share(test.words, host.gained) >= _MERGED for host in hosts if test.words):
+    if any(_rare_share(test.words, host.gained, edit.uses) >= _MERGED for host in hosts if test.words):
         return True
     peculiar = frozenset(word for word in test.words if edit.uses[word] == 1)
     in_its_file = (test.words & edit.gained).union(*(host.gained for host in hosts if host.file is test.file))
@@ -176,6 +182,12 @@ def _words(source: Source, lines: Iterable[int], name: str = "") -> frozenset[st
 
 def _share(ours: frozenset[str], theirs: frozenset[str]) -> float:
     return len(ours & theirs) / len(ours) if ours else float(not theirs)
+
+
+def _rare_share(ours: frozenset[str], theirs: frozenset[str], uses: Counter[str]) -> float:
+    """A word that n tests use counts for one nth."""
+    kept, whole = (fsum(1 / max(uses[word], 1) for word in words) for words in (ours & theirs, ours))
+    return kept / whole if ours else float(not theirs)
 
 
 def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
