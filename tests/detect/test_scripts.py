@@ -41,6 +41,8 @@ def test_a_script_gives_its_tools_in_their_read_only_form(commands, script, expe
         ("jest -iu", "jest -i"),
         ("pytest -xvk fast -rxs", "pytest -v -k fast -rxs"),
         ("stylua -cs src", "stylua --check -s src"),
+        ("isort -tc -qc src", "isort --check-only -tc -q src"),
+        ("shellcheck -Cnever a.sh", "shellcheck a.sh"),
         ("eslint -ounix.txt src", "eslint src"),
         ("go vet -composites=false -tags x ./...", "go vet -composites=false -tags x ./..."),
         ("jest --update-snapshot", "jest"),

@@ -98,7 +98,7 @@ def _unbundled(tool: Tool, word: str) -> Iterator[str]:
     # A tool with options such as `-tags` takes none in a bundle.
     if (
         not re.match(r"-[A-Za-z]{2}", word)
-        or word in tool.switches
+        or word in known | tool.switches
         or any(re.match(r"-[a-z]{2}", option) for option in known)
     ):
         yield word

@@ -253,7 +253,7 @@ ISORT = Tool(
         "--profile --settings-path --settings-file --sp -s --skip --skip-glob --sg --extend-skip -l -w \
         --line-length --line-width -p --project --src -m --multi-line --py --python-version"
     ),
-    switches=words("--check-only --filter-files --skip-gitignore --gitignore -q --quiet"),
+    switches=words("--check-only --filter-files --skip-gitignore --gitignore -q --quiet -ac -ca -cs -tc"),
     dropped=words("-c --check --diff --df --color --interactive --atomic --overwrite-in-place"),
     required=("--check-only",),
     sources=(*_SOURCES, "*.pyx", "*.pxd"),

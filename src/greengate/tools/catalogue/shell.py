@@ -17,7 +17,7 @@ SHELLCHECK = Tool(
         "-e --exclude -i --include -f --format -o --enable -P --source-path -s --shell -S --severity --rcfile"
     ),
     switches=words("-x --external-sources -a --check-sourced --norc"),
-    dropped=words("-f --format -C --color"),
+    dropped=words("-f --format -C -Calways -Cauto -Cnever --color"),
     sources=argv("*.sh *.bash *.ksh"),
     configs=(".shellcheckrc", "shellcheckrc"),
     # A script may source a file of any name.
