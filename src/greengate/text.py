@@ -15,6 +15,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_STRAY_ZEROS = 10
 _CONTROLS = r"[\x00-\x08\x0e-\x1f]"
 _ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[()][0-9A-B]|[@-Z\\^_])"
 # An unclosed string or comment runs to its natural end, so that no position is scanned twice.
@@ -37,6 +38,11 @@ def decode(data: bytes) -> str:
 def is_binary(data: bytes) -> bool:
     is_marked = any(data.startswith(mark) for mark, _ in _MARKS)
     return b"\0" in data[:8000] and not is_marked and not _split_wide(data)[1]
+
+
+def may_be_source(data: bytes) -> bool:
+    """Source code may hold a zero byte in a string, which has git call it binary."""
+    return not is_binary(data) or data.count(b"\0") <= _STRAY_ZEROS
 
 
 def _split_wide(data: bytes) -> tuple[bytes, str]:

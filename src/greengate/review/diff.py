@@ -11,11 +11,10 @@ from greengate.model import Change, Edit, Files, Finding, Hunk
 from greengate.review.headers import generator_in
 from greengate.review.languages import is_fixture, is_vendored, language_of
 from greengate.review.source import Source
-from greengate.text import decode, is_binary
+from greengate.text import decode, is_binary, may_be_source
 
 #: Characters. A larger source file would take minutes to lex.
 LEXING_LIMIT = 5_000_000
-_STRAY_ZEROS = 10
 
 
 def finding(
@@ -130,8 +129,7 @@ def read(files: Files, path: str) -> Source:
 
 
 def source_of(path: str | None, data: bytes) -> Source:
-    # Source code may hold a zero byte in a string.
-    is_text = not is_binary(data) or (language_of(path or "") and data.count(b"\0") <= _STRAY_ZEROS)
+    is_text = may_be_source(data) if language_of(path or "") else not is_binary(data)
     return Source(path or "", decode(data) if is_text else "")
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from greengate import secrets
 from greengate.model import Change
-from greengate.text import decode, is_binary
+from greengate.text import decode, may_be_source
 
 
 class Redactor:
@@ -21,7 +21,7 @@ class Redactor:
         found = []
         for edit in self._change.edits:
             data = self._change.candidate.read(edit.new) if edit.new else None
-            text = decode(data) if data and not is_binary(data) else ""
+            text = decode(data) if data and may_be_source(data) else ""
             found += [text[max(0, secret.start - 80) : secret.end + 80] for secret in secrets.find(text)]
         return "\n".join(found)
 
