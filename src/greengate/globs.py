@@ -25,7 +25,10 @@ def parent(path: str) -> str:
 
 def ancestors(folder: str) -> list[str]:
     """The folder and those above it, nearest first, ending with `.`."""
-    return [folder] if parent(folder) == folder else [folder, *ancestors(parent(folder))]
+    found = [folder]
+    while (above := parent(found[-1])) != found[-1]:
+        found.append(above)
+    return found
 
 
 def relative(path: str, folder: str) -> str:

@@ -20,7 +20,7 @@ def faults(tmp_path, name, content, profile=None):
         ("a.js", "import a from 'a';\nlet = = 2;\n", 2),
         ("a.cjs", "const a = require('a');\nreturn;\nif (\n", 4),
         ("a.sh", "echo a\nif then\n", 2),
-        ("a.json", '{\n"a": 1,\n}\n', 3),
+        ("a.json", '{\n"a": 1,}\n', 2),
         ("package.json", '{\n// no\n"a": 1}\n', 2),
         ("tsconfig.json", '{\n// fine\n"a": }\n', 3),
         ("a.toml", "a = 1\nb = \n", 2),

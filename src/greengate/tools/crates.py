@@ -5,7 +5,7 @@ from __future__ import annotations
 import tomllib
 from typing import Any
 
-from greengate.globs import is_under, parent
+from greengate.globs import is_under, join, parent
 from greengate.model import Files
 from greengate.text import decode
 from greengate.values import frozen
@@ -39,6 +39,11 @@ def crates(files: Files, folder: str) -> list[Crate]:
         for place, data in manifests.items()
         if isinstance(_table(data.get("package")).get("name"), str)
     ]
+
+
+def workspace_list(files: Files, folder: str, key: str) -> list[str]:
+    value = _table(manifest(files, join(folder, "Cargo.toml")).get("workspace")).get(key)
+    return list(map(str, value)) if isinstance(value, list) else []
 
 
 def with_dependants(names: set[str], known: list[Crate]) -> set[str]:

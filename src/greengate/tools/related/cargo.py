@@ -24,11 +24,11 @@ def test_related(scope: Scope) -> Argv | None:
     affected = _affected(scope, known)
     if not affected or len(affected) == len(known) or not set(_WHOLE) & set(scope.argv):
         return None
-    members = crates.manifest(scope.files, join(scope.dir, "Cargo.toml")).get("workspace", {})
+    members, left_out = (crates.workspace_list(scope.files, scope.dir, key) for key in ("members", "exclude"))
     for crate in affected:
         place = PurePosixPath("/", relative(crate.dir, scope.dir))
-        listed = crate.dir == scope.dir or any(place.match(f"/{each}") for each in members.get("members", ()))
-        excluded = any(is_under(crate.dir, join(scope.dir, each)) for each in members.get("exclude", ()))
+        listed = crate.dir == scope.dir or any(place.match(f"/{each}") for each in members)
+        excluded = any(is_under(crate.dir, join(scope.dir, each)) for each in left_out)
         # A crate that is left out may be the one that turns a feature on, and with it some tests.
         if not listed or excluded or crate.manifest.get("features"):
             return None
