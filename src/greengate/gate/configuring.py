@@ -13,7 +13,7 @@ from greengate.gate import terms
 from greengate.model import REVIEW_RULES
 from greengate.repo import snapshot
 from greengate.repo.repository import Repository
-from greengate.store import places, preferences
+from greengate.store import places, preferences, saving
 
 
 def in_force(repository: Repository | None) -> dict[str, object]:
@@ -64,7 +64,7 @@ def set_for_user(key: str, value: object) -> None:
     current.table()  # A file that cannot be read is named, and left alone.
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        places.write_atomically(path, user_file.edited(current.content, key, value))
+        saving.replace(path, user_file.edited(current.content, key, value))
     except OSError as error:
         raise places.unwritable(path.parent, error) from None
 

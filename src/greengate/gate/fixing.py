@@ -6,12 +6,9 @@ The fixers work in a mirror, and only the chosen files come back. So one that ca
 
 from __future__ import annotations
 
-import os
-import stat
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 
 from greengate import globs
 from greengate.baseline.bench import ignored_part
@@ -25,7 +22,7 @@ from greengate.repo.repository import Repository
 from greengate.run import fixes, narrow, plan
 from greengate.run.bind import bind
 from greengate.run.plan import Step
-from greengate.store import places
+from greengate.store import saving
 from greengate.text import some_of
 
 
@@ -107,17 +104,9 @@ def _mend(
     for path, data in results.items():
         if data == originals[path]:
             continue
-        if _replace(root / path, originals[path], data):
+        if (root / path).is_file() and (root / path).read_bytes() == originals[path]:
+            saving.replace(root / path, data)
             mended.append(path)
         else:
             notes.append(f"{path} was edited while the fixers ran, and is left alone.")
     return mended, notes
-
-
-def _replace(path: Path, expected: bytes, data: bytes) -> bool:
-    if not path.is_file() or path.read_bytes() != expected:
-        return False
-    mode = stat.S_IMODE(path.stat().st_mode)
-    places.write_atomically(path, data, mode)
-    os.chmod(path, mode)  # The umask took its part.
-    return True

@@ -18,6 +18,7 @@ SHELVES = {
     "detection": (32 * 1024 * 1024, 30 * _DAY),
     "memos": (16 * 1024 * 1024, 30 * _DAY),
     "sessions": (16 * 1024 * 1024, 7 * _DAY),
+    "drafts": (256 * 1024 * 1024, _DAY),
     "logs": (256 * 1024 * 1024, 7 * _DAY),
 }
 #: How long a snapshot's objects live, and the mirrors of a work tree that is no longer checked.

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from greengate.errors import GreengateError
-from greengate.store import places
+from greengate.store import saving
 from greengate.surfaces.setup.files import changing
 from greengate.text import decode
 
@@ -42,14 +42,9 @@ class JsonSettings:
         text = json.dumps(self.values, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
         newline = "\r\n" if b"\r\n" in self._original else "\n"
         encoding = "utf-8-sig" if self._original.startswith(codecs.BOM_UTF8) else "utf-8"
-        target = self.path.resolve()  # It may be a link into the user's dotfiles.
         with changing(self.path):
-            mode = target.stat().st_mode & 0o777 if target.exists() else None
-            target.parent.mkdir(parents=True, exist_ok=True)
-            data = text.replace("\n", newline).encode(encoding, "backslashreplace")
-            places.write_atomically(target, data, mode or 0o644)
-            if mode:
-                target.chmod(mode)  # The umask took its part.
+            self.path.resolve().parent.mkdir(parents=True, exist_ok=True)
+            saving.replace(self.path, text.replace("\n", newline).encode(encoding, "backslashreplace"))
         return True
 
     def _parsed(self) -> Any:

@@ -12,10 +12,9 @@ from typing import TypeVar
 from greengate import secrets
 from greengate.agent.harness import Harness
 from greengate.agent.instructions.instruction import text_of
-from greengate.agent.memory import saving
 from greengate.agent.memory.document import Document, Entries, Merged, entries_in, rendered
 from greengate.errors import GreengateError
-from greengate.store import places
+from greengate.store import places, saving
 from greengate.text import plural, printable
 
 T = TypeVar("T")
@@ -130,7 +129,8 @@ def _compress(path: Path, harness: Harness) -> list[str]:
     def condense(document: Document) -> Path | None:
         if document.text != asked.text:  # It was edited while the model thought.
             return None
-        kept = saving.keep_copy(path)
+        kept = places.state("memory", places.folder_name(path.parent)) / path.name
+        places.write_atomically(kept, path.read_bytes())
         document.condense(shorter)
         return kept
 

@@ -16,7 +16,7 @@ import click
 from greengate.errors import GreengateError
 from greengate.repo.hooks_folder import hooks_folder, text_of
 from greengate.repo.repository import Repository
-from greengate.store import places
+from greengate.store import saving
 from greengate.surfaces.cli.main import in_folder
 from greengate.surfaces.setup import pre_commit_config as config
 from greengate.surfaces.setup import source as sources
@@ -95,16 +95,11 @@ def _read(path: Path) -> str:
 
 
 def _write(path: Path, text: str | None) -> None:
-    """Whole or not at all, through a link, and with the permissions that the file has."""
     with changing(path):
         if text is None:
             path.unlink()
         elif text != _read(path):
-            real = path.resolve()
-            mode = real.stat().st_mode if real.exists() else None
-            places.write_atomically(real, text.encode(), 0o666)
-            if mode:
-                real.chmod(mode)
+            saving.replace(path, text.encode())
 
 
 def _framework(repository: Repository) -> list[str] | None:

@@ -1,4 +1,4 @@
-"""Writing a file in the user's repository, so that a kill or a power cut leaves it whole and nothing beside it."""
+"""Writing a file of the user's, so that a kill or a power cut leaves it whole and nothing beside it."""
 
 from __future__ import annotations
 
@@ -7,26 +7,18 @@ import stat
 from pathlib import Path
 
 from greengate import system
+from greengate.errors import GreengateError
 from greengate.store import places
 
 
 def replace(path: Path, data: bytes) -> None:
-    """The caller holds a lock, so a draft can have a fixed name, and one that a kill left is used up."""
+    """It is written through a link, and keeps its owner and mode."""
     real = Path(os.path.realpath(path))
     try:
-        _through(_own_folder(path) / "draft", real, data)
-    except OSError:  # Our folder is on another file system.
+        _through(places.scratch_name(places.cache("drafts")), real, data)
+    except (OSError, GreengateError):
+        # The cache is on another file system. With a fixed name, a draft that a kill left is used up.
         _through(real.with_name(f".{real.name}.draft"), real, data)
-
-
-def keep_copy(path: Path) -> Path:
-    copy = _own_folder(path) / path.name
-    places.write_atomically(copy, path.read_bytes())
-    return copy
-
-
-def _own_folder(path: Path) -> Path:
-    return places.state("memory", places.folder_name(path.parent))
 
 
 def _through(draft: Path, real: Path, data: bytes) -> None:
