@@ -1,1 +1,1 @@
-"""The pipeline that every surface calls. `pipeline.judge` shows its order."""
+"""Every surface calls `entrance.judge`. `pipeline.verdict_on` shows the order of the work."""
