@@ -56,7 +56,7 @@ VITEST = {
     "c.test.mjs": VITEST_HEAD + 'import "node:child_process";' + JS_FAILS,
 }
 JEST = {
-    "package.json": '{"jest": {"collectCoverage": true, "coverageThreshold": {"global": {"lines": 100}}}}',
+    "package.json": '{"jest": {"collectCoverage": true}}',
     "a.js": "module.exports = () => {\n  return 1;\n};",
     "a.test.js": 'require("./a");' + JS_FAILS,
     "b.test.js": JS_FAILS,
@@ -117,6 +117,14 @@ def test_pytest_follows_every_way_of_loading_a_module(more, changed, tests):
     assert related("pytest", PYTHON | more, changed) == ("pytest", *tests)
 
 
+def test_a_floor_that_is_not_measured_costs_no_narrowing():
+    assert related("pytest", PYTHON | {".coveragerc": "[report]\nfail_under = 90\n"}, PRICES) == (
+        "pytest",
+        CART,
+    )
+    assert related("vitest", VITEST | {"vitest.config.mjs": "thresholds: { lines: 70 }"}, "a.mjs")
+
+
 def test_a_narrowed_pytest_run_has_no_coverage_floor():
     assert related("pytest", PYTHON, PRICES, arguments="--cov=shop tests") == (
         *("pytest", "--cov=shop", "--cov-fail-under=0", CART),
@@ -136,6 +144,10 @@ def test_a_narrowed_pytest_run_has_no_coverage_floor():
         ("pytest", PYTHON, PRICES, "--unknown tests"),
         ("pytest", PYTHON, PRICES, f"{CART}::test_it"),
         ("vitest", VITEST | {"vitest.config.mjs": "setupFiles: ['./setup.mjs']"}, "a.mjs", None),
+        ("pytest", PYTHON, PRICES, "--cov=shop --cov-fail-under=90"),
+        ("pytest", PYTHON | {".coveragerc": "[report]\nfail_under = 90\n"}, PRICES, "--cov=shop"),
+        ("vitest", VITEST | {"vitest.config.mjs": "thresholds: { lines: 70 }"}, "a.mjs", "--coverage"),
+        ("jest", JEST | {"jest.config.js": "coverageThreshold: { global: { lines: 70 } }"}, "a.js", None),
         ("vitest", VITEST | {"a.json": ""}, "a.json", None),
         ("vitest", VITEST, "a.mjs", "--run unit"),
         ("jest", JEST | {"jest.config.js": "testEnvironment: './a.js'"}, "a.js", None),

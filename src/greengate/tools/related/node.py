@@ -20,6 +20,8 @@ _DYNAMIC = (
 )
 #: Settings that load code which no test imports.
 _UNTRACED = r"setupFiles|globalSetup|snapshotSerializers|typecheck\W+\{|--typecheck|\bprojects\b"
+_MEASURED = r"--(?:coverage|collectCoverage)\b|\b(?:enabled|collectCoverage)\b[\"']?\s*+:\s*+(?!false)"
+_FLOOR = r"\bthresholds\b|coverageThreshold"
 _NO_COVERAGE = {"vitest": "--coverage.enabled=false", "jest": "--coverage=false"}
 
 
@@ -72,6 +74,9 @@ def _sources(tool: Tool, scope: Scope, dynamic: bytes) -> list[str]:
     is_config, above = named(tool.configs), ancestors(scope.dir)
     configs = [path for path in scope.files.paths if is_config(path) and parent(path) in above]
     settings = " ".join([*scope.argv, *(_settings(scope, path) for path in configs)])
+    # Only all the tests together can show that a coverage floor is still met.
+    if re.search(_MEASURED, settings) and re.search(_FLOOR, settings):
+        return []
     is_test = named(("*.test.*", "*.spec.*"))
     for path in scope.changed:
         stem = re.escape(path.rpartition("/")[2].partition(".")[0])

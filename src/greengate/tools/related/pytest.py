@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import configparser
+import re
 import shlex
 import tomllib
 from collections.abc import Sequence
@@ -28,6 +29,7 @@ _CONFIGS = (
     "tox.ini",
     "setup.cfg",
 )
+_COVERAGE_CONFIGS = (".coveragerc", ".coveragerc.toml", "pyproject.toml", "setup.cfg", "tox.ini")
 _NOT_ENTERED = ("*.egg", ".*", "_darcs", "build", "CVS", "dist", "node_modules", "venv", "{arch}")
 #: Options that change what is collected, or load code, in ways that are not followed here.
 _UNTRACED = (
@@ -59,7 +61,7 @@ def related(scope: Scope) -> Argv | None:
     except (ValueError, configparser.Error):
         return None
     conftests = [path for path in scope.files.paths if path.rpartition("/")[2] == "conftest.py"]
-    if _untraced(scope, settings, options, conftests):
+    if _untraced(scope, settings, options, conftests) or _has_a_coverage_floor(scope, options):
         return None
     graph = ImportGraph(scope.files, [*tests, *conftests])
     # A file that nothing imports may be loaded in some other way.
@@ -85,6 +87,15 @@ def select(argv: Argv, folder: str, failures: Sequence[Finding]) -> Argv | None:
 def _on(argv: Argv, files: list[str], options: Sequence[str]) -> Argv:
     measured = any(option.startswith("--cov") for option in options)
     return with_targets(find("pytest"), argv, files, ("--cov-fail-under=0",) if measured else ())
+
+
+def _has_a_coverage_floor(scope: Scope, options: list[str]) -> bool:
+    """Only all the tests together can show that it is still met."""
+    if not any(option.startswith("--cov") for option in options):
+        return False
+    names = (*_COVERAGE_CONFIGS, *_values(options, "--cov-config"))
+    texts = [*options, *(decode(scope.files.read(join(scope.dir, name)) or b"") for name in names)]
+    return any(re.search("fail[-_]under", text) for text in texts)
 
 
 def _untraced(scope: Scope, settings: dict[str, Any], options: list[str], conftests: list[str]) -> bool:
