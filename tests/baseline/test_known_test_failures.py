@@ -38,3 +38,25 @@ def test_node_retries_only_the_red_file_and_tells_its_statements_apart(repo):
     repo.write({"m.js": "module.exports = { first: 0, second: 0 };\n"})
     assert repo.run("--allow", "tests").places() == [("red.test.js", 2)]
     assert ["red.test.js" in call for call in calls() if "--test" in call] == [False, True, True, True]
+
+
+def test_a_renamed_class_keeps_its_failures_and_a_new_parameter_does_not(repo):
+    test = "import pytest, m\n\n\nclass TestA:\n    @pytest.mark.parametrize('n', [1, 2])\n"
+    test += "    def test_it(self, n):\n        if n == m.BAD:\n            raise KeyError\n"
+    repo.commit({**PYTEST, "m.py": "BAD = 1\n", "test_m.py": test})
+    repo.write({"test_m.py": test.replace("TestA", "TestAll")})
+    assert repo.run("--allow", "tests").check("pytest")["status"] == "known"
+    repo.write({"m.py": "BAD = 2 \n"})
+    assert [each["test"] for each in repo.run("--allow", "tests").findings()] == ["TestAll::test_it[2]"]
+
+
+def test_a_go_test_that_passed_before_an_old_panic_is_blamed_when_it_fails(repo):
+    tests = "".join(
+        f"func Test{name}(t *testing.T) {{\n\t{body}\n}}\n\n"
+        for name, body in (("Early", "if N != 1 {\n\t\tt.Fail()\n\t}"), ("Panics", 'panic("old")'))
+    )
+    files = {"go.mod": "module example.com/m\n\ngo 1.21\n", "m.go": "package m\n\nconst N = 1\n"}
+    repo.commit({**files, "m_test.go": f'package m\n\nimport "testing"\n\n{tests}'})
+    repo.write({"m.go": "package m\n\nconst N = 2\n"})
+    run = repo.run("--only", "go-test", "--allow", "tests")
+    assert (run.code, [each["test"] for each in run.findings()]) == (1, ["TestEarly"])

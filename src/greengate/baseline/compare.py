@@ -90,6 +90,7 @@ class _BlindSpots:
 
     def __init__(self, base: Outcome, gone: list[Finding], lines: LineMap) -> None:
         self._base = base
+        self._lines = lines
         self._unread = {lines.forward(path) for path in base.reading.unread}
         self._failing = {(lines.forward(finding.path), finding.test) for finding in gone if finding.test}
 
@@ -98,7 +99,10 @@ class _BlindSpots:
         own = "If these are old, commit the mend that uncovered them first"
         if not base.readable:
             return f"the base could not be checked: {base.opaque or base.reading.trouble}\n{own}"
-        if base.reading.stopped:
+        was_at = self._lines.backward(finding.path)
+        if base.reading.stopped and not (
+            was_at and (globs.parent(was_at), finding.test) in base.reading.passed
+        ):
             return f"the base's run stopped early ({base.reading.stopped}). {own}"
         if finding.path and not self._unread.isdisjoint(globs.ancestors(finding.path)):
             return f"the base's {finding.path} could not be read. {own}"

@@ -8,7 +8,7 @@ from functools import cache
 
 from greengate.baseline import source, wording
 from greengate.baseline.lines import LineMap
-from greengate.model import Finding
+from greengate.model import Finding, Severity
 from greengate.tools.tool import Tool
 from greengate.values import frozen
 
@@ -28,8 +28,8 @@ class _Item:
     of_base: bool
     #: Its file's name in the candidate.
     path: str | None
-    #: Its rule, severity and masked message.
-    meaning: Hashable
+    #: Its rule, severity, test and masked message.
+    meaning: tuple[str, Severity, str | None, str]
     #: For a test that always fails alike, the line of the statement that fails.
     fails_at: int | None
 
@@ -110,7 +110,8 @@ class _Steps:
         def only_with_a_line(step: Step) -> Step:
             return lambda item: step(item) if item.finding.line and not item.finding.test else None
 
-        return [*map(only_with_a_line, by_line), self._in_the_same_file, self._same_test, self._moved_test]
+        tests = (self._same_test, self._moved_test, self._in_a_renamed_suite)
+        return [*map(only_with_a_line, by_line), self._in_the_same_file, *tests]
 
     def _read(self, of_base: bool, path: str | None) -> list[str]:
         return self._lines.old_lines(path) if of_base else self._lines.new_lines(path)
@@ -193,3 +194,19 @@ class _Steps:
     def _moved_test(self, item: _Item) -> Hashable | None:
         code = self._failing_code(item) if item.finding.test and self._in_an_edited_file(item) else None
         return code and (item.meaning, code)
+
+    def _in_a_renamed_suite(self, item: _Item) -> Hashable | None:
+        """The name must stand on a changed line: a suite that is made in a loop has many."""
+        rule, severity, test, message = item.meaning
+        suites, name = source.suites_and_name(test or "")
+        if not (suites and self._in_an_edited_file(item) and (code := self._failing_code(item))):
+            return None
+        above = list(enumerate(self._source(item)[: item.finding.line], 1))
+        kept = tuple(
+            suite
+            for suite in suites
+            if not any(suite in text and self._is_changed(item, at) for at, text in above)
+        )
+        # Many runners repeat the test's whole name in the message.
+        words = message.replace(test or "", "")
+        return (item.path, kept, name, rule, severity, words, code) if len(kept) < len(suites) else None

@@ -44,9 +44,16 @@ def neighbour(lines: Sequence[str], line: int, step: int) -> int | None:
     return None
 
 
-def short_name(test: str) -> str:
+def suites_and_name(test: str) -> tuple[list[str], str]:
+    """The classes or blocks around a test, and its own name with any parameters."""
+    plain, bracket, parameters = test.partition("[")
+    *suites, name = re.split(r"::| > | › ", plain)  # noqa: RUF001
+    return suites, name + bracket + parameters
+
+
+def _short_name(test: str) -> str:
     """The part of a test's id that its source spells out."""
-    return re.split(r"::| > | › ", test.partition("[")[0])[-1].partition("/")[0].strip()  # noqa: RUF001
+    return suites_and_name(test)[1].partition("[")[0].partition("/")[0].strip()
 
 
 def body_of_test(lines: Sequence[str], line: int | None, test: str) -> str | None:
@@ -66,7 +73,7 @@ def _code(lines: Sequence[str]) -> str:
 
 
 def _span_of_test(lines: Sequence[str], line: int | None, test: str) -> range:
-    name = short_name(test).rpartition(".")[2] or short_name(test)
+    name = _short_name(test).rpartition(".")[2] or _short_name(test)
     at = min(line or 0, len(lines)) - 1
     nearby = range(at, max(-1, at - _HORIZON), -1)
     spelt = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")

@@ -28,6 +28,8 @@ class Output:
     files: Files
     #: What it wrote at `{report}`, by file name.
     reports: Mapping[str, str] = field(default_factory=dict)
+    #: True for a command of the user's that ran without our flags, and so prints its report.
+    as_written: bool = False
 
     @property
     def printed(self) -> str:
@@ -66,6 +68,8 @@ class Reading:
     tests_run: int | None = None
     #: For a test runner: the `Finding.test` names of the tests that it skipped.
     skipped: tuple[str, ...] = ()
+    #: For a test runner that stopped: the folder and name of each test that passed before it did.
+    passed: frozenset[tuple[str | None, str]] = frozenset()
 
 
 def parse(parser: str, output: Output) -> Reading:

@@ -48,7 +48,19 @@ def parse(output: Output) -> Reading:
     tests = [(test, outcome) for each in packages.values() for test, outcome in each.outcomes.items() if test]
     skipped = tuple(test for test, outcome in tests if outcome == "skip")
     ran = len(tests) - len(skipped)
-    return explained(output, Reading(tuple(findings), stopped, tests_run=ran, skipped=skipped))
+    passed = _passed(output, packages) if stopped else frozenset()
+    return explained(output, Reading(tuple(findings), stopped, tests_run=ran, skipped=skipped, passed=passed))
+
+
+def _passed(output: Output, packages: dict[str, _Package]) -> frozenset[tuple[str | None, str]]:
+    modules = go_packages.modules(output.files)
+    folders = {name: go_packages.folder_of(name, modules) for name in packages}
+    return frozenset(
+        (folders[name], test)
+        for name, package in packages.items()
+        for test, outcome in package.outcomes.items()
+        if outcome == "pass"
+    )
 
 
 def _events(output: Output) -> tuple[dict[str, _Package], str]:
