@@ -186,3 +186,15 @@ def test_a_green_loop_file_replaces_detection_and_is_read_through(repo):
     assert [check["id"] for check in run.data["checks"]] == ["syntax", "style", "test"]
     assert [each["test"] for each in run.findings()] == ["test_new"]
     assert repo.gate("config", "get", "timeout").stdout == "9.0\n"
+
+
+def test_a_tools_own_format_is_read_from_what_the_command_prints(repo):
+    def report(*lines):
+        messages = [{"ruleId": "r", "severity": 2, "message": f"m{line}", "line": line} for line in lines]
+        return json.dumps([{"filePath": "a.txt", "messages": messages}])
+
+    check = own_check("cat report.txt; exit 1", format="'eslint'")
+    repo.commit({"greengate.toml": check, "a.txt": "1\n2\n", "report.txt": report(1)})
+    repo.write({"report.txt": report(1, 2)})
+    run = repo.run()
+    assert (run.places(), run.places("known")) == ([("a.txt", 2)], [("a.txt", 1)])

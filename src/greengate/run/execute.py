@@ -67,7 +67,15 @@ class Executor:
                 system.remove_tree(scratch)
         stdout, stderr = _text(done.stdout), _text(done.stderr)
         output = Output(
-            command, done.exit_code, stdout, stderr, str(site.root), check.dir, site.tree, reports
+            command,
+            done.exit_code,
+            stdout,
+            stderr,
+            str(site.root),
+            check.dir,
+            site.tree,
+            reports,
+            not binding.tool,
         )
         outcome = self._read(binding, done, output, site)
         said = (stdout, stderr, *reports.values())

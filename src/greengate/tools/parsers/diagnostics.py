@@ -29,7 +29,8 @@ def severity(word: str) -> Severity:
 
 def report(output: Output, name: str = "") -> str:
     """What the tool wrote at `{report}`, or in the file of this name there. Empty if it wrote nothing."""
-    return next((text for path, text in output.reports.items() if path.endswith(name)), "")
+    written = (text for path, text in output.reports.items() if path.endswith(name))
+    return next(written, output.stdout if output.as_written else "")
 
 
 def option(output: Output, *names: str) -> str | None:
