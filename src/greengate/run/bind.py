@@ -10,7 +10,7 @@ from pathlib import Path
 from greengate import globs, system, tools
 from greengate.detect import ecosystems
 from greengate.detect.ecosystem import Ecosystem, Environment
-from greengate.model import Check, Profile, Project
+from greengate.model import Check, Kind, Profile, Project
 from greengate.repo.git import LOCAL_VARIABLES
 from greengate.tools.tool import Tool
 from greengate.values import frozen
@@ -23,6 +23,8 @@ _PRIVATE_MARKS = (
     "uv-receipt.toml",
     ".greengate-only",
 )
+#: These give their tools environments of their own, so no manifest need name one.
+_OWN_ENVIRONMENTS = (".pre-commit-config", "tox.", "noxfile.")
 
 
 @frozen
@@ -133,8 +135,9 @@ def _locate(name: str, path: str, environments: list[Environment], *, catalogued
 
 
 def _how_to_install(check: Check, tool: Tool | None, install: str | None) -> str:
-    if tool and tool.install and ".pre-commit-config" in check.evidence:
-        install = None  # pre-commit gives its hooks environments of their own, so no manifest need name it.
+    apart = check.kind is not Kind.TEST and any(name in check.evidence for name in _OWN_ENVIRONMENTS)
+    if tool and tool.install and apart:
+        install = None
     where = "" if check.dir == "." else f" in {check.dir}"
     hints = filter(None, (install, tool.install if tool else None))
     ways = ", or ".join(hint if hint.startswith("see ") else f"run `{hint}`{where}" for hint in hints)

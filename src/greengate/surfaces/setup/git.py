@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from greengate.errors import GreengateError
+from greengate.model import Grant
 from greengate.repo.hooks_folder import (
     MARK,
     UNDER_FRAMEWORK,
@@ -21,7 +22,7 @@ from greengate.repo.hooks_folder import (
     slot_of,
     text_of,
 )
-from greengate.store import places
+from greengate.store import places, preferences
 from greengate.surfaces.cli.main import in_folder
 from greengate.surfaces.setup.files import changing, current_repository
 
@@ -64,7 +65,8 @@ def install() -> None:
     Example:
       greengate install git
     """
-    folder = hooks_folder(current_repository())
+    repository = current_repository()
+    folder = hooks_folder(repository)
     _refuse_shared(folder)
     with changing(folder.path):
         folder.path.mkdir(parents=True, exist_ok=True)
@@ -84,7 +86,8 @@ def install() -> None:
                 if name in theirs and not os.path.lexists(slot):
                     kept.replace(slot)
             click.echo(f"{slot}: installed" + (f", after {kept.name}" if os.path.lexists(kept) else ""))
-    click.echo("Pushes run the tests too, once you `greengate allow tests`.")
+    if not preferences.grants(repository.common_dir).get(Grant.TESTS):
+        click.echo("Pushes run the tests too, once you `greengate allow tests`.")
 
 
 @click.command("git")
