@@ -60,3 +60,11 @@ def test_a_go_test_that_passed_before_an_old_panic_is_blamed_when_it_fails(repo)
     repo.write({"m.go": "package m\n\nconst N = 2\n"})
     run = repo.run("--only", "go-test", "--allow", "tests")
     assert (run.code, [each["test"] for each in run.findings()]) == (1, ["TestEarly"])
+
+
+def test_go_tests_that_lack_a_c_compiler_say_so(repo):
+    test = 'package m\n\nimport (\n\t_ "runtime/cgo"\n\t"testing"\n)\n\nfunc TestA(t *testing.T) {}\n'
+    repo.commit({"go.mod": "module example.com/m\n\ngo 1.21\n", "m_test.go": test})
+    run = repo.run("--only", "go-test", "--allow", "tests", CGO_ENABLED="1", CC="no-such-cc")
+    assert run.code == 3
+    assert 'C compiler "no-such-cc" not found' in run.check("go-test")["reason"]

@@ -45,6 +45,8 @@ def parse(output: Output) -> Reading:
         # A test binary that gets to the end says so on a line of its own.
         if not {"FAIL\n", "PASS\n"} & set(package.printed[""]):
             stopped = f"the tests of {name} ended early, so the rest of them did not run"
+    if stopped and not findings:
+        return trouble(output, built)
     tests = [(test, outcome) for each in packages.values() for test, outcome in each.outcomes.items() if test]
     skipped = tuple(test for test, outcome in tests if outcome == "skip")
     ran = len(tests) - len(skipped)
