@@ -121,7 +121,7 @@ def test_an_unknown_command_is_parted_from_one_that_fixes(profile):
 @pytest.mark.parametrize(
     "script",
     [
-        "xo --fix",
+        "standard --fix",
         "npm ci && ./own",
         "./own && npm publish",
         "nodemon own.js",

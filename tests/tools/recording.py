@@ -29,6 +29,8 @@ def run(tool, sample, scratch, narrow=tuple):
     home = Path(shutil.which(tool.command[0])).parent.parent
     if home.name == "node_modules":
         (scratch / "node_modules").symlink_to(home)
+    for folder in tool.expects:
+        (root / folder).mkdir(parents=True)
     if any("{report}/" in flag for flag in tool.flags):
         report.mkdir()
     own = (*tool.command, *(sample["$"].split() if "$" in sample else tool.defaults))

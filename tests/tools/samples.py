@@ -135,6 +135,21 @@ VITEST = js_tests(VITEST_HEAD, "mjs", "beforeAll", EXPECT)
 JEST = js_tests(ASSERT, "js", "beforeAll", EXPECT)
 MOCHA = js_tests(ASSERT, "js", "before")
 NODE = js_tests(ASSERT + ' const { describe, it, before } = require("node:test");', "js", "before")
+MODULE = {"package.json": '{"type": "module"}\n'}
+XO = {**MODULE, "index.js": "export const size = 1;\n", "$": "*.js"}
+XO_RED = {**XO, "index.js": XO["index.js"] + "debugger;\n"}
+AVA_HEAD = 'import test from "ava";\n'
+AVA_CLEAN = {**MODULE, "test/a.js": AVA_HEAD + 'test("passes", t => t.pass());\n'}
+AVA_TESTS = f"""{AVA_HEAD}test.serial("adds", t => {{
+  t.log("a note");
+  t.deepEqual({{ sum: 1 + 1 }}, {{ sum: 3 }});
+}});
+test("throws", () => {{ throw new TypeError("no price"); }});
+test("passes", t => {{ console.log("not ok 9 - only a print"); t.pass(); }});
+test.skip("later", () => {{}});
+"""
+AVA_HOOK = AVA_HEAD + 'test.before(() => { throw new Error("no db"); });\ntest("reads", t => t.pass());\n'
+AVA_HANGING = AVA_HEAD + 'test("hangs", () => new Promise(done => setTimeout(done, 60000)));\n'
 HALF_USED = "function used() {\n  return 1;\n}\nfunction unused() {\n  return 2;\n}\n"
 
 GO = {"go.mod": "module example.com/shop\n\ngo 1.22\n", "main.go": "package main\n\nfunc main() {}\n"}
@@ -224,6 +239,13 @@ SAMPLES = {
         **python_static("ty.toml", "nonsense = 1\n"),
         "warned": {"a.py": "print(lost)\n", "$": "--warn unresolved-reference"},
     },
+    "pyrefly": {
+        **{
+            case: {"pyrefly.toml": "", **files}
+            for case, files in python_static("pyrefly.toml", "nonsense\n").items()
+        },
+        "warned": {**PY_RED, "pyrefly.toml": 'min-severity = "warn"\n', "$": "--warn unknown-name"},
+    },
     "flake8": python_static(".flake8", "[flake8]\nmax-line-length = x\n"),
     "pylint": python_static(".pylintrc", "[MAIN]\nload-plugins = absent_plugin\n"),
     "black": python_static("pyproject.toml", '[tool.black]\nline-length = "x"\n'),
@@ -272,6 +294,21 @@ SAMPLES = {
         "capped": {**ESLINT, **JS_RED, "$": "--max-warnings 0 ."},
         "missing": {**JS_CLEAN, "eslint.config.mjs": 'import "absent-plugin";\n'},
         "trouble": JS_CLEAN,
+    },
+    "xo": {
+        "clean": XO,
+        "red": XO_RED,
+        "syntax": {**XO_RED, "b.js": JS_SYNTAX["b.js"]},
+        "trouble": {**XO, "xo.config.js": "nonsense(\n"},
+    },
+    "ava": {
+        "clean": AVA_CLEAN,
+        "red": {**MODULE, "test/cart.js": AVA_TESTS, "test/db/hook.test.js": AVA_HOOK},
+        "alone": {"package.json": '{"type": "module", "ava": {"failFast": true}}', "test/cart.js": AVA_TESTS},
+        "unloadable": {**AVA_CLEAN, "test/b.js": '\nthrow new Error("at import");\n'},
+        "timeout": {**MODULE, "test.js": AVA_HANGING, "$": "--timeout=3s"},
+        "none": MODULE,
+        "trouble": {**AVA_CLEAN, "ava.config.js": "nonsense(\n"},
     },
     "biome": BIOME,
     "biome-lint": BIOME,

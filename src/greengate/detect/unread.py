@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, takewhile
 
@@ -9,13 +10,14 @@ from greengate import tools
 from greengate.detect import usage
 from greengate.detect.calls import Call, calls_of
 from greengate.detect.effects import Effect, only_checks
-from greengate.detect.script import Origin, Script, is_fixing, is_special, is_usual, kind_of, parts
+from greengate.detect.script import Origin, Script, inline, is_fixing, is_special, is_usual, kind_of, parts
 from greengate.detect.survey import Survey
 from greengate.model import Check, Kind
+from greengate.tools import commandline
 
 #: Programs that often stand in a script which is named for another kind of check.
 _KINDS = {
-    **dict.fromkeys(("xo", "standard", "knip", "publint", "attw", "markdownlint", "codespell"), Kind.LINT),
+    **dict.fromkeys(("standard", "knip", "publint", "attw", "markdownlint", "codespell"), Kind.LINT),
     **dict.fromkeys(("tsd", "tsgo", "flow"), Kind.TYPECHECK),
 }
 #: A script with more unknown commands is only ever run whole.
@@ -81,7 +83,33 @@ def _unknown(survey: Survey, entry: Script, calls: Sequence[Call]) -> Iterator[C
             env = usage.variables(call)
             yield Check(name, kind, call.argv, call.dir, script.evidence, env=env, understood=False)
         elif _is_safe(beside) and not _fixes(script, beside):
-            yield _launched(script, kind)
+            yield _without_linters(survey, script) or _launched(script, kind)
+
+
+def _without_linters(survey: Survey, script: Script) -> Check | None:
+    """`xo && npm run build && ava` as the tests after their build: an old lint error must not stop them."""
+    line = "\n".join((*script.lines, *script.afterwards))
+    if kind_of(script.name) is not Kind.TEST or not re.fullmatch(r"(?:[\w@:./=, -]|&&)++", line):
+        return None
+    steps = [tuple(step.split()) for step in line.split("&&")]
+    *earlier, last = (calls_of(survey, inline(step, script.dir)) for step in steps)
+    before = tuple(step for step, calls in zip(steps, earlier, strict=False) if not _only_lint(calls))
+    if len(before) == len(earlier) or any(step[:1] != script.launch[:1] for step in before):
+        return None
+    if len(last) != 1 or last[0].argv != steps[-1] or last[0].effect is not Effect.NONE or not last[0].tool:
+        return None
+    tool = tools.find(last[0].tool)
+    if tool.kind is not Kind.TEST:
+        return None
+    argv = commandline.read_only(tool, (*tool.command, *last[0].words))
+    return Check(
+        tool.name, tool.kind, argv, script.dir, script.evidence, tool.name, understood=False, before=before
+    )
+
+
+def _only_lint(calls: Sequence[Call]) -> bool:
+    kinds = {call.tool and tools.find(call.tool).kind for call in calls}
+    return bool(kinds) and kinds <= {Kind.LINT, Kind.FORMAT}
 
 
 def _sets_up_a_runner(call: Call, calls: Sequence[Call]) -> bool:

@@ -57,6 +57,8 @@ def invocation(binding: Binding, argv: Argv, site: Site, scratch: Path) -> tuple
     if check.shell:
         return system.in_shell(argv[0]), variables
     if tool:
+        for folder in tool.expects:
+            (site.root / check.dir / folder).mkdir(parents=True, exist_ok=True)
         given = set(argv)  # A file of the project's may have a placeholder in its name.
         flagged = with_flags(tool, argv, _occasional_flags(binding, tool, argv, site))
         argv = tuple(word if word in given else filled(word) for word in flagged)

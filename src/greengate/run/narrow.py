@@ -68,7 +68,7 @@ def commands_for(check: Check, tool: Tool | None, files: Sequence[str]) -> Itera
 
 def related_command(check: Check, tool: Tool | None, reach: Reach, change: Change) -> Argv | None:
     """A command for just the part that the change can affect, where the tool has one."""
-    if tool is None or tool.related is None:
+    if tool is None or tool.related is None or check.before:
         return None
     read = [path for path in change.paths if reach.is_started_by(path, docs_count=False) and not is_doc(path)]
     gone = any(path not in change.candidate.paths for path in read)

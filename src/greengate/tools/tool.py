@@ -85,6 +85,8 @@ class Tool:
     #: Paths that it writes in its folder. If git would not ignore one, the variables beside it are set
     #: (`{scratch}` is a private folder); where there are none, the check runs in a mirror.
     litter: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    #: Folders that it writes in and does not make. They are made first, so `litter` must cover them.
+    expects: tuple[str, ...] = ()
     #: Variables that make it disregard a cache which trusts sizes and whole-second mtimes.
     cold: Mapping[str, str] = field(default_factory=dict)
 

@@ -17,6 +17,9 @@ def using(*packages, **scripts):
         (using("svelte-check"), ["tsconfig.json", "a.ts", "a.svelte"], {"svelte-check": "svelte-check"}),
         (using("@biomejs/biome"), ["biome.json", ".eslintrc.json"], {"biome": "biome check ."}),
         (using("stylelint"), [".stylelintrc", "a.scss"], {"stylelint": "stylelint '**/*.scss'"}),
+        (using("xo"), [], {"xo": "xo"}),
+        (using("xo", lint="xo --fix"), [], {"xo": "xo"}),
+        (using("ava", test="ava -u --serial"), [], {"ava": "ava --serial"}),
         (using("prettier"), [], {}),
         (using("prettier"), [".prettierrc"], {"prettier": "prettier --check ."}),
         (using("jest"), ["a.test.js"], {"jest": "jest"}),
@@ -177,3 +180,20 @@ def test_the_roots_tsc_replaces_a_packages_only_if_what_it_extends_takes_that_in
         "libs/b/b.ts": "",
     }
     assert ("libs/b:tsc" in commands(files)) == stays
+
+
+def test_tests_that_need_a_build_do_not_wait_for_a_linter(profile):
+    manifest = using("xo", "ava", test="xo && npm run build && ava", build="rollup -c")
+    checks = {check.id: (check.command, check.before) for check in profile({"package.json": manifest}).checks}
+    assert checks == {
+        "xo": ("xo", ()),
+        "ava": ("ava", (("npm", "run", "build"),)),
+        "npm-build": ("npm run build", ()),
+    }
+
+
+@pytest.mark.parametrize(("pin", "is_set"), [("npm@11.0.0", False), ("pnpm@10.1.0", True)])
+def test_a_setting_that_npm_warns_of_is_only_for_a_pinned_pnpm(profile, pin, is_set):
+    files = {"package.json": using(lint="node own.js"), "web/package.json": {"packageManager": pin}}
+    (check,) = profile(files).checks
+    assert any(name.startswith("npm_config_") for name in check.env) == is_set

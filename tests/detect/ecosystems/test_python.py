@@ -20,6 +20,11 @@ UNITTEST = "import unittest\n\nclass A(unittest.TestCase):\n    def test_a(self)
             {"pyproject.toml": '[dependency-groups]\ndev = ["ty", "pyright"]'},
             {"pyright": "pyright", "ty": "ty check"},
         ),
+        ({"pyproject.toml": "[tool.pyrefly]"}, {"pyrefly": "pyrefly check"}),
+        (
+            {"tox.ini": "[testenv:typing]\ncommands =\n  ty check\n  pyrefly check --suppress-errors"},
+            {"ty": "ty check", "pyrefly": "pyrefly check"},
+        ),
         ({"pyproject.toml": '[project]\ndependencies = ["black"]'}, {}),
         ({"requirements.txt": "isort==5\npylint==3\n"}, {"pylint": "pylint --recursive=y app"}),
         ({"requirements.txt": "black==24\n    # via codegen\n"}, {}),

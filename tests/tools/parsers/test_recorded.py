@@ -20,6 +20,8 @@ RED = {
     "pyright": PYRIGHT,
     "basedpyright": ["pkg/a.py:3 reportUnusedImport", *PYRIGHT, "pkg/a.py:7 reportUnknownArgumentType"],
     "ty": ["pkg/a.py:5 invalid-assignment", "pkg/a.py:7 unresolved-reference"],
+    "pyrefly": ["pkg/a.py:5 bad-assignment", "pkg/a.py:7 unknown-name"],
+    "xo": ["index.js:2 no-debugger"],
     "flake8": ["pkg/a.py:3 F401", "pkg/a.py:6 E201", "pkg/a.py:6 E202", "pkg/a.py:7 F821"],
     "pylint": ["pkg/a.py:3 unused-import", "pkg/a.py:7 undefined-variable"],
     "tsc": ["src/a.ts:1 TS2322", "src/a.ts:2 TS2322"],
@@ -92,6 +94,15 @@ TESTS = {
             'db "before all" hook for "reads"': ("test/hook.test.js:3", "Error: no db"),
         },
     ),
+    "ava": (
+        3,
+        ["later"],
+        {
+            "adds": ("test/cart.js:4", "- sum: 2, + sum: 3, }"),
+            "throws": ("test/cart.js:6", "message: 'no price', } Error thrown in test"),
+            "before function": ("test/db/hook.test.js:2", "message: 'no db', } Error thrown in test"),
+        },
+    ),
     "node-test": (
         4,
         ["cart > later"],
@@ -126,6 +137,7 @@ STOPPED = {
     "pytest": "conftest interrupted",
     "tsc": "syntax types",
     "mocha": "unloadable",
+    "ava": "timeout",
     "go-build": "imported syntax unresolved",
     "go-vet": "broken imported syntax unresolved",
     "golangci-lint": "broken",
@@ -204,7 +216,8 @@ def test_a_failure_that_prints_nothing_is_never_clean(name):
 
 
 @pytest.mark.parametrize(
-    "name", ["ruff", "ruff-format", "black", "flake8", "pylint", "eslint", "biome", "oxlint", "prettier"]
+    "name",
+    ["ruff", "ruff-format", "black", "flake8", "pylint", "eslint", "xo", "biome", "oxlint", "prettier"],
 )
 def test_a_file_with_a_syntax_error_is_unread_and_the_rest_is_judged(name):
     reading = replay(name, "syntax")
@@ -250,3 +263,21 @@ def test_an_unhandled_rejection_fails_though_every_test_passed():
 
 def test_a_go_compile_error_keeps_the_lines_that_explain_it():
     assert replay("go-build", "broken").findings[1].message.endswith("call to F have () want (int)")
+
+
+def test_pyreflys_warnings_block_where_its_settings_say_so():
+    assert errors(replay("pyrefly", "warned")) == RED["pyrefly"]
+
+
+def test_an_ava_test_keeps_its_file_and_name_whether_or_not_other_files_run():
+    alone, among = (
+        [(each.path, each.message) for each in replay("ava", case).findings if each.path == "test/cart.js"]
+        for case in ("alone", "red")
+    )
+    assert len(alone) == 2
+    assert alone == among
+
+
+def test_ava_leaves_unread_a_file_whose_tests_did_not_all_run():
+    assert replay("ava", "red").unread == ("test/db/hook.test.js",)
+    assert replay("ava", "unloadable").unread == ("test/b.js",)

@@ -19,6 +19,7 @@ _GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDepen
 #: Each tool's own files, and its key in package.json.
 _SETTINGS = {
     "eslint": (("eslint.config.*", ".eslintrc", ".eslintrc.*"), "eslintConfig"),
+    "xo": (("xo.config.*", ".xo-config*"), "xo"),
     "biome": (("biome.json", "biome.jsonc"), ""),
     "oxlint": ((".oxlintrc.json", ".oxlintrc.jsonc", "oxlint.config.*"), ""),
     "stylelint": ((".stylelintrc*", "stylelint.config.*"), "stylelint"),
@@ -26,12 +27,14 @@ _SETTINGS = {
     "vitest": (("vitest.config.*", "vitest.workspace.*"), ""),
     "jest": (("jest.config.*",), "jest"),
     "mocha": ((".mocharc*",), "mocha"),
+    "ava": (("ava.config.*",), "ava"),
 }
 _BIOMES = ("biome", "biome-lint", "biome-format")
 _TEST_ONE = {
     "vitest": 'vitest run <file> -t "<name>"',
     "jest": 'jest <file> -t "<name>"',
     "mocha": 'mocha <file> -g "<name>"',
+    "ava": 'ava <file> -m "<name>"',
     "node-test": 'node --test --test-name-pattern "<name>" <file>',
 }
 _FRAMEWORKS = {
@@ -59,9 +62,8 @@ _FRAMEWORKS = {
 #: For a script that runs as written: no implicit install, remote cache, daemon or telemetry.
 _OFFLINE = {
     "pnpm_config_verify_deps_before_run": "false",
-    # pnpm 11 and pnpm 10 would download the version that the project pins.
+    # pnpm 11 would download the version that the project pins.
     "pnpm_config_pm_on_fail": "ignore",
-    "npm_config_manage_package_manager_versions": "false",
     "COREPACK_ENABLE_NETWORK": "0",
     "TURBO_CACHE": "local:rw",
     "NX_NO_CLOUD": "true",
@@ -69,6 +71,8 @@ _OFFLINE = {
     "NEXT_TELEMETRY_DISABLED": "1",
     "DO_NOT_TRACK": "1",
 }
+#: The same for pnpm 10. npm warns of a setting that it does not know, so this is set only where it is needed.
+_OFFLINE_PINNED = {**_OFFLINE, "npm_config_manage_package_manager_versions": "false"}
 #: All that an ESLint configuration may load and still judge each file alone.
 _PLAIN_ESLINT = frozenset({"@eslint/js", "globals", "eslint/config", "eslint-config-prettier"})
 
@@ -139,7 +143,8 @@ class _Tools:
         # Where the build is tracked, building would rewrite the user's files.
         tracked = self.survey.is_folder(self.folder.path("dist"))
         for check in (each for each in unread if each.kind is not Kind.BUILD or not tracked):
-            yield replace(check, env={**_OFFLINE, **check.env})
+            offline = _OFFLINE_PINNED if _pins_pnpm(self.survey) else _OFFLINE
+            yield replace(check, env={**offline, **check.env})
         yield from self.type_checkers()
         yield from self.linters()
         tests = [check for tool in _TEST_ONE for check in self.folder.checks(tool)]
@@ -179,6 +184,8 @@ class _Tools:
             # An allowance of warnings is for all the files together.
             shared = re.search(r"--max-warnings[ =][1-9]", check.command)
             yield replace(check, per_file=False) if shared else check
+        # With a configuration of ESLint's own, XO may be there only for its rules.
+        yield from folder.checks("xo", self.evidence("xo", enough=not _settings(folder, "eslint")))
         yield from folder.checks("oxlint", self.evidence("oxlint", enough=True))
         parts = (
             [] if folder.runs("biome") else [check for each in _BIOMES[1:] for check in folder.checks(each)]
@@ -199,7 +206,7 @@ class _Tools:
         shelved = any(
             re.search(r"(^|/)(__tests__|test)/", name) for name in folder.find("*.[jt]s", "*.[jt]sx")
         )
-        for tool in ("vitest", "jest", "mocha") if named or shelved else ():
+        for tool in ("vitest", "jest", "mocha", "ava") if named or shelved else ():
             if evidence := self.evidence(tool, enough=True):
                 return folder.checks(tool, evidence)
         scripted = "test" in folder.load("package.json").table("scripts")
@@ -223,6 +230,13 @@ def _judges_files_alone(folder: Folder) -> bool:
     text = folder.text(configs[0])
     loaded = re.findall(r"""(?:\bfrom|\brequire|\bimport)[ (]{0,3}["']([^"'\n]*+)""", text)
     return _PLAIN_ESLINT.issuperset(loaded) and not re.search(r"\bplugins\b|\bproject|\bprocessor\b", text)
+
+
+@remembered
+def _pins_pnpm(survey: Survey) -> bool:
+    """In any package, since a script may go into another."""
+    manifests = map(survey.text, survey.under(".", "package.json"))
+    return any(re.search(r'"packageManager"\s*+:\s*+"pnpm@', text) for text in manifests)
 
 
 @remembered

@@ -30,6 +30,7 @@ _SETTINGS = {
     "mypy": (("mypy.ini", ".mypy.ini"), ("mypy",)),
     "pyright": (("pyrightconfig.json",), ()),
     "ty": (("ty.toml",), ()),
+    "pyrefly": (("pyrefly.toml",), ()),
     "flake8": ((".flake8",), ("flake8",)),
     "pylint": ((".pylintrc", "pylintrc", "pylintrc.toml", ".pylintrc.toml"), ()),
     "isort": ((".isort.cfg",), ("isort", "tool:isort")),
@@ -236,7 +237,7 @@ class _Tools:
 
     def type_checkers(self) -> Iterator[Check]:
         def others(name: str) -> bool:
-            return self.in_use(*({"mypy", "pyright", "basedpyright", "ty"} - {name}))
+            return self.in_use(*({"mypy", "pyright", "basedpyright", "ty", "pyrefly"} - {name}))
 
         chosen = bool({"files", "packages", "modules"} & set(self.settings("mypy")[1]))
         yield from self.folder.checks(
@@ -253,7 +254,8 @@ class _Tools:
         yield from self.folder.checks(
             "pyright", self.evidence("pyright", superseded=based or others("pyright"))
         )
-        yield from self.folder.checks("ty", self.evidence("ty", superseded=others("ty")))
+        for name in ("ty", "pyrefly"):
+            yield from self.folder.checks(name, self.evidence(name, superseded=others(name)))
 
     def linters(self) -> Iterator[Check]:
         path, ruff = self.settings("ruff")

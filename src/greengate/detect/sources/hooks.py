@@ -18,6 +18,7 @@ _ENTRIES = {
     "black-jupyter": f"black {FILES}",
     "isort": f"isort --filter-files {FILES}",
     "ty": "ty check",
+    "pyrefly-check": "pyrefly check",
     "prettier": f"prettier --write --ignore-unknown {FILES}",
     "biome-check": f"biome check {FILES}",
     "biome-ci": f"biome check {FILES}",

@@ -18,11 +18,11 @@ from greengate.values import frozen
 _FILES = {
     TYPES: (
         *("tsconfig*.json", "jsconfig*.json", "mypy.ini", ".mypy.ini", "pyrightconfig.json", "ty.toml"),
-        *("phpstan*.neon", "phpstan*.neon.dist"),
+        *("pyrefly.toml", "phpstan*.neon", "phpstan*.neon.dist"),
     ),
     LINT: (
         *(".eslintrc*", "eslint.config.*", "biome.json*", ".oxlintrc.json"),
-        *(".stylelintrc*", "stylelint.config.*"),
+        *("xo.config.*", ".stylelintrc*", "stylelint.config.*"),
         *("ruff.toml", ".ruff.toml", ".flake8", ".pylintrc", "pylintrc", ".golangci.*", ".rubocop.yml"),
         *(".swiftlint.yml", "detekt.yml", ".shellcheckrc"),
     ),
@@ -35,8 +35,8 @@ _FILES = {
 #: Files that configure several, and the keys that open each one's section.
 _SHARED_FILES = ("pyproject.toml", "setup.cfg", "tox.ini", "package.json", "Cargo.toml", "deno.json*")
 _SECTIONS = {
-    TYPES: r"mypy(?:-.*)?|(?:based)?pyright|ty|compilerOptions",
-    LINT: r"ruff|flake8|pylint(?:\..*)?|eslintConfig|lint",
+    TYPES: r"mypy(?:-.*)?|(?:based)?pyright|ty|pyrefly|compilerOptions",
+    LINT: r"ruff|flake8|pylint(?:\..*)?|eslintConfig|xo|lint",
     WARNINGS: r"lints",
     TESTS: r"coverage(?::.*)?|(?:tool:)?pytest|jest|nyc|c8",
 }

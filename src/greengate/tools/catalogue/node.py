@@ -109,6 +109,37 @@ ESLINT = Tool(
     verified="10.17.0",
 )
 
+XO = Tool(
+    name="xo",
+    kind=Kind.LINT,
+    command=("xo",),
+    parser="xo",
+    flags=("--reporter=json",),
+    # It cannot be told to do without ESLint's cache, which is stale for the rules that read types.
+    env={"CACHE_DIR": "{scratch}"},
+    # There it writes a tsconfig for the files that the project's own leaves out.
+    expects=("node_modules/.cache/xo-linter",),
+    valued=words(
+        "--reporter --config --ignore --cwd --max-warnings --suppressions-location --print-config \
+        --stdin-filename"
+    ),
+    switches=words("--quiet --react --semicolon --no-semicolon --prettier"),
+    dropped=words("--fix --fix-dry-run --reporter --open --print-config --stdin --stdin-filename"),
+    sources=(*ESLINT.sources, *argv("*.html *.md *.json *.jsonc *.json5 *.css")),
+    configs=(
+        *_MANIFESTS,
+        *argv("xo.config.* .xo-config* eslint-suppressions.json .gitignore .prettierrc* .editorconfig"),
+    ),
+    closed=False,
+    needs_dependencies=True,
+    litter={"node_modules/": {}},
+    file_flags=(),
+    whole_file_rules=ESLINT.whole_file_rules,
+    measured_rules=ESLINT.measured_rules,
+    fix=("xo", "--fix"),
+    verified="5.0.1",
+)
+
 BIOME = Tool(
     name="biome",
     kind=Kind.LINT,
@@ -310,6 +341,25 @@ MOCHA = Tool(
     verified="12.0.3",
 )
 
+AVA = Tool(
+    name="ava",
+    kind=Kind.TEST,
+    command=("ava",),
+    parser="ava",
+    flags=("--tap", "--no-fail-fast"),
+    # Outside CI it writes the snapshots that are lacking.
+    env={"AVA_FORCE_CI": "ci"},
+    valued=words("--config -c --concurrency -m --match --node-arguments -T --timeout"),
+    switches=words("-s --serial --no-worker-threads --color --no-color"),
+    dropped=words("-w --watch -u --update-snapshots -t --tap -v --verbose --fail-fast"),
+    configs=(*_MANIFESTS, "ava.config.*"),
+    closed=False,
+    needs_dependencies=True,
+    # Its cache.
+    litter={"node_modules/": {}},
+    verified="8.6.0",
+)
+
 NODE_TEST = Tool(
     name="node-test",
     kind=Kind.TEST,
@@ -335,6 +385,6 @@ NODE_TEST = Tool(
 
 TOOLS = (
     *(TSC, VUE_TSC, SVELTE_CHECK),
-    *(ESLINT, BIOME, BIOME_LINT, BIOME_FORMAT, OXLINT, STYLELINT, PRETTIER),
-    *(VITEST, JEST, MOCHA, NODE_TEST),
+    *(ESLINT, XO, BIOME, BIOME_LINT, BIOME_FORMAT, OXLINT, STYLELINT, PRETTIER),
+    *(VITEST, JEST, MOCHA, AVA, NODE_TEST),
 )

@@ -165,6 +165,33 @@ TY = Tool(
     verified="1.5.0",
 )
 
+PYREFLY = Tool(
+    name="pyrefly",
+    kind=Kind.TYPECHECK,
+    command=("pyrefly", "check"),
+    parser="pyrefly",
+    flags=("--output-format=json",),
+    valued=words(
+        "-c --config -j --threads -p --preset -o --output --output-format --color --relative-to --baseline \
+        --project-excludes --extend-project-excludes --search-path --python-version --python-platform \
+        --site-package-path --site-packages-path --python-interpreter-path --conda-environment --only \
+        --typeshed-path --min-severity --error --warn --info --ignore --ignore-missing-imports \
+        --replace-imports-with-any --progress-bar"
+    ),
+    switches=words("-a --check-all -v --verbose --force-exclude --exclude-scripts --summary"),
+    dropped=words(
+        "--watch --suppress-errors --remove-unused-ignores --update-baseline --prune-baseline -o --output \
+        --output-format --relative-to --count-errors --summarize-errors"
+    ),
+    sources=TY.sources,
+    configs=("pyproject.toml", "pyrefly.toml"),
+    interpreter_flag="--python-interpreter-path",
+    needs_dependencies=True,
+    rewords=True,
+    install="pip install pyrefly",
+    verified="1.5.3",
+)
+
 FLAKE8 = Tool(
     name="flake8",
     kind=Kind.LINT,
@@ -321,4 +348,7 @@ UNITTEST = Tool(
     verified="3.11.7",
 )
 
-TOOLS = (RUFF, RUFF_FORMAT, MYPY, PYRIGHT, BASEDPYRIGHT, TY, FLAKE8, PYLINT, BLACK, ISORT, PYTEST, UNITTEST)
+TOOLS = (
+    *(RUFF, RUFF_FORMAT, MYPY, PYRIGHT, BASEDPYRIGHT, TY, PYREFLY),
+    *(FLAKE8, PYLINT, BLACK, ISORT, PYTEST, UNITTEST),
+)
