@@ -189,6 +189,8 @@ class Check:
     env: Mapping[str, str] = field(default_factory=dict)
     #: False for a script that could not be read through to read-only commands.
     understood: bool = True
+    #: True for a script of several commands, where one that fails keeps the rest from running.
+    chained: bool = False
     #: Folders outside `dir` that it reads: its project's dependencies in the workspace.
     reads: tuple[str, ...] = ()
     #: Files that it reads only because its settings name them or a link leads there. They count as settings.

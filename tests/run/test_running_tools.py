@@ -216,3 +216,14 @@ def test_a_new_finding_with_no_line_counts(repo):
     repo.commit({"greengate.toml": own_check("sh check.sh", format="'checkstyle'"), "check.sh": script})
     repo.write({"new.txt": ""})
     assert repo.run().places() == [("new.txt", None)]
+
+
+@pytest.mark.parametrize(
+    ("script", "status"), [("node a.js", "known"), ("node a.js && node b.js", "incomplete")]
+)
+def test_an_old_failure_in_a_script_does_not_excuse_the_commands_after_it(repo, script, status):
+    failing = 'console.log("a.js\\n  1:1  error  Old  a-rule"); process.exit(1);\n'
+    repo.commit({"package.json": f'{{"scripts": {{"lint": "{script}"}}}}', "a.js": failing, "b.js": ""})
+    repo.write({"b.js": "process.exit(1);\n"})
+    repo.gate("allow", "commands")
+    assert repo.run().check("npm-lint")["status"] == status

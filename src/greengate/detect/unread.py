@@ -46,7 +46,7 @@ def checks(survey: Survey, folder: str, file: str) -> list[Check]:
 def _build(script: Script, calls: Sequence[Call]) -> Iterator[Check]:
     # One that only starts the packages' builds is left to them.
     if _is_safe(calls) and any(call.script.dir == script.dir for call in calls):
-        yield _launched(script, Kind.BUILD)
+        yield _launched(script, Kind.BUILD, calls)
 
 
 def _unknown(survey: Survey, entry: Script, calls: Sequence[Call]) -> Iterator[Check]:
@@ -55,7 +55,7 @@ def _unknown(survey: Survey, entry: Script, calls: Sequence[Call]) -> Iterator[C
         unknown = list(calls)
     unknown = [call for call in unknown if call.script.dir == entry.dir]
     if len(unknown) > _MOST_APART:
-        yield from [_launched(entry, kind_of(entry.name) or Kind.LINT)] if _is_safe(calls) else []
+        yield from [_launched(entry, kind_of(entry.name) or Kind.LINT, calls)] if _is_safe(calls) else []
         return
     for call in unknown:
         holder = call.script
@@ -83,7 +83,7 @@ def _unknown(survey: Survey, entry: Script, calls: Sequence[Call]) -> Iterator[C
             env = usage.variables(call)
             yield Check(name, kind, call.argv, call.dir, script.evidence, env=env, understood=False)
         elif _is_safe(beside) and not _fixes(script, beside):
-            yield _without_linters(survey, script) or _launched(script, kind)
+            yield _without_linters(survey, script) or _launched(script, kind, beside)
 
 
 def _without_linters(survey: Survey, script: Script) -> Check | None:
@@ -127,6 +127,7 @@ def _is_safe(calls: Sequence[Call]) -> bool:
     return not any(call.effect is Effect.HARMFUL or call.fetches for call in calls)
 
 
-def _launched(script: Script, kind: Kind) -> Check:
+def _launched(script: Script, kind: Kind, calls: Sequence[Call]) -> Check:
     name = "-".join([script.launch[0], *parts(script.name)])
-    return Check(name, kind, script.launch, script.dir, script.evidence, understood=False)
+    chained = sum(call.effect is not Effect.PREPARES for call in calls) > 1
+    return Check(name, kind, script.launch, script.dir, script.evidence, understood=False, chained=chained)

@@ -126,7 +126,8 @@ class Executor:
             red=red,
         )
         stopped = read.stopped and self._tidy(read.stopped, site)
-        if red and check.shell and "&&" in re.sub(r"^\s*cd\s+\S+\s*&&", "", check.command):
+        joined = check.shell and "&&" in re.sub(r"^\s*cd\s+\S+\s*&&", "", check.command)
+        if red and (joined or check.chained):
             stopped = "`&&` stops at the first command that fails. Make each command a check of its own"
         return Outcome(replace(read, findings=tuple(findings), stopped=stopped), tolerated=tuple(tolerated))
 

@@ -1,4 +1,7 @@
-"""Any tool that prints `path:line[:column]` or `path(line,column)`, where the path is one of the files."""
+"""Any tool that prints `path:line[:column]` or `path(line,column)`, where the path is one of the files.
+
+ESLint's "stylish" form is read too: a path on a line of its own, and then a row for each finding in it.
+"""
 
 from __future__ import annotations
 
@@ -12,13 +15,55 @@ from greengate.tools.reading import Output, Reading
 _POSITION = re.compile(r":(\d{1,9})(?::(\d{1,9}))?(?![\w.])|\((\d{1,9})(?:, ?(\d{1,9}))?\)")
 _LEVEL = re.compile(r"(error|warning|warn|note|info|help)\b", re.IGNORECASE)
 _LONGEST_PATH = 1024
+#: The level is a word or a sign after the position. XO puts its sign first, and Next.js a colon after its word.
+_ROW = (
+    r"\s*+(?:(?P<sign>[✖\u00d7⚠‼])\ufe0f?\s++)?(?P<line>\d{1,9}):(?P<column>\d{1,9})\s++"
+    r"(?(sign)|(?P<level>(?i:error|warning)|[✖\u00d7⚠‼])\ufe0f?:?\s++)(?P<text>.+)"
+)
 
 
 def parse(output: Output) -> Reading:
     if output.exit_code == 0:
         return Reading()
-    found = (_finding(line, output) for line in output.printed.split("\n"))
-    return Reading(tuple(filter(None, found)))
+    findings: list[Finding] = []
+    path = stopped = None
+    heading = ""
+    for line in output.printed.split("\n"):
+        if row := re.match(_ROW, line):
+            path, heading = _headed_by(heading, path, output), ""
+            if path:
+                findings.append(_from_row(row, path))
+            else:
+                stopped = "it found fault with a file that is not in the repository"
+            continue
+        heading = line.strip()
+        if finding := _finding(line, output):
+            findings.append(finding)
+    unread = (each.path for each in findings if each.path and each.rule == "syntax")
+    return Reading(tuple(findings), stopped if findings else None, tuple(dict.fromkeys(unread)))
+
+
+def _headed_by(heading: str, before: str | None, output: Output) -> str | None:
+    """The file of the rows under this line, which may be only the end of a long message about the one before."""
+    if not heading or len(heading) > _LONGEST_PATH:
+        return before
+    name = re.sub(r":\d{1,9}:\d{1,9}$", "", heading)
+    if _is_in_the_repository(path := output.locate(name), output):
+        return path
+    return None if os.path.isabs(name) or " " not in name else before
+
+
+def _from_row(row: re.Match[str], path: str) -> Finding:
+    # The padding between the columns changes with the other rows.
+    message, _, rule = row["text"].rstrip().rpartition("  ")
+    if not message or not re.fullmatch(r"[\w@/-]++", rule):
+        message, rule = row["text"], ""
+    if message.startswith("Parsing error") or rule == "CssSyntaxError":
+        rule = "syntax"
+    warns = (row["sign"] or row["level"]).lower() in ("warning", "⚠", "‼")
+    line, column = int(row["line"]) or None, int(row["column"]) or None
+    severity = Severity.WARNING if warns else Severity.ERROR
+    return Finding("", rule, " ".join(message.split()), path, line, column, severity=severity)
 
 
 def _finding(line: str, output: Output) -> Finding | None:
