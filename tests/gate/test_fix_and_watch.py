@@ -57,3 +57,25 @@ def test_watch_judges_each_edit_and_not_the_tools_output(repo):
             watcher.terminate()
     assert [verdict["status"] for verdict in verdicts] == ["pass", "fail", "pass"]
     assert (watcher.returncode, repo.read("../runs").splitlines().count(str(repo.root))) == (130, 3)
+
+
+def test_the_hint_for_a_fixer_that_takes_no_files_spares_the_untouched_ones(repo):
+    old = "package a\n\nvar  Old = 1\n"
+    settings = 'version: "2"\nformatters:\n  enable: [gofmt]\n'
+    repo.commit({"go.mod": "module a\n\ngo 1.22\n", ".golangci.yml": settings, "old.go": old})
+    repo.write({"new.go": "package a\n\nvar  New = 1\n"})
+    hint = repo.run("--only", "golangci-lint").check("golangci-lint")["fix"]
+    assert hint == "greengate fix new.go"
+    repo.gate(*hint.split()[1:], "--only", "golangci-lint")
+    assert (repo.read("new.go"), repo.read("old.go")) == ("package a\n\nvar New = 1\n", old)
+    repo.write({"new.go": "package a\n\nvar New = lost\n"})
+    broken = repo.run("--only", "golangci-lint").check("golangci-lint")
+    assert (broken["status"], broken["fix"]) == ("failed", None)
+
+
+def test_no_fixer_is_offered_for_a_file_that_does_not_parse(repo):
+    repo.commit({"go.mod": "module a\n\ngo 1.22\n", "a.go": "package a\n"})
+    repo.write({"a.go": "package  a\n", "b.go": "package a\n\nfunc (\n"})
+    run = repo.run("--only", "gofmt")
+    assert {path for path, _ in run.places()} == {"a.go", "b.go"}
+    assert run.check("gofmt")["fix"].endswith("-w a.go")

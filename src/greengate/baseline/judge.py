@@ -203,7 +203,7 @@ class Trial:
             findings = tuple(
                 replace(f, severity=Severity.WARNING) if f.severity is Severity.ERROR else f for f in findings
             )
-        fix = fix_command(binding, self.side.bench.repository.root, [f.path for f in new if f.path])
+        fix = fix_command(binding, self.side.bench.repository.root, outcome.reading, new, self.touched)
         result = replace(
             result_for(replace(check, argv=argv) if argv else check, status, reason),
             cached=outcome.cached,

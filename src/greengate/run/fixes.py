@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from greengate import globs, system
+from greengate.model import Finding
 from greengate.process import Cancellation, launch
 from greengate.run.bind import Binding, user_variables
 from greengate.run.invocation import invocation
@@ -13,6 +14,7 @@ from greengate.run.narrow import batches
 from greengate.run.site import Site
 from greengate.store import places
 from greengate.tools.commandline import as_target, split
+from greengate.tools.reading import Reading
 from greengate.tools.tool import Argv
 
 
@@ -28,19 +30,22 @@ def fixer(binding: Binding, paths: Sequence[str], *, flagged: bool = False) -> A
     options = (
         [word for word in line.options if word not in (*tool.required, *tool.fix)] if line.certain else []
     )
-    if tool.file_flags is None and not (flagged and check.per_file):
+    if not _takes_files(binding, flagged=flagged):
         tail = [word for word in line.tail if word not in tool.required]
         return (*tool.fix, *options, *line.targets, *(tail if tail[1:] else ()))
     files = (as_target(globs.relative(path, check.dir)) for path in dict.fromkeys(paths))
     return (*tool.fix, *options, *files)
 
 
+def _takes_files(binding: Binding, *, flagged: bool) -> bool:
+    return bool(binding.tool and binding.tool.file_flags is not None) or (flagged and binding.check.per_file)
+
+
 def apply(
     binding: Binding, paths: Sequence[str], site: Site, timeout: float, cancellation: Cancellation
 ) -> str | None:
     """Run the fixer at a site. Returns why it was ended, if it was; what it could not mend, a check will show."""
-    by_files = binding.tool and binding.tool.file_flags is not None
-    for batch in batches(paths) if by_files else [list(paths)]:
+    for batch in batches(paths) if _takes_files(binding, flagged=False) else [list(paths)]:
         argv = fixer(binding, batch) or ()
         scratch = places.scratch_name(site.cache)
         _, variables = invocation(binding, binding.check.argv, site, scratch)
@@ -53,11 +58,23 @@ def apply(
     return None
 
 
-def fix_command(binding: Binding, root: Path, paths: Sequence[str]) -> str | None:
-    """The fixer as a user would type it at the repository's root."""
-    argv = fixer(binding, paths, flagged=True)
+def fix_command(
+    binding: Binding, root: Path, reading: Reading, new: Iterable[Finding], touched: Sequence[str] | None
+) -> str | None:
+    """What mends these findings, as a user would type it at the repository's root.
+
+    `touched` are the paths of the change, or None where every file is judged.
+    """
+    # No fixer mends code that does not parse or compile.
+    paths = [each.path for each in new if each.path and each.path not in reading.unread]
+    argv = None if reading.stopped else fixer(binding, paths, flagged=True)
     if argv is None:
         return None
+    if not _takes_files(binding, flagged=True):
+        # Run as it is, it would rewrite other files too. `greengate fix` runs nothing that needs a grant.
+        changed = set(paths if touched is None else touched)
+        own = [as_target(path) for path in dict.fromkeys(paths) if path in changed]
+        return system.quote(["greengate", "fix", *own]) if own and not binding.check.grants else None
     folder = binding.check.dir
     program = system.which(argv[0], binding.variables["PATH"])
     if program and program != system.which(argv[0], user_variables()["PATH"]):
