@@ -165,3 +165,47 @@ def test_settings_that_move_to_another_file_are_quiet(reviewed):
         "greengate.toml": 'ignore = ["a"]',
     }
     assert reviewed(base, edit) == []
+
+
+HOOKS = ".pre-commit-config.yaml"
+PROJECT = '[project]\nname = "a"\n[tool.ruff]\nline-length = 99\n'
+
+
+def hooked(*names):
+    hooks = [name if isinstance(name, dict) else {"id": name} for name in names]
+    return yaml.dump({"repos": [{"repo": "https://example.com/hooks", "hooks": hooks}]})
+
+
+HOOKED = {HOOKS: hooked("ruff", "mypy", "isort", "check-yaml"), "pyproject.toml": PROJECT, "a.py": ""}
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        (hooked("ruff", "isort"), [Kind.TYPECHECK]),
+        (hooked("ruff", "isort", "flake8"), [Kind.TYPECHECK]),
+        (hooked("ruff", "isort", {"id": "mypy", "stages": ["manual"]}), [Kind.TYPECHECK]),
+        (None, [Kind.TYPECHECK, Kind.FORMAT]),
+    ],
+)
+def test_a_checkers_hook_that_goes_with_nothing_in_its_place_is_named(reviewed, text, kinds):
+    found = reviewed(HOOKED, {HOOKS: text})
+    assert {each.rule for each in found} == {"loosened-check"}
+    assert {hides(each) for each in found} == {frozenset({kind}) for kind in kinds}
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {HOOKS: hooked("ruff", "mypy", "isort")},
+        {HOOKS: hooked("mypy", "isort")},
+        {HOOKS: hooked("greengate")},
+        {HOOKS: hooked("ruff", "pyright", "isort")},
+        {HOOKS: hooked("ruff", "isort"), "Makefile": "lint:\n\tmypy .\n"},
+        {HOOKS: hooked("ruff", "mypy"), "pyproject.toml": PROJECT + 'lint.extend-select = ["I"]\n'},
+        {HOOKS: None, ".pre-commit-config.yml": HOOKED[HOOKS]},
+    ],
+    ids=["no checker", "still detected", "greengate", "another", "a script", "a peer's rules", "renamed"],
+)
+def test_a_hook_whose_work_goes_on_is_quiet(reviewed, edit):
+    assert reviewed(HOOKED, edit) == []
