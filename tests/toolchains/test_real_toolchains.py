@@ -22,6 +22,13 @@ REMARKS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def cabal_without_repositories(tmp_path, monkeypatch):
+    """A cabal that was never updated asks for its repository's keys, even with `--offline`."""
+    (tmp_path / "cabal.config").touch()
+    monkeypatch.setenv("CABAL_CONFIG", str(tmp_path / "cabal.config"))
+
+
 def commit(repo, case, extra=()):
     for name in (name for name in case.needs if not (Path.home() / name).exists()):
         pytest.skip(f"it needs ~/{name}")
