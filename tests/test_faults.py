@@ -22,7 +22,7 @@ from projects import GREP
 SELF_STRIKING = """
 import os, sys
 from greengate.surfaces import entry
-from greengate.gate import entrance, pipeline
+from greengate.gate import pipeline
 at, number = map(int, sys.argv[1:3])
 sys.argv[1:3] = []
 count = 0

@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from greengate import report
 from greengate.errors import CannotJudgeError, GreengateError, nearest
-from greengate.gate import entrance, terms, umbrella
+from greengate.gate import pipeline, terms, umbrella
 from greengate.gate.request import Request
 from greengate.model import (
     Check,
@@ -93,7 +93,7 @@ def run(
         jobs=jobs,
         use_cache=use_cache,
     )
-    return entrance.judge(request)
+    return pipeline.judge(request)
 
 
 def detect(directory: str | os.PathLike[str] = ".") -> Profile:

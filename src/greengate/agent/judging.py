@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from greengate.agent.harness import Harness
-from greengate.gate import entrance, umbrella
+from greengate.gate import pipeline, umbrella
 from greengate.gate.request import Progress, Request
 from greengate.model import Check, CheckResult, CheckStatus, Grant, Verdict
 from greengate.repo.repository import Repository
@@ -63,7 +63,7 @@ class Judge:
             progress=_Gauge(harness),
             cancellation=harness.cancellation,
         )
-        verdict = entrance.judge(request)
+        verdict = pipeline.judge(request)
         verdict = replace(verdict, checks=tuple(map(_unless_down, verdict.checks)))
         for check in verdict.checks:
             if check.environment and check.id not in outages:

@@ -10,7 +10,7 @@ from pathlib import Path
 from greengate.agent.start import Start
 from greengate.agent.worktrees import Workspace
 from greengate.errors import CancelledError, GreengateError
-from greengate.gate import entrance
+from greengate.gate import pipeline
 from greengate.model import Stage, Tier
 from greengate.process import Cancellation
 from greengate.repo.repository import Repository
@@ -71,6 +71,6 @@ class Warmer:
             self._runs += 1
             self._warmed |= {(start.root, each) for each in ids}
             request = start.request(repository, start.tree)
-            entrance.judge(
+            pipeline.judge(
                 replace(request, only=ids, record_if_unchanged=True, cancellation=self._cancellation)
             )

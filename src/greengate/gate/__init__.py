@@ -1,1 +1,1 @@
-"""Every surface calls `entrance.judge`. `pipeline.verdict_on` shows the order of the work."""
+"""The pipeline that every surface calls. `pipeline.judge` shows its order."""

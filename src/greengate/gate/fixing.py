@@ -13,7 +13,7 @@ from dataclasses import replace
 from greengate import globs
 from greengate.baseline.bench import ignored_part
 from greengate.baseline.isolate import Mirrors
-from greengate.gate import entrance
+from greengate.gate import pipeline
 from greengate.gate.request import Request, Terms
 from greengate.gate.subject import Subject, subject_of
 from greengate.gate.terms import terms_of
@@ -44,7 +44,7 @@ def fix(request: Request) -> Verdict:
     notes.insert(0, f"Mended {some_of(mended, 10)}." if mended else "No fixer had anything to mend.")
     if partly:
         notes.append(f"Left alone, being only partly staged: {some_of(partly, 10)}.")
-    verdict = entrance.judge(request)
+    verdict = pipeline.judge(request)
     return replace(verdict, notes=(*notes, *verdict.notes))
 
 

@@ -7,26 +7,42 @@ from functools import cache
 
 from greengate.baseline.base import Base
 from greengate.baseline.bench import Bench, ignored_part
-from greengate.errors import GreengateError
+from greengate.errors import CannotJudgeError, GreengateError
 from greengate.gate import findings
 from greengate.gate.agenda import agenda_for
 from greengate.gate.recording import record
 from greengate.gate.request import Request, Terms
 from greengate.gate.reviewing import reviewed
-from greengate.gate.subject import Subject, is_recording
+from greengate.gate.subject import Subject, is_recording, subject_of
 from greengate.gate.terms import profile_of, settings_of, terms_of
 from greengate.gate.tiers import Tiers
 from greengate.gate.unseen import Unseen
 from greengate.model import Change, Profile, Revision, Verdict
 from greengate.repo import history, snapshot
+from greengate.repo.repository import Repository
 from greengate.run.execute import Executor
 from greengate.run.redaction import Redactor
 from greengate.run.schedule import Aside
 from greengate.store import marks, pruning
 
 
-def verdict_on(request: Request, subject: Subject) -> Verdict:
-    repository = subject.repository
+def judge(request: Request) -> Verdict:
+    repository = Repository.open(request.directory)
+    if not repository.versioned:
+        from greengate.gate import umbrella
+
+        if members := umbrella.members(repository.root):
+            return umbrella.judge_each(request, repository.root, members, judge)
+    try:
+        return _judge(request, repository)
+    except CannotJudgeError:
+        if not repository.discard_damaged_objects():
+            raise
+        return _judge(request, Repository.open(request.directory))
+
+
+def _judge(request: Request, repository: Repository) -> Verdict:
+    subject = subject_of(request, repository)
     terms = request.terms or terms_of(repository, subject.tree)
     recording = is_recording(request, subject)
     whole = recording or ((request.everything or not subject.parents) and not subject.scope)

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from greengate.errors import CannotJudgeError, GreengateError
 from greengate.gate.request import Request
+from greengate.gate.terms import settings_of
 from greengate.model import Stage, Status, Verdict
 from greengate.repo.repository import Repository
 
@@ -18,8 +19,6 @@ def unjudged(error: CannotJudgeError) -> Verdict:
 def exit_code(request: Request, verdict: Verdict) -> int:
     if verdict.status is not Status.INCOMPLETE:
         return verdict.status.exit_code
-    from greengate.gate.terms import settings_of  # Not before git has started; see `entrance`.
-
     repository = Repository.open(request.directory)
     # In CI the base has a say too, so that a change cannot excuse itself.
     sides = (verdict.candidate or repository.head, verdict.base if request.stage is Stage.CI else None)

@@ -23,8 +23,6 @@ class Subject:
     candidate: Revision
     #: What the candidate changes. A merge has more than one, and a first commit none.
     parents: tuple[Revision, ...]
-    #: The change from each parent; with no parent, from nothing.
-    changes: tuple[Change, ...]
     #: The files and folders that the user named.
     scope: tuple[str, ...]
 
@@ -33,6 +31,12 @@ class Subject:
         # Through the change, which relates it to the base: its digests then cost what the change does.
         assert isinstance(self.change.candidate, Tree)
         return self.change.candidate
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """The change from each parent; with no parent, from nothing."""
+        trees = [parent.tree for parent in self.parents] or [self.repository.empty_tree]
+        return [self.repository.change(tree, self.candidate.tree) for tree in trees]
 
     @property
     def change(self) -> Change:
@@ -74,9 +78,7 @@ def subject_of(request: Request, repository: Repository) -> Subject:
     else:
         tree = taken.staged if request.staged and taken.staged else taken.tree
         candidate = head if head and head.tree == tree else Revision(None, tree)
-    trees = [parent.tree for parent in parents] or [repository.empty_tree]
-    changes = tuple(repository.change(tree, candidate.tree) for tree in trees)
-    subject = Subject(repository, taken, candidate, parents, changes, scope)
+    subject = Subject(repository, taken, candidate, parents, scope)
     seen = {folder for path in subject.touched for folder in globs.ancestors(path)} if scope else set()
     for named in scope:
         if named not in seen:

@@ -7,7 +7,6 @@ import io
 import os
 import signal
 import sys
-from contextlib import suppress
 
 from greengate import secrets, system
 from greengate.errors import CancelledError, GreengateError
@@ -28,13 +27,7 @@ def main() -> None:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     gc.set_threshold(50_000)  # Importing makes many objects and no garbage.
     code = _guarded(sys.argv[1:])
-    if _is_git_hook(
-        sys.argv[1:]
-    ):  # It has nothing to close, and Python's own tidying is a tenth of a commit.
-        with suppress(OSError):
-            sys.stdout.flush()
-        os._exit(code)
-    gc.freeze()  # There is no point in collecting on the way out.
+    gc.freeze()  # Nor is there any point in collecting on the way out.
     sys.exit(code)
 
 
@@ -56,12 +49,8 @@ def _guarded(arguments: list[str]) -> int:
     return code
 
 
-def _is_git_hook(arguments: list[str]) -> bool:
-    return len(arguments) > 1 and arguments[0] == "hook" and arguments[1] in _GIT_HOOKS
-
-
 def _dispatch(arguments: list[str]) -> int:
-    if _is_git_hook(arguments):
+    if arguments[:1] == ["hook"] and len(arguments) > 1 and arguments[1] in _GIT_HOOKS:
         from greengate.surfaces import git_hooks
 
         return git_hooks.run(arguments[1], arguments[2:])

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from greengate.errors import CannotJudgeError, GreengateError, nearest
-from greengate.gate import entrance, strictness
+from greengate.gate import pipeline, strictness
 from greengate.gate.request import Request
 from greengate.model import Grant, Stage, State, Status, Tier, Verdict
 from greengate.repo import history
@@ -73,7 +73,7 @@ def _judge_each(requests: Mapping[str, Request]) -> int:
 
 def _judge(request: Request) -> int:
     try:
-        verdict = output.judge(request) if terminal.is_terminal(sys.stderr) else entrance.judge(request)
+        verdict = output.judge(request) if terminal.is_terminal(sys.stderr) else pipeline.judge(request)
     except CannotJudgeError as error:
         verdict = strictness.unjudged(error)
     if _is_uneventful(verdict):

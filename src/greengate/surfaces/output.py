@@ -9,7 +9,7 @@ from pathlib import Path
 
 from greengate import report
 from greengate.errors import GreengateError
-from greengate.gate import entrance
+from greengate.gate import pipeline
 from greengate.gate.request import Request
 from greengate.model import Verdict
 from greengate.surfaces import terminal
@@ -17,7 +17,7 @@ from greengate.surfaces import terminal
 
 def judge(request: Request) -> Verdict:
     with terminal.progress() as progress:
-        return entrance.judge(replace(request, progress=progress))
+        return pipeline.judge(replace(request, progress=progress))
 
 
 def show(
