@@ -56,11 +56,13 @@ def compare(
         doubt = doubt or (hidden if finding.severity is Severity.ERROR else None)
     if whole and not (candidate.reading.stopped or base.doubt):
         findings += stated(_fixed(matching.gone, candidate, matching.new, lines), State.FIXED)
-    warnings = (each for each in (*base.tolerated, *matching.gone) if each.severity is Severity.WARNING)
-    escalated = match(
-        [replace(each, severity=Severity.ERROR) for each in warnings], matching.new, lines, tool
-    )
-    return Comparison(tuple(findings), doubt, frozenset(escalated.known))
+    warnings = [
+        replace(each, severity=Severity.ERROR)
+        for each in (*base.tolerated, *matching.gone)
+        if each.severity is Severity.WARNING
+    ]
+    escalated = match(warnings, matching.new, lines, tool).known if warnings and matching.new else ()
+    return Comparison(tuple(findings), doubt, frozenset(escalated))
 
 
 def without_old_warnings(comparison: Comparison) -> Comparison:

@@ -13,13 +13,13 @@ _PYTHON = rb'(#!"?)?((?:[A-Za-z]:|(?<=#!)\\|\.)\\[^\0"\r\n:]{0,400}?pythonw?\.ex
 
 def interpreter_in(launcher: bytes) -> str | None:
     match = _find(launcher)
-    return match[2].decode(errors="surrogateescape") if match else None
+    return _path_in(match) if match else None
 
 
 def relaunched(launcher: bytes, folder: str, move: Callable[[str], str]) -> bytes:
     """The launcher for its copy in `folder`, with the interpreter that `move` gives for its own."""
-    match, old = _find(launcher), interpreter_in(launcher)
-    if not (match and old) or (new := move(old)) == old:
+    match = _find(launcher)
+    if not match or (new := move(_path_in(match))) == _path_in(match):
         return launcher
     if match[1]:
         end = match.end() + match[1].endswith(b'"')
@@ -31,6 +31,10 @@ def relaunched(launcher: bytes, folder: str, move: Callable[[str], str]) -> byte
         return launcher
     padded = b".\\" * (room // 2) + b"\\" * (room % 2) + relative
     return launcher[: match.start()] + padded + launcher[match.end() :]
+
+
+def _path_in(match: re.Match[bytes]) -> str:
+    return match[2].decode(errors="surrogateescape")
 
 
 def _find(launcher: bytes) -> re.Match[bytes] | None:
