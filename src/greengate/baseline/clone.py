@@ -1,4 +1,4 @@
-"""A mirror's own copy of installed dependencies, made of hard links.
+"""A mirror's own copy of installed dependencies.
 
 A link to the user's folder would not do: editable installs and workspace links in it lead to the work tree.
 """
@@ -75,10 +75,7 @@ def _clone_folder(source: Path, target: Path, moves: Mapping[Path, Path], rewrit
         elif entry.is_file() and not (
             (holds_scripts or is_pointer(entry.name)) and _rewrite(entry, copy, moves)
         ):
-            try:
-                os.link(entry.path, copy)
-            except OSError:  # Another device, or another user's file.
-                shutil.copy2(entry.path, copy)
+            system.copy_file(entry.path, copy)
 
 
 def copy_link(source: Path, target: Path, moves: Mapping[Path, Path]) -> None:

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 from greengate import system
 from greengate.baseline import clone
 from greengate.detect.ecosystem import Placement
+from greengate.mirror.folder import Folder
 from greengate.process import Cancellation
 from greengate.repo import mirror
 from greengate.repo.repository import Repository
@@ -101,7 +102,7 @@ class Mirrors:
         rewritten = tuple(name for ecosystem in binding.ecosystems for name in ecosystem.rewritten)
         with into.lock:
             for source, target in (clones | {folder: moves[folder] for folder in outside}).items():
-                if source not in into.cloned:
+                if source not in into.cloned and Folder(into.slot).holds(target):
                     _refresh_clone(source, target, moves, into.slot, rewritten)
                     into.cloned.add(source)
                     _remove_rebuilt(binding, replace(placement, root=into.root), target)
@@ -155,8 +156,9 @@ class Mirrors:
             try:
                 if room < 0:
                     raise OSError
-                target.parent.mkdir(parents=True, exist_ok=True)
-                target.unlink(missing_ok=True)
+                if not Folder(root).holds(target):
+                    continue
+                Folder(root).remove(target)
                 if source.is_symlink():
                     clone.copy_link(source, target, {self._repository.root: root})
                 else:

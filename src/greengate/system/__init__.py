@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -89,6 +90,29 @@ def is_link(entry: os.DirEntry[str]) -> bool:
     )
 
 
+def is_real_folder(status: os.stat_result) -> bool:
+    """Given an `lstat`: a folder, and no junction."""
+    return stat.S_ISDIR(status.st_mode) and not (WINDOWS and getattr(status, "st_reparse_tag", 0))
+
+
+def copy_file(source: Path | str, target: Path | str) -> None:
+    """Make a new file with the source's bytes, mode and times: copy-on-write, if the file system can."""
+    import shutil
+
+    if sys.platform == "win32" or not shell.clone_file(source, target):
+        shutil.copyfile(source, target)
+    status = os.stat(source)
+    os.chmod(target, stat.S_IMODE(status.st_mode))
+    os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def remove_file(path: Path | str) -> None:
+    """Delete a file or a link. Windows refuses to delete a read-only file."""
+    if WINDOWS and stat.S_ISREG(os.lstat(path).st_mode):
+        os.chmod(path, stat.S_IWRITE)
+    os.unlink(path)
+
+
 def link(target: str, path: Path) -> None:
     """Make a symbolic link; without the privilege for one, a junction or a copy."""
     try:
@@ -120,7 +144,7 @@ def remove_tree(folder: Path) -> None:
 
     shutil.rmtree(folder, ignore_errors=True)
     for parent, folders, files in os.walk(folder):
-        # A file's mode only matters on Windows, and a hard link shares it with the user's copy.
+        # A file's mode only matters on Windows.
         for path in (os.path.join(parent, name) for name in [*folders, *(files if WINDOWS else ())]):
             if not os.path.islink(path):
                 with suppress(OSError):

@@ -14,6 +14,7 @@ from typing import IO
 
 assert sys.platform != "win32"
 
+_FICLONE = 0x40049409
 # The group's watcher waits on our pipe, so that the group ends even when we are killed outright.
 _WATCHED = (
     'exec 9<"$1" 3<&0 <&9 9<&-; shift; ( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-'
@@ -26,6 +27,22 @@ def in_shell(line: str) -> tuple[str, ...]:
 
 def quote(words: Sequence[str]) -> str:
     return shlex.join(words)
+
+
+def clone_file(source: Path | str, target: Path | str) -> bool:
+    """Make a copy-on-write copy. False if the file system cannot."""
+    if sys.platform == "darwin":
+        import ctypes
+
+        return not ctypes.CDLL(None).clonefile(os.fsencode(source), os.fsencode(target), 0)
+    import fcntl
+
+    with open(source, "rb", buffering=0) as original, open(target, "xb", buffering=0) as copy:
+        try:
+            fcntl.ioctl(copy, _FICLONE, original.fileno())
+        except OSError:
+            return False
+    return True
 
 
 def start_tree(
