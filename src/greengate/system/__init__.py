@@ -92,7 +92,7 @@ def is_link(entry: os.DirEntry[str]) -> bool:
 
 def is_real_folder(status: os.stat_result) -> bool:
     """Given an `lstat`: a folder, and no junction."""
-    return stat.S_ISDIR(status.st_mode) and not (WINDOWS and getattr(status, "st_reparse_tag", 0))
+    return stat.S_ISDIR(status.st_mode) and not getattr(status, "st_reparse_tag", None)
 
 
 def copy_file(source: Path | str, target: Path | str) -> None:
