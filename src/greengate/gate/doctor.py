@@ -19,6 +19,7 @@ from greengate.gate.request import Terms
 from greengate.gate.terms import current_terms
 from greengate.model import Check, Grant, Kind, Profile, Project
 from greengate.repo import hooks_folder
+from greengate.repo.gitpython import open_repository
 from greengate.repo.repository import Repository
 from greengate.report.doctor import Health, Observation
 from greengate.run.bind import Binding, bind
@@ -33,7 +34,7 @@ _FRAMEWORK_SETTINGS = ".pre-commit-config.yaml"
 
 def examine(folder: Path) -> list[Observation]:
     """The repository that holds this folder or, for an umbrella, each of those in it."""
-    repository = Repository.open(folder)
+    repository = open_repository(folder)
     if not repository.versioned and (members := umbrella.members(repository.root)):
         found = ((name, each) for name in members for each in examine(repository.root / name))
         return [replace(each, topic=f"{name}: {each.topic}") for name, each in found]

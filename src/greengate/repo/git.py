@@ -21,7 +21,7 @@ LOCAL_VARIABLES = frozenset(
     GIT_REPLACE_REF_BASE GIT_PREFIX GIT_INTERNAL_SUPER_PREFIX GIT_SHALLOW_FILE GIT_COMMON_DIR""".split()  # noqa: SIM905
 )
 # Settings given in the environment, such as `safe.directory`, are ours to keep.
-_DROPPED = (LOCAL_VARIABLES - {"GIT_CONFIG_PARAMETERS", "GIT_CONFIG_COUNT"}) | {
+DROPPED_VARIABLES = (LOCAL_VARIABLES - {"GIT_CONFIG_PARAMETERS", "GIT_CONFIG_COUNT"}) | {
     "GIT_DIFF_OPTS",
     "GIT_GLOB_PATHSPECS",
     "GIT_ICASE_PATHSPECS",
@@ -71,24 +71,34 @@ class Git:
     settings: tuple[str, ...] = ()
 
     def using(self, **variables: str) -> Git:
-        return Git(self.cwd, {**self.variables, **variables}, self.settings)
+        return type(self)(self.cwd, {**self.variables, **variables}, self.settings)
+
+    def command(self, arguments: Sequence[str]) -> list[str]:
+        settings = [word for setting in (*_SETTINGS, *self.settings) for word in ("-c", setting)]
+        return ["git", *settings, *arguments]
+
+    @property
+    def own_variables(self) -> dict[str, str]:
+        return {**_VARIABLES, **self.variables}
+
+    def cannot_start(self) -> GreengateError:
+        if not self.cwd.is_dir():
+            return GreengateError(f"There is no folder {self.cwd}.", "Name one that exists.")
+        return GreengateError("git is not on PATH.", "Install git 2.31 or newer, and run again.")
 
     def start(self, *arguments: str, stderr: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
-        env = {key: value for key, value in os.environ.items() if key not in _DROPPED}
-        settings = [word for setting in (*_SETTINGS, *self.settings) for word in ("-c", setting)]
+        env = {key: value for key, value in os.environ.items() if key not in DROPPED_VARIABLES}
         try:
             return subprocess.Popen(
-                ["git", *settings, *arguments],
+                self.command(arguments),
                 cwd=self.cwd,
-                env={**env, **_VARIABLES, **self.variables},
+                env={**env, **self.own_variables},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=stderr,
             )
         except (FileNotFoundError, NotADirectoryError):
-            if not self.cwd.is_dir():
-                raise GreengateError(f"There is no folder {self.cwd}.", "Name one that exists.") from None
-            raise GreengateError("git is not on PATH.", "Install git 2.31 or newer, and run again.") from None
+            raise self.cannot_start() from None
 
     def attempt(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         with trace.span("git", command=arguments[0]), self.start(*arguments) as process:

@@ -43,15 +43,18 @@ class Repository:
     absent: Collection[str] = ()
     #: Where our own objects go, if not in this work tree's cache: a submodule's go with its parent's.
     shared_objects: Path | None = None
+    git_type: type[Git] = Git
     _trees: dict[str, Tree] = field(default_factory=dict)
 
     @classmethod
-    def open(cls, folder: Path) -> Repository:
+    def open(cls, folder: Path, git_type: type[Git] = Git) -> Repository:
         """The repository that holds this folder. A folder with no git is one with no commit."""
         folder = Path(os.path.realpath(folder))
         # Alone, a hook's GIT_DIR would make the current folder the root.
         wanted = ("GIT_INDEX_FILE", *(("GIT_DIR", "GIT_WORK_TREE") if "GIT_WORK_TREE" in os.environ else ()))
-        return cls.discover(Git(folder, {name: os.environ[name] for name in wanted if name in os.environ}))
+        return cls.discover(
+            git_type(folder, {name: os.environ[name] for name in wanted if name in os.environ})
+        )
 
     @classmethod
     def discover(cls, git: Git) -> Repository:
@@ -69,7 +72,7 @@ class Repository:
             )
         root, git_dir, common_dir, index, objects = map(Path, answers[:5])
         head = None if done.returncode else Revision(answers[6], answers[7])
-        return cls(root, git_dir, common_dir, index, objects, answers[5], head)
+        return cls(root, git_dir, common_dir, index, objects, answers[5], head, git_type=type(git))
 
     @classmethod
     def _unversioned(cls, root: Path) -> Repository:
@@ -98,7 +101,7 @@ class Repository:
     @cached_property
     def plain_git(self) -> Git:
         """git on the user's own objects: for questions, and for the fetch that `ci` may make."""
-        return Git(self.root, {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.root)})
+        return self.git_type(self.root, {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.root)})
 
     @cached_property
     def git(self) -> Git:
@@ -109,7 +112,7 @@ class Repository:
             "GIT_OBJECT_DIRECTORY": str(self.own_objects),
             "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{quoted}"',
         }
-        return Git(self.root, variables, (f"lfs.storage={self.own_objects.parent / 'lfs'}",))
+        return self.git_type(self.root, variables, (f"lfs.storage={self.own_objects.parent / 'lfs'}",))
 
     @cached_property
     def _objects(self) -> Objects:

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from greengate import system
-from greengate.repo.repository import Repository
+from greengate.repo.gitpython import open_repository
 from greengate.surfaces.cli.main import in_folder
 from greengate.surfaces.json_settings import JsonSettings
 from greengate.surfaces.pi import bundle
@@ -95,7 +95,7 @@ def _places(local: bool, user: bool) -> tuple[JsonSettings, Path]:
     if local and user:
         raise click.UsageError("--local and --user exclude each other.")
     own = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
-    folder = own if user else Repository.open(Path()).root / ".claude"
+    folder = own if user else open_repository(Path()).root / ".claude"
     name = "settings.local.json" if local else "settings.json"
     return JsonSettings(folder / name), folder / "skills/greengate/SKILL.md"
 

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from greengate.errors import GreengateError
+from greengate.repo.gitpython import open_repository
 from greengate.repo.repository import Repository
 
 
 def current_repository() -> Repository:
-    repository = Repository.open(Path())
+    repository = open_repository(Path())
     if not repository.versioned:
         raise GreengateError(
             f"{repository.root} is not in a git repository.", "Go to one, or run `git init` first."

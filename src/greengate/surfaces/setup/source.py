@@ -11,7 +11,7 @@ import click
 
 from greengate import __version__
 from greengate.errors import GreengateError
-from greengate.repo.repository import Repository
+from greengate.repo.gitpython import open_repository
 from greengate.values import frozen
 
 #: The project's public address, once it has one, in any form that `--source` takes.
@@ -65,7 +65,7 @@ def _parsed(given: str) -> Source:
     if "/" not in address.split("://")[-1] and not (address and Path(address).is_dir()):
         address, ref = given.removeprefix("git+"), ""  # No ref; any `@` follows a user's name.
     if (Path(address) / ".git").exists():
-        head = Repository.open(Path(address)).head
+        head = open_repository(Path(address)).head
         address, ref = str(Path(address).resolve()), ref or (head and head.commit) or ""
     elif re.fullmatch(r"\w[\w-]*/[\w.-]+", address):
         address = _GITHUB + address
