@@ -1,9 +1,11 @@
+import json
 import os
 
 import pytest
 from hypothesis import settings
 
-from support import BINS, Repo
+from greengate.detect.repository import detect
+from support import BINS, MemoryFiles, Repo
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -41,3 +43,20 @@ def repo(tmp_path):
     made = Repo(tmp_path / "project", tmp_path)
     made.git("init", "-q", "-b", "main")
     return made
+
+
+def _profile(files, ignore=()):
+    written = {path: json.dumps(data) if isinstance(data, dict) else data for path, data in files.items()}
+    return detect(MemoryFiles(written), ignore)
+
+
+@pytest.fixture(scope="session")
+def profile():
+    """Detect in files given as text, bytes or, for JSON, a dict."""
+    return _profile
+
+
+@pytest.fixture(scope="session")
+def commands():
+    """The command of each detected check, by its id."""
+    return lambda files, ignore=(): {check.id: check.command for check in _profile(files, ignore).checks}

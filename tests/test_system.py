@@ -12,7 +12,7 @@ import pytest
 from filelock import FileLock
 
 from greengate import system
-from greengate.detect.environments import leaks
+from greengate.detect import leaks
 from greengate.process import Cancellation, ask, launch
 from greengate.tools.reading import Output
 from projects import LAB, RUFF, UNITS

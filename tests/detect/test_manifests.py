@@ -11,7 +11,7 @@ from manifest_samples import SAMPLES
 
 from greengate import globs
 from greengate.detect import ecosystems
-from greengate.tools.crates import crates
+from greengate.ecosystems.rust.crates import crates
 from support import MemoryFiles
 
 each_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.path)

@@ -118,4 +118,4 @@ def test_finding_an_ecosystem_loads_no_reader_and_no_catalogue():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert {"yaml", "greengate.detect.calls", "greengate.tools.catalogue.python"}.isdisjoint(loaded)
+    assert {"yaml", "greengate.detect.calls", "greengate.ecosystems.python.tools"}.isdisjoint(loaded)

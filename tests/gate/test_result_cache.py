@@ -154,6 +154,6 @@ def test_another_install_shares_results_only_if_its_code_is_the_same(repo, tmp_p
 
     repo.commit(CLEAN)
     assert [is_cached_for_install("one"), is_cached_for_install("two")] == [False, True]
-    with open(source / "src/greengate/tools/parsers/ruff.py", "a") as parser:
+    with open(source / "src/greengate/ecosystems/python/parsers/ruff.py", "a") as parser:
         parser.write("# The version stays as it is.\n")
     assert not is_cached_for_install("three")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from greengate.detect.environments import python
+from greengate.ecosystems.python import environment as python
 from greengate.run import bind
 from projects import GREP, MYPY, PYTEST, RUFF, own_check
 

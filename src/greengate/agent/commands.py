@@ -14,9 +14,10 @@ from greengate.agent.instructions.options import options_of
 from greengate.agent.memory import actions, history, notes
 from greengate.agent.memory import file as memory_file
 from greengate.agent.session import Session
+from greengate.commands import config as configuring
+from greengate.commands.doctor import examine
 from greengate.errors import CancelledError, GreengateError, nearest
-from greengate.gate import configuring, terms
-from greengate.gate.doctor import examine
+from greengate.gate import terms
 from greengate.model import Grant
 from greengate.repo.repository import Repository
 from greengate.report import doctor, text

@@ -11,8 +11,8 @@ from greengate.agent import notices, profile
 from greengate.agent.harness import Access, Harness, ToolUse
 from greengate.agent.session import Session
 from greengate.agent.start import Start, tree_now
+from greengate.commands import fix as fixing
 from greengate.errors import GreengateError, nearest
-from greengate.gate import fixing
 from greengate.gate.request import Request
 from greengate.model import Stage, Tier, Verdict
 from greengate.repo.repository import Repository

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from greengate.commands import config as configuring
 from greengate.errors import GreengateError, nearest
-from greengate.gate import configuring, terms
+from greengate.gate import terms
 from greengate.model import Check, Kind
 from greengate.repo import snapshot
 from greengate.repo.repository import Repository

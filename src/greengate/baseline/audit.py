@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from greengate import globs
+from greengate.detect import leaks
 from greengate.detect.ecosystem import Ecosystem
-from greengate.detect.environments import leaks
 from greengate.model import Change, Files
 from greengate.repo.tree import LINK
 from greengate.run.bind import Binding

@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from greengate import globs, system
-from greengate.detect.environments import leaks
+from greengate.detect import leaks
 from greengate.store import cache
 from greengate.system import launchers
 

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from greengate import system
-from greengate.detect.environments import leaks
+from greengate.detect import leaks
 from greengate.model import Finding, Severity
 from greengate.process import Cancellation, Finished, launch
 from greengate.run.bind import Binding

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from greengate import globs
-from greengate.detect.environments.python import installed_packages, interpreter_of
+from greengate.ecosystems.python.environment import installed_packages, interpreter_of
 from greengate.model import Check
 from greengate.process import launch
 from greengate.repo.snapshot import stamp

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from greengate import globs, system, tools
+from greengate import globs, system
 from greengate.run.bind import Binding
 from greengate.run.site import Site
 from greengate.store import cache
+from greengate.tools import registry
 from greengate.tools.commandline import with_flags
 from greengate.tools.tool import Argv, Tool
 
-_ASSETS = str(Path(tools.__file__).parent / "assets")
+_ASSETS = registry.FOLDER
 
 
 def preparations(binding: Binding, site: Site) -> list[Argv]:

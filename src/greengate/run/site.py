@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import field
 from pathlib import Path
 
+from greengate.detect import leaks
 from greengate.detect.ecosystem import Placement
-from greengate.detect.environments import leaks
 from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
 from greengate.run.bind import Binding

@@ -27,12 +27,12 @@ def run(name: str, arguments: Sequence[str]) -> int:
     stage = Stage.PUSH if name == "pre-push" else Stage.COMMIT
     request, words = _with_options(Request(stage=stage), arguments)
     if os.environ.get("PRE_COMMIT"):
-        from greengate.gate import frameworks
+        from greengate.commands import frameworks
 
         return frameworks.answer(request, words, _judge_each)
     if stage is Stage.COMMIT:
         return _judge(replace(request, staged=True, also_known=history.incoming()))
-    from greengate.gate import pushes
+    from greengate.commands import pushes
 
     # With no remote named, the caller is not git, and has no list of refs to give.
     listing = os.fsdecode(sys.stdin.buffer.read()) if words else None

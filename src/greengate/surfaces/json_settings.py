@@ -8,9 +8,9 @@ import re
 from pathlib import Path
 from typing import Any, TypeVar
 
+from greengate.commands.files import changing
 from greengate.errors import GreengateError
 from greengate.store import saving
-from greengate.surfaces.setup.files import changing
 from greengate.text import decode
 
 T = TypeVar("T")

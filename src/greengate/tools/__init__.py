@@ -1,33 +1,33 @@
-"""What we know of each tool, as data."""
+"""The catalogue: every ecosystem's tools, by name."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cache
-from importlib import import_module
 
-from greengate.tools.catalogue import FAMILIES
+from greengate.tools import registry
 from greengate.tools.tool import Tool
 
 
 @cache
 def family(name: str) -> Mapping[str, Tool]:
-    tools: tuple[Tool, ...] = import_module(f"greengate.tools.catalogue.{name}").TOOLS
+    """The tools of one ecosystem."""
+    tools: tuple[Tool, ...] = registry.load(name, "tools").TOOLS if name in registry.names("tools") else ()
     return {tool.name: tool for tool in tools}
 
 
 @cache
 def find(name: str) -> Tool:
-    """The entry of this name. Families load in order, so the common ones cost no more than themselves."""
-    for each in FAMILIES:
-        if tool := family(each).get(name):
-            return tool
-    raise KeyError(name)
+    return family(family_of(name))[name]
 
 
 def every() -> list[Tool]:
-    return [tool for each in FAMILIES for tool in family(each).values()]
+    return [tool for each in registry.names("tools") for tool in family(each).values()]
 
 
 def family_of(name: str) -> str:
-    return next(each for each in FAMILIES if name in family(each))
+    """The ecosystem of a tool. They load in order, so the common ones cost no more than themselves."""
+    for each in registry.names("tools"):
+        if name in family(each):
+            return each
+    raise KeyError(name)

@@ -7,9 +7,11 @@ from collections.abc import Mapping
 from dataclasses import field, replace
 from functools import cached_property
 from importlib import import_module
+from types import ModuleType
 
 from greengate import system
 from greengate.model import Files, Finding
+from greengate.tools import registry
 from greengate.values import frozen
 
 
@@ -74,7 +76,7 @@ class Reading:
 
 def parse(parser: str, output: Output) -> Reading:
     """Read an output with the named parser. One that the parser chokes on is trouble, never clean."""
-    module = import_module(f"greengate.tools.parsers.{parser}")
+    module = _module(parser)
     try:
         reading: Reading = module.parse(output)
     except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError):
@@ -85,9 +87,14 @@ def parse(parser: str, output: Output) -> Reading:
 
 
 def parsers() -> list[str]:
-    """The names of them all. The package also holds their helpers."""
-    import pkgutil
+    """The names of them all. Their folders also hold helpers."""
+    from pathlib import Path
 
-    package = import_module("greengate.tools.parsers")
-    names = (module.name for module in pkgutil.iter_modules(package.__path__))
-    return [name for name in names if hasattr(import_module(f"{package.__name__}.{name}"), "parse")]
+    folders = [Path(__file__).with_name("parsers"), *Path(registry.FOLDER).glob("*/parsers")]
+    names = (file.stem for folder in folders for file in folder.glob("[!_]*.py"))
+    return sorted(name for name in names if hasattr(_module(name), "parse"))
+
+
+def _module(parser: str) -> ModuleType:
+    own: ModuleType | None = next(registry.each(f"parsers.{parser}"), None)
+    return own or import_module(f"greengate.tools.parsers.{parser}")

@@ -29,7 +29,7 @@ class Tool:
     kind: Kind
     #: The words that name it on a command line: `("ruff", "check")`.
     command: Argv
-    #: A module of `tools.parsers`.
+    #: A module of its ecosystem's `parsers`, or of `tools.parsers`.
     parser: str = "generic"
     #: What follows `command` in its read-only form where the project gives no arguments.
     defaults: Argv = ()
@@ -37,7 +37,7 @@ class Tool:
     #: options and before its targets and any `--`. `{report}` stands for a scratch file, or with
     #: `{report}/` a folder, which the parser is given. `{cache}` is a folder that lasts from run to run,
     #: of the work tree's or the mirror's own, and `{check}` a name that differs for each check.
-    #: `{assets}` is the folder of the files that we ship for tools.
+    #: `{assets}` is the `ecosystems` folder, for the files that we ship for tools.
     flags: Argv = ()
     #: More flags, where the tree holds a file of this name in its folder or above: a lock file to respect.
     flags_with: Mapping[str, Argv] = field(default_factory=dict)

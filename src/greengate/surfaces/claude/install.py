@@ -12,11 +12,11 @@ from typing import Any
 import click
 
 from greengate import system
+from greengate.commands.files import changing
 from greengate.repo.gitpython import open_repository
 from greengate.surfaces.cli.main import in_folder
 from greengate.surfaces.json_settings import JsonSettings
 from greengate.surfaces.pi import bundle
-from greengate.surfaces.setup.files import changing
 
 #: Each event, and the tools for which it is wanted.
 _EVENTS = {

@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
+from greengate.commands.ci.running import judge_job
+from greengate.commands.ci.systems import job_in
 from greengate.gate import strictness
-from greengate.gate.ci.running import judge_job
-from greengate.gate.ci.systems import job_in
 from greengate.gate.request import Request
 from greengate.model import Stage
 from greengate.surfaces import github_job, output

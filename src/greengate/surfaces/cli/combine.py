@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
+from greengate.commands import combine as shards
 from greengate.errors import CannotJudgeError
-from greengate.gate import shards
 from greengate.model import Verdict
 from greengate.report import json
 from greengate.surfaces import github_job, output

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from greengate.gate.doctor import examine
+from greengate.commands.doctor import examine
 from greengate.model import Status
 from greengate.report.doctor import count_missing, render
 from greengate.surfaces.cli.main import in_folder

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from greengate.gate import fixing
+from greengate.commands import fix as fixing
 from greengate.gate.request import Request
 from greengate.surfaces import output, terminal
 from greengate.surfaces.cli import options

@@ -7,21 +7,22 @@ from pathlib import Path
 
 import click
 
+from greengate.commands import source as sources
+from greengate.commands.files import changing, current_repository
+from greengate.commands.init import ci_files, settings_file
 from greengate.errors import GreengateError
 from greengate.gate.terms import terms_of
 from greengate.repo import snapshot
 from greengate.repo.clone import Clone
 from greengate.surfaces.cli.main import in_folder
-from greengate.surfaces.setup import ci_files, settings_file
-from greengate.surfaces.setup import source as sources
-from greengate.surfaces.setup.files import changing, current_repository
+from greengate.surfaces.cli.options import source_option
 
 
 @click.command()
 @click.option(
     "--ci", "system", type=click.Choice(list(ci_files.SYSTEMS)), help="Write this CI system's file instead."
 )
-@sources.option
+@source_option
 @click.option("--print", "only_print", is_flag=True, help="Print the file, to merge into one that you have.")
 @in_folder
 def init(system: str | None, source: str | None, only_print: bool) -> None:

@@ -11,8 +11,8 @@ from greengate.surfaces.cli.main import in_folder
 
 #: Each target, and the module of `surfaces` that has its two click commands, `install` and `uninstall`.
 TARGETS = {
-    "git": "setup.git",
-    "pre-commit": "setup.pre_commit",
+    "git": "cli.install_git",
+    "pre-commit": "cli.install_pre_commit",
     "pi": "pi.install",
     "claude": "claude.install",
 }

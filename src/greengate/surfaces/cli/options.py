@@ -95,3 +95,8 @@ reporting = _all(
     ),
     click.option("--show-known", is_flag=True, help="List the failures that the base already had."),
 )
+
+
+source_option = click.option(
+    "--source", metavar="S", help="greengate's repository: OWNER/REPO, a git URL or a path, then @REF."
+)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
+from greengate.commands import config as configuring
 from greengate.config.layers import parse_value
-from greengate.gate import configuring
 from greengate.model import Grant
 from greengate.repo.repository import Repository
 from greengate.store import preferences

@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
+from greengate.commands import watch as watching
 from greengate.errors import GreengateError
-from greengate.gate import watching
 from greengate.gate.request import Request
 from greengate.surfaces import output
 from greengate.surfaces.cli import options

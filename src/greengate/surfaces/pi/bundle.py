@@ -8,9 +8,9 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from greengate.commands.files import changing
 from greengate.errors import GreengateError
 from greengate.store import places
-from greengate.surfaces.setup.files import changing
 
 SOURCE = Path(__file__).parent / "package"
 SKILL = SOURCE / "skills/greengate/SKILL.md"

@@ -1,1 +1,1 @@
-"""One module for each output format."""
+"""The output formats that several ecosystems share, and helpers for every parser."""

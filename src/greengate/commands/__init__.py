@@ -1,0 +1,1 @@
+"""The work behind each command. `surfaces` reads the arguments and prints the result."""

@@ -1,0 +1,70 @@
+"""One CI job: find its base, judge, and leave records for later jobs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from greengate.commands.ci.bases import Search
+from greengate.commands.ci.systems import Job
+from greengate.errors import CannotJudgeError, GreengateError
+from greengate.gate import strictness
+from greengate.gate.request import Request
+from greengate.model import CheckStatus, Verdict
+from greengate.repo.clone import Clone, trust_checkout
+from greengate.repo.repository import Repository
+
+Judge = Callable[[Request], Verdict]
+
+
+def judge_job(request: Request, job: Job | None, judge: Judge, *, record: bool | None = None) -> Verdict:
+    """`record` None leaves records on the default branch alone. `job` is None in a system that we do not know."""
+    if request.base and request.everything:
+        raise GreengateError("--base and --all exclude each other.", "Give one of them.")
+    if not (job or request.base or request.everything):
+        raise GreengateError(
+            "This is no CI system that greengate knows, so it cannot tell what the change is.",
+            "Name the base, as in `greengate ci --base origin/main`; or give `--all`, where every failure counts.",
+        )
+    trust_checkout(request.directory)
+    try:
+        search = _search(request, job or Job())
+        verdict = judge(_with_bases(request, search))
+    except CannotJudgeError as error:
+        return strictness.unjudged(error)
+    if record is None:
+        # Each shard would hold a part of the records, and a later job restores one cache.
+        record = not request.shard and bool(search.job.branch) and search.is_on_default_branch
+    if record and request.use_cache:
+        _record(request, verdict, judge)
+    return verdict
+
+
+def _search(request: Request, job: Job) -> Search:
+    repository = Repository.open(request.directory)
+    if not (repository.head and repository.head.commit):
+        raise CannotJudgeError(
+            f"{repository.root} is no git checkout with a commit.",
+            "Check the repository out first, with git installed in the job's image.",
+        )
+    return Search(job, Clone(repository), repository.head.commit)
+
+
+def _with_bases(request: Request, search: Search) -> Request:
+    if request.everything:
+        return request
+    bases = search.named(request.base) if request.base else search.implied()
+    for base in bases:
+        search.clone.fetch_files(base)
+    if not bases:
+        return replace(request, everything=True)
+    return replace(request, base=bases[0], also_known=tuple(bases[1:]))
+
+
+def _record(request: Request, verdict: Verdict, judge: Judge) -> None:
+    """Run the checks that have no record of this tree. It decides nothing about this job."""
+    hopeless = (CheckStatus.INCOMPLETE, CheckStatus.UNAVAILABLE)
+    skip = (*request.skip, "syntax", "review", *(c.id for c in verdict.checks if c.status in hopeless))
+    with suppress(GreengateError):
+        judge(replace(request, base=None, everything=False, record_only=True, skip=skip))

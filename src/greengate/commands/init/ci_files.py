@@ -1,0 +1,118 @@
+"""A CI system's file for this project: its template, with the source and the set-up filled in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+import yaml
+
+from greengate.commands.init import ci_steps
+from greengate.commands.source import PLACEHOLDER, Source
+from greengate.model import Profile
+from greengate.values import frozen
+
+_SET_UP = re.compile(r"^( *)(?:#|//) Set up the project here.*\n", re.MULTILINE)
+_IMAGE = "python:3.12"
+_IMAGES = {"node": "node", "go": "golang", "rust": "rust"}
+
+#: From the runtimes' versions and the install commands, the lines that stand for the template's comment.
+SetUp = Callable[[Mapping[str, str], Sequence[str]], list[str]]
+
+
+def _items(items: Sequence[object]) -> list[str]:
+    return yaml.safe_dump(list(items), sort_keys=False, width=1000).splitlines() if items else []
+
+
+def _github(runtimes: Mapping[str, str], commands: Sequence[str]) -> list[str]:
+    actions = {
+        "python": "actions/setup-python@v5",
+        "node": "actions/setup-node@v4",
+        "go": "actions/setup-go@v5",
+    }
+    steps = [
+        {"uses": actions[name], "with": {f"{name}-version": "stable" if name == "go" else version}}
+        for name, version in runtimes.items()
+        if name in actions
+    ]
+    return _items([*steps, *({"run": each} for each in commands)])
+
+
+def _azure(runtimes: Mapping[str, str], commands: Sequence[str]) -> list[str]:
+    tasks = {"python": ("UsePythonVersion@0", "versionSpec"), "node": ("NodeTool@0", "versionSpec")}
+    steps = [
+        {"task": tasks[name][0], "inputs": {tasks[name][1]: f"{version}.x"}}
+        for name, version in runtimes.items()
+        if name in tasks
+    ]
+    return _items([*steps, *({"script": each} for each in commands)])
+
+
+def _image(runtimes: Mapping[str, str]) -> tuple[str, str]:
+    """The ecosystem whose image a container job runs in, and that image."""
+    if name := next((name for name in runtimes if name in _IMAGES), None):
+        return name, f"{_IMAGES[name]}:{runtimes[name]}"
+    version = runtimes.get("python")
+    # greengate is installed with the image's Python, and needs 3.11.
+    return "python", f"python:{version}" if version and int(version.partition(".")[2]) >= 11 else _IMAGE
+
+
+def _in_image(runtimes: Mapping[str, str], commands: Sequence[str], key: str | None = None) -> list[str]:
+    own, _ = _image(runtimes)
+    python = ["apt-get update -q && apt-get install -qy python3-venv"] * (own != "python")
+    others = [
+        f"# Install {name} here: the image lacks it." for name in runtimes if name not in (own, "python")
+    ]
+    return [*others, *_items([{key: each} if key else each for each in (*python, *commands)])]
+
+
+def _travis(runtimes: Mapping[str, str], commands: Sequence[str]) -> list[str]:
+    node = [f"nvm install {runtimes['node']}"] if "node" in runtimes else []
+    others = [f"# Install {name} here, if the image lacks it." for name in runtimes if name in ("go", "rust")]
+    return [*others, *_items([*node, *commands])]
+
+
+def _jenkins(_runtimes: Mapping[str, str], commands: Sequence[str]) -> list[str]:
+    escaped = (each.replace("\\", "\\\\").replace("'", "\\'") for each in commands)
+    return [f"sh '{each}'" for each in escaped]
+
+
+@frozen
+class System:
+    template: str
+    #: Where the system looks for its file.
+    path: str
+    set_up: SetUp
+
+
+SYSTEMS = {
+    "github": System("github.yml", ".github/workflows/greengate.yml", _github),
+    "gitlab": System("gitlab.yml", ".gitlab-ci.yml", _in_image),
+    "azure": System("azure.yml", "azure-pipelines.yml", _azure),
+    "circleci": System("circleci.yml", ".circleci/config.yml", partial(_in_image, key="run")),
+    "bitbucket": System("bitbucket.yml", "bitbucket-pipelines.yml", _in_image),
+    "buildkite": System("buildkite.yml", ".buildkite/pipeline.yml", lambda _, commands: _items(commands)),
+    "jenkins": System("Jenkinsfile", "Jenkinsfile", _jenkins),
+    "travis": System("travis.yml", ".travis.yml", _travis),
+}
+
+
+def templates() -> Path:
+    """The wheel has a copy of the checkout's folder."""
+    packaged = Path(__file__).with_name("ci-templates")
+    return packaged if packaged.is_dir() else Path(__file__).parents[4] / packaged.name
+
+
+def render(system: System, source: Source, profile: Profile, paths: Collection[str], branch: str) -> str:
+    text = (templates() / system.template).read_text(encoding="utf-8")
+    runtimes = ci_steps.runtimes(profile)
+    if re.fullmatch(r"[A-Za-z][\w./-]*", branch):
+        text = re.sub(r"\bmain\b", branch, text)
+    text = text.replace(PLACEHOLDER.requirement, source.requirement)
+    if f"uses: {PLACEHOLDER.action}" in text:
+        text = text.replace(f"uses: {PLACEHOLDER.action}", f"uses: {source.action}")
+    text = text.replace(f"image: {_IMAGE}", f"image: {_image(runtimes)[1]}")
+    lines = system.set_up(runtimes, ci_steps.install_commands(profile, paths))
+    return _SET_UP.sub(lambda match: "".join(f"{match[1]}{line}\n" for line in lines) or match[0], text)

@@ -1,0 +1,1 @@
+"""`greengate install` and `uninstall`, for git hooks."""

@@ -1,0 +1,16 @@
+"""`mix format --check-formatted`: a list of files before Elixir 1.15, and since then each with a diff."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from greengate.ecosystems.elixir.parsers import mix_compile
+from greengate.tools.parsers.patterns import unformatted
+from greengate.tools.reading import Output, Reading
+
+
+def parse(output: Output) -> Reading:
+    listed = output.printed.partition("are not formatted:")[2]
+    names = (line.strip().removeprefix("* ") for line in listed.split("\n") if "|" not in line)
+    syntax = [replace(each, rule="syntax") for each in mix_compile.raised(output)]
+    return unformatted(output, names, syntax, stops=True)

@@ -1,0 +1,1 @@
+"""Java and Kotlin, built with Gradle or Maven."""

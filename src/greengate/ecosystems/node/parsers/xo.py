@@ -1,0 +1,18 @@
+"""`xo --reporter=json`: ESLint's report, on standard output."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import replace
+
+from greengate.ecosystems.node.parsers import eslint
+from greengate.tools.parsers.diagnostics import json_in
+from greengate.tools.parsers.trouble import trouble
+from greengate.tools.reading import Output, Reading
+
+
+def parse(output: Output) -> Reading:
+    results = json_in(output.stdout)
+    if results is None:
+        return trouble(output)
+    return eslint.parse(replace(output, stdout="", reports={"report": json.dumps(results)}))

@@ -1,0 +1,98 @@
+"""vitest and jest follow static imports themselves. What those miss is added here, or rules narrowing out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from greengate.globs import ancestors, is_under, named, parent, relative
+from greengate.model import Finding
+from greengate.text import decode
+from greengate.tools import find
+from greengate.tools.commandline import split, with_targets
+from greengate.tools.selection import failing_files, only_code
+from greengate.tools.tool import Argv, Scope, Tool
+
+_CODE = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
+_DYNAMIC = (
+    rb"child_process|worker_threads|execa|tinyexec|cross-spawn|createRequire|new Worker\(|readFile|readdir"
+    rb"|\b(?:import|require)\(\s*+(?!['\"][^'\"\n]*+['\"]\s*+\))|importActual"
+)
+#: Settings that load code which no test imports.
+_UNTRACED = r"setupFiles|globalSetup|snapshotSerializers|typecheck\W+\{|--typecheck|\bprojects\b"
+_MEASURED = r"--(?:coverage|collectCoverage)\b|\b(?:enabled|collectCoverage)\b[\"']?\s*+:\s*+(?!false)"
+_FLOOR = r"\bthresholds\b|coverageThreshold"
+_NO_COVERAGE = {"vitest": "--coverage.enabled=false", "jest": "--coverage=false"}
+
+
+def vitest_related(scope: Scope) -> Argv | None:
+    tool = find("vitest")
+    # Its graph leaves out what `require` loads.
+    sources = _sources(tool, scope, _DYNAMIC + rb"|\brequire\(")
+    return ("vitest", "related", *_on(tool, scope.argv, sources)[1:]) if sources else None
+
+
+def jest_related(scope: Scope) -> Argv | None:
+    tool = find("jest")
+    sources = _sources(tool, scope, _DYNAMIC)
+    return _on(tool, scope.argv, sources, "--findRelatedTests") if sources else None
+
+
+def vitest_select(argv: Argv, folder: str, failures: Sequence[Finding]) -> Argv | None:
+    files = failing_files(folder, failures)
+    return _on(find("vitest"), argv, files) if files else None
+
+
+def jest_select(argv: Argv, folder: str, failures: Sequence[Finding]) -> Argv | None:
+    files = failing_files(folder, failures)
+    return _on(find("jest"), argv, files, "--runTestsByPath") if files else None
+
+
+def node_test_select(argv: Argv, folder: str, failures: Sequence[Finding]) -> Argv | None:
+    files = failing_files(folder, failures)
+    # It reads a name as a pattern, and a part of the tests would not reach a coverage floor.
+    if not files or re.search(r"[*?[\]{}()]", "".join(files)) or any("coverage" in word for word in argv):
+        return None
+    return with_targets(find("node-test"), argv, files)
+
+
+def _on(tool: Tool, argv: Argv, files: list[str], *extra: str) -> Argv:
+    """The command on these files, without coverage: a part of the tests would not reach its floor."""
+    switch = r"--(?:coverage(?:\.enabled)?|collectCoverage)(?:=.*)?"
+    kept = [word for word in argv if not re.fullmatch(switch, word)]
+    if tuple(kept[:2]) in tool.aliases:
+        kept[1:2] = [] if "--run" in kept else ["--run"]
+    return with_targets(tool, kept, files, (_NO_COVERAGE[tool.name], *extra))
+
+
+def _sources(tool: Tool, scope: Scope, dynamic: bytes) -> list[str]:
+    """The changed files, and those that may load one without a static import."""
+    line = split(tool, scope.argv)
+    elsewhere = {"-c", "--config", "-r", "--root", "--rootDir"} & {w.partition("=")[0] for w in line.options}
+    if line.targets or line.tail or not line.certain or elsewhere or not only_code(scope, *_CODE):
+        return []
+    is_config, above = named(tool.configs), ancestors(scope.dir)
+    configs = [path for path in scope.files.paths if is_config(path) and parent(path) in above]
+    settings = " ".join([*scope.argv, *(_settings(scope, path) for path in configs)])
+    # Only all the tests together can show that a coverage floor is still met.
+    if re.search(_MEASURED, settings) and re.search(_FLOOR, settings):
+        return []
+    is_test = named(("*.test.*", "*.spec.*"))
+    for path in scope.changed:
+        stem = re.escape(path.rpartition("/")[2].partition(".")[0])
+        if not is_test(path) and (re.search(rf"{_UNTRACED}|/{stem}\b", settings) or "__mocks__" in path):
+            return []
+    loaders = (
+        path
+        for path in scope.files.paths
+        if path.endswith(_CODE) and is_under(path, scope.dir) and not is_config(path)
+        if re.search(dynamic, scope.files.read(path) or b"")
+    )
+    return [relative(path, scope.dir) for path in dict.fromkeys((*scope.changed, *loaders))]
+
+
+def _settings(scope: Scope, path: str) -> str:
+    text = decode(scope.files.read(path) or b"")
+    if not path.endswith(("package.json", "tsconfig.json")):
+        return text
+    return "".join(re.findall(r'(?s)"jest"\s*:\s*\{.*', text))

@@ -1,0 +1,167 @@
+"""A Python project's virtual environment, and the editable installs that lead from it to the work tree."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from greengate import globs, process, system
+from greengate.detect import leaks
+from greengate.detect.ecosystem import Environment, Placement
+from greengate.ecosystems.python import managers as python_managers
+from greengate.system import launchers
+from greengate.text import decode
+
+INSTALLED = (".venv", "venv", "env", "__pypackages__")
+CACHES = (
+    *("__pycache__", "*.py[co]", ".*_cache", ".tox", ".nox", ".hypothesis", ".coverage", ".coverage.*"),
+    *("htmlcov", "coverage.xml", ".eggs", ".pytype", ".benchmarks", ".ipynb_checkpoints", ".pdm-build"),
+)
+STAMPS = ("_version.py", "version.py", "__version__.py", "*.egg-info", ".python-version", ".pdm-python")
+MIRROR_ENV: Mapping[str, str] = {"UV_NO_SYNC": "1"}
+
+#: How Python, mypy, pylint and pyright say that a whole package is not there.
+_NO_MODULE = r"""(?:module named|Unable to import) ['"](\w+)['"]|Import "(\w+)" could not be resolved"""
+_SEARCH_PATH = "import sys; print(sys.prefix, *sys.path[1:], sep='\\n')"
+
+
+def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environment:
+    places = (
+        place
+        for folder in globs.ancestors(dir)
+        for place in python_managers.candidates(root / folder, variables)
+    )
+    prefix = next(filter(_is_environment, places), None)
+    settings = leaks.variables_marker(variables, ("PYTHONPATH", "PYTHONWARNINGS", "PYTHONOPTIMIZE"), root)
+    if prefix is None:
+        # What is on PATH serves; each tool's own identity then covers the packages beside it.
+        return Environment(marker=settings, interpreter=_activated(variables))
+    paths = (Path(line) for site in _sites(prefix) for line in _path_lines(site))
+    return Environment(
+        bins=(prefix / system.SCRIPTS,),
+        variables={"VIRTUAL_ENV": str(prefix)},
+        interpreter=system.which("python", str(prefix / system.SCRIPTS)),
+        marker=f"{settings}\n{installed_packages(prefix)}",
+        volatile=any(not path.is_relative_to(root) and not path.is_relative_to(prefix) for path in paths),
+    )
+
+
+def installed_packages(prefix: Path) -> str:
+    """The names and versions in an environment, and enough of each to show a reinstall."""
+    receipts = (path for site in _sites(prefix) for path in sorted(site.glob("*.dist-info/RECORD")))
+    return " ".join(
+        f"{path.parent.parent.parent.name}/{path.parent.name}:{path.stat().st_size}" for path in receipts
+    )
+
+
+def interpreter_of(program: Path) -> Path | None:
+    """The Python that an installed script starts."""
+    try:
+        with open(program, "rb") as script:
+            first, second = script.readline(1024), script.readline(1024)
+            launcher = first + second + script.read(launchers.SIZE_LIMIT) if program.suffix == ".exe" else b""
+    except OSError:
+        return None
+    if started := launchers.interpreter_in(launcher):
+        return Path(os.path.normpath(program.parent / started))
+    if first.startswith(b"#!/bin/sh") and second.startswith(b"'''exec' "):  # A path too long or odd for `#!`.
+        return program.resolve().with_name("python")
+    named = Path(system.decode_output(first[2:].split(b" -")[0].strip()))
+    return named if first.startswith(b"#!") and named.name.startswith(("python", "pypy")) else None
+
+
+def missing_package(placement: Placement, message: str) -> str | None:
+    named = re.search(_NO_MODULE, message)
+    module = named and next(filter(None, named.groups()))
+    if not module:
+        return None
+    from greengate.ecosystems.python import requirements as python_requirements
+
+    declares = globs.named(python_requirements.FILES)
+    for path in placement.files.paths:
+        if declares(path) and globs.is_under(placement.dir, globs.parent(path)):
+            with suppress(ValueError):
+                lines = (
+                    python_requirements.requirements(path, decode(placement.files.read(path) or b"")) or ()
+                )
+                if python_requirements.normalised(module) in map(python_requirements.normalised, lines):
+                    return module
+    return None
+
+
+def outside(placement: Placement) -> tuple[Path, ...]:
+    found = []
+    for python in _interpreters(placement):
+        prefix, *_ = _ask(python, placement) or [placement.root]
+        # The system's own prefix is too large to clone; the audit then refuses the base.
+        clonable = not prefix.is_relative_to(placement.root) and prefix != Path("/usr")
+        if clonable and any(_editable_naming(site, placement.root) for site in _sites(prefix)):
+            found.append(prefix)
+    return tuple(dict.fromkeys(found))
+
+
+def audit(placement: Placement, work_root: Path) -> str | None:
+    for python in _interpreters(placement):
+        answer = _ask(python, placement)
+        if not answer:
+            return f"{python.name} does not start in the mirror"
+        for entry in answer[1:]:
+            if entry.resolve().is_relative_to(work_root):
+                return f"{entry} is on the import path of {python}"
+            if hook := _editable_naming(entry, work_root):
+                return f"the editable install {hook} leads to the work tree"
+    return None
+
+
+def _is_environment(prefix: Path) -> bool:
+    return (prefix / "pyvenv.cfg").is_file() or (prefix / "conda-meta").is_dir()
+
+
+def _activated(variables: Mapping[str, str]) -> Path | None:
+    prefix = variables.get("VIRTUAL_ENV")
+    return system.which("python", os.path.join(prefix, system.SCRIPTS)) if prefix else None
+
+
+def _sites(prefix: Path) -> list[Path]:
+    return sorted(
+        {
+            site.resolve()
+            for form in ("lib/*/site-packages", "Lib/site-packages")
+            for site in prefix.glob(form)
+        }
+    )
+
+
+def _path_lines(site: Path) -> Iterator[str]:
+    for path in site.glob("*.pth"):
+        with suppress(OSError):
+            yield from filter(os.path.isabs, system.decode_output(path.read_bytes()).splitlines())
+
+
+def _editable_naming(site: Path, root: Path) -> str | None:
+    """A path file or import hook in this folder that names the root."""
+    for form in ("*.pth", "*.egg-link", "*editable*.py"):
+        for path in site.glob(form):
+            with suppress(OSError):
+                if leaks.names(system.decode_output(path.read_bytes()), root):
+                    return path.name
+    return None
+
+
+def _interpreters(placement: Placement) -> list[Path]:
+    """The one that starts the tool, and the one that the tool or a test would find."""
+    path = placement.variables.get("PATH", "")
+    found = (interpreter_of(placement.program), system.which("python", path) or system.which("python3", path))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def _ask(python: Path, placement: Placement) -> list[Path]:
+    """An interpreter's prefix and then its import path; nothing if it does not start."""
+    asked = [str(python), "-B", "-c", _SEARCH_PATH]
+    done = process.ask(asked, placement.root / placement.dir, placement.variables)
+    if not done or done.exit_code:
+        return []
+    return [Path(line) for line in system.decode_output(done.stdout).splitlines() if os.path.isabs(line)]

@@ -1,1 +1,0 @@
-"""Narrower test runs. Each function answers None, for the full run, wherever it cannot be sure."""

@@ -1,0 +1,65 @@
+import pytest
+import yaml
+from shipping import RED
+
+from greengate.commands.init.ci_files import SYSTEMS, templates
+from greengate.commands.source import PLACEHOLDER
+from support import PROJECT
+
+SCHEMAS = {
+    "github": "github-workflows",
+    "gitlab": "gitlab-ci",
+    "azure": "azure-pipelines",
+    "circleci": "circle-ci",
+    "bitbucket": "bitbucket-pipelines",
+    "buildkite": "buildkite",
+    "travis": "travis",
+}
+MIXED = {
+    "pyproject.toml": '[project]\nname = "lab"\nrequires-python = ">=3.13"\n[tool.ruff]\n',
+    "uv.lock": "",
+    "web/package.json": '{"engines": {"node": "20.x"}, "workspaces": ["ui"], "scripts": {"test": "jest"}}',
+    "web/package-lock.json": "{}",
+    "web/ui/package.json": '{"name": "ui"}',
+}
+
+
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_templates_and_written_files_are_valid(repo, name):
+    repo.git("switch", "-qc", "master")
+    repo.commit(MIXED)
+    repo.sh("greengate", "init", "--ci", name, "--source", "acme/gate@v1")
+    written = repo.read(SYSTEMS[name].path)
+    for wanted in ("acme/gate@v1", "bin/uv sync", "(cd web && npm ci)"):
+        assert wanted in written
+    for unwanted in (PLACEHOLDER.action, "[main", " main:", "web/ui", "Set up the project"):
+        assert unwanted not in written
+    files = [SYSTEMS[name].path, *templates().glob(f"{name}*.yml")]
+    if name in SCHEMAS:
+        # As in check-jsonschema's own hook for Azure, whose schema has patterns of an older kind.
+        options = ["--regex-variant=nonunicode"] * (name == "azure")
+        repo.sh("check-jsonschema", *options, "--builtin-schema", f"vendor.{SCHEMAS[name]}", *files)
+    if name == "github":
+        repo.sh("actionlint", *files)
+        assert "python-version: '3.13'" in written
+        assert "node-version: '20'" in written
+
+
+def test_the_action_is_valid_and_has_what_the_templates_use(repo):
+    repo.sh("check-jsonschema", "--builtin-schema", "vendor.github-actions", PROJECT / "action.yml")
+    repo.write({"gate/action.yml": (PROJECT / "action.yml").read_text()})
+    for template in templates().glob("github*.yml"):
+        repo.write(
+            {f".github/workflows/{template.name}": template.read_text().replace(PLACEHOLDER.action, "./gate")}
+        )
+    repo.sh("actionlint")
+
+
+def test_nothing_is_overwritten(repo):
+    repo.commit({**RED, ".gitlab-ci.yml": "mine: {script: 'true'}\n"})
+    before, done = repo.state(), repo.gate("init", "--ci", "gitlab")
+    assert (done.returncode, "--print" in done.stderr) == (2, True)
+    done = repo.gate("init", "--ci", "gitlab", "--print")
+    assert ".venv/bin/pip install ruff" in yaml.safe_load(done.stdout)["greengate"]["script"]
+    assert "--source" in done.stderr
+    assert repo.state() == before
