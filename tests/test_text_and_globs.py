@@ -42,13 +42,14 @@ def test_utf16_is_read_without_its_mark(text, encoding):
     assert (is_binary(data), decode(data)) == (False, text)
 
 
-@given(PROSE, PROSE, st.sampled_from([b"", b"\xff\xfe"]))
-def test_what_powershell_added_to_a_file_is_read(text, added, mark):
-    data = text.encode() + mark + added.encode("utf-16-le")
-    assert (is_binary(data), decode(data)) == (False, text + added)
+def test_bytes_of_another_encoding_cost_only_their_own_characters():
+    assert decode("café = 1\r\n".encode("cp1252")) == "caf\ufffd = 1\n"
 
 
-@given(st.binary(max_size=200), st.sampled_from([b"\x89PNG\r\n\x1a\n\0", b"\x7fELF\2\1\1\0", b"\0\0\1\0"]))
+@given(
+    st.binary(max_size=200),
+    st.sampled_from([b"\x89PNG\r\n\x1a\n\0", b"\x7fELF\2\1\1\0", b"\0\0\1\0\1\0\20\20\0\0\1\0"]),
+)
 def test_a_binary_file_stays_one(rest, opening):
     assert is_binary(opening + rest)
 

@@ -2,21 +2,12 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import re
 from collections.abc import Sequence
 from typing import Any
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _STRAY_ZEROS = 10
-_CONTROLS = r"[\x00-\x08\x0e-\x1f]"
 _ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[()][0-9A-B]|[@-Z\\^_])"
 # An unclosed string or comment runs to its natural end, so that no position is scanned twice.
 _JSON_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
@@ -25,37 +16,20 @@ _JSON_TRAILING_COMMAS = rf"({_JSON_STRING})|,(?=\s*+[\]}}])"
 
 
 def decode(data: bytes) -> str:
-    """Text with `\\n` line ends. Honours a byte-order mark; what is not UTF-8 is read as Windows-1252."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    data, wide = _split_wide(data) if encoding.startswith("utf-8") else (data, "")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252" if encoding == "utf-8" else encoding, errors="replace")
-    return (text + wide).replace("\r\n", "\n")
+    """UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, as text with `\\n` line ends."""
+    return data.decode(json.detect_encoding(data), errors="replace").replace("\r\n", "\n")
 
 
 def is_binary(data: bytes) -> bool:
-    is_marked = any(data.startswith(mark) for mark, _ in _MARKS)
-    return b"\0" in data[:8000] and not is_marked and not _split_wide(data)[1]
+    """git's test, a zero byte near the start, except that UTF-16 and UTF-32 are text."""
+    start = data[:8000]
+    # The cut may have split the last character.
+    return b"\0" in start and re.search("[\0\ufffd]", decode(start).removesuffix("\ufffd")) is not None
 
 
 def may_be_source(data: bytes) -> bool:
     """Source code may hold a zero byte in a string, which has git call it binary."""
     return not is_binary(data) or data.count(b"\0") <= _STRAY_ZEROS
-
-
-def _split_wide(data: bytes) -> tuple[bytes, str]:
-    """Takes off an end in UTF-16 with no mark: a whole file, or what PowerShell's `>>` added to one."""
-    zero = data.find(b"\0")
-    for start, encoding in ((zero - 1, "utf-16-le"), (zero, "utf-16-be")) if zero >= 0 else ():
-        sample = data[start : start + 2000].decode(encoding, errors="ignore")
-        is_text = sum(map(str.isascii, sample)) > len(sample) / 2 > 1
-        has_controls = re.search(_CONTROLS, data[: min(start, 8000)].decode("latin-1") + sample)
-        if start >= 0 and (len(data) - start) % 2 == 0 and is_text and not has_controls:
-            head = data[:start].removesuffix(codecs.BOM_UTF16_LE)
-            return head, data[start:].decode(encoding, errors="replace")
-    return data, ""
 
 
 def lines_of(data: bytes | None) -> list[str]:
@@ -80,7 +54,11 @@ def one_line(text: str) -> str:
 
 
 def load_jsonc(text: str) -> Any:
-    """JSON that may hold comments and trailing commas. An error's line and column are the text's own."""
+    """JSON that may hold comments and trailing commas. An error's line and column are the text's own.
+
+    The libraries do not fit: json5 and pyjson5 accept what these files' readers refuse (bare keys, single quotes),
+    and json-with-comments reports the wrong line after a block comment and takes 14 s on a 40 kB unclosed string.
+    """
 
     def blank(match: re.Match[str]) -> str:
         return match[1] or re.sub(r"[^\n]", " ", match[0])

@@ -49,6 +49,11 @@ def test_a_file_saved_on_windows_is_read(encoding):
     assert validate([toml("# é\r\n\ttimeout\t= 5\r\n".encode(encoding))]).timeout == 5
 
 
+def test_a_command_in_another_encoding_is_refused_and_not_misread():
+    with pytest.raises(GreengateError, match="save the file as UTF-8"):
+        validate([toml("[[checks]]\nid = 'a'\ncommand = '! grep café a'".encode("cp1252"))])
+
+
 def test_layers_merge_by_key_and_by_check():
     weak = toml("jobs = 1\n[review]\nstub = 'off'\n[[checks]]\nid = 'a'\ncommand = 'x'", "user")
     settings = validate([weak, toml("[review]\nsecret = 'notice'\n[[checks]]\nid = 'a'\nadvisory = true")])

@@ -18,7 +18,6 @@ each_sample = pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: samp
 SAVED = {
     "with a byte-order mark": lambda text: text.encode("utf-8-sig"),
     "in UTF-16 with CRLF": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "in Windows-1252": lambda text: text.encode("cp1252"),
     "with CR": lambda text: text.replace("\n", "\r"),
     "with no last line end": str.rstrip,
     "with trailing spaces": lambda text: re.sub(r"(?<![\\D\n])\n", "  \n", text),
@@ -44,6 +43,8 @@ def test_a_file_reads_the_same_however_it_is_saved(profile, sample):
     assert not plain.problems
     for way, saved in SAVED.items():
         assert profile({**sample.beside, sample.path: saved(sample.text)}) == plain, way
+    legacy = profile({**sample.beside, sample.path: sample.text.encode("cp1252")})
+    assert (legacy.checks, legacy.problems) == (plain.checks, ())
 
 
 @each_sample

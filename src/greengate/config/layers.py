@@ -116,6 +116,8 @@ def _refuse_odd(value: object, room: int) -> None:
         raise RecursionError
     if isinstance(value, str) and "\0" in value:
         raise ValueError("no command or path can hold the character U+0000")
+    if isinstance(value, str) and "\ufffd" in value:
+        raise ValueError("a value holds bytes that are not UTF-8; save the file as UTF-8")
     for child in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
         _refuse_odd(child, room - 1)
 

@@ -56,6 +56,8 @@ def user_variables() -> dict[str, str]:
         folders = [folder for folder in folders if os.path.realpath(os.path.dirname(folder)) != private]
         if os.path.realpath(variables.get("VIRTUAL_ENV", os.sep)) == private:
             del variables["VIRTUAL_ENV"]
+    if system.WINDOWS:  # We read output as UTF-8, and Python would write a pipe in the local code page.
+        variables.setdefault("PYTHONIOENCODING", "utf-8")
     # git puts its own folder first for a hook.
     variables["PATH"] = os.pathsep.join(
         folder for folder in folders if folder != variables.get("GIT_EXEC_PATH")

@@ -72,10 +72,7 @@ def start_tree(
 
 def decode_output(data: bytes) -> str:
     """What a program wrote, read as file names are, so that a path in it is found in the tree."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:  # On Windows, Python and older programs write a pipe in the local code page.
-        return data.decode("mbcs", "replace") if WINDOWS else data.decode(errors="surrogateescape")
+    return data.decode(errors="surrogateescape")
 
 
 def folded(path: str) -> str:

@@ -1,7 +1,8 @@
 """One glob against one path, as picomatch reads it with `dot: true`.
 
-A rule comes with the repository, and a regular expression made from a hostile glob could backtrack for ever. So
-all the places in the path that the glob has reached so far are carried together, as the bits of one number.
+A rule comes with the repository, so its glob must not be able to hang the agent. That rules out wcmatch, whose
+regular expressions backtrack: version 13 had not matched `+(*)x` against a 38-character name after 20 s. Here all
+the places in the path that the glob has reached so far are carried together, as the bits of one number.
 """
 
 from __future__ import annotations
