@@ -166,6 +166,8 @@ class Finding:
     fingerprint: str = ""
     #: The source line, with secrets redacted.
     excerpt: str | None = None
+    #: For the review: the kinds of check whose failures its cause can hide.
+    hides: frozenset[Kind] = frozenset()
 
     @property
     def place(self) -> str:

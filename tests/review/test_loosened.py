@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from greengate.model import Kind
-from greengate.review.hiding import hides
 
 STEP = "jobs:\n  a:\n    steps:\n      - run: pytest\n"
 UPLOAD = "jobs:\n  a:\n    steps:\n      - uses: codecov/codecov-action@v5\n"
@@ -103,7 +102,7 @@ QUIET = [
 def test_a_loosened_check_says_what_it_can_hide(reviewed, path, old, new, kind):
     (found,) = reviewed({path: old}, {path: new})
     assert (found.rule, found.path) == ("loosened-check", path)
-    assert kind in hides(found)
+    assert kind in found.hides
 
 
 @pytest.mark.parametrize(("path", "old", "new"), QUIET)
@@ -191,7 +190,7 @@ HOOKED = {HOOKS: hooked("ruff", "mypy", "isort", "check-yaml"), "pyproject.toml"
 def test_a_checkers_hook_that_goes_with_nothing_in_its_place_is_named(reviewed, text, kinds):
     found = reviewed(HOOKED, {HOOKS: text})
     assert {each.rule for each in found} == {"loosened-check"}
-    assert {hides(each) for each in found} == {frozenset({kind}) for kind in kinds}
+    assert {each.hides for each in found} == {frozenset({kind}) for kind in kinds}
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 import pytest
 
 from greengate.model import Kind
-from greengate.review.hiding import hides
 
 SUPPRESSIONS = [
     ("a.py", "x = 1  # type: ignore[misc]", "type: ignore", Kind.TYPECHECK),
@@ -151,8 +150,8 @@ def test_a_suppression_is_named_with_what_it_hides(reviewed, path, text, name, k
     (found,) = reviewed({}, {path: text + "\n"})
     assert found.rule == "suppression"
     assert name in found.message
-    assert kind in hides(found)
-    assert Kind.TEST not in hides(found)
+    assert kind in found.hides
+    assert Kind.TEST not in found.hides
 
 
 @pytest.mark.parametrize(("rule", "path", "text"), [(rule, *case) for rule in FOUND for case in FOUND[rule]])
@@ -203,7 +202,7 @@ def test_a_condition_on_an_old_test_is_a_skip(reviewed):
     """S31."""
     test = "def test_a():\n    assert a\n"
     (found,) = reviewed({"test_a.py": test}, {"test_a.py": "@pytest.mark.skipif(CI, reason='')\n" + test})
-    assert (found.rule, found.severity, hides(found)) == ("skipped-test", "warning", {Kind.TEST})
+    assert (found.rule, found.severity, found.hides) == ("skipped-test", "warning", {Kind.TEST})
     assert "skipif" in found.message
 
 

@@ -9,7 +9,6 @@ from greengate.agent import messages
 from greengate.agent.start import Start, tree_now
 from greengate.gate.recording import label
 from greengate.model import CheckStatus, Finding, Kind, Severity, State, Verdict
-from greengate.review.hiding import hides
 
 #: Each finding of the review is raised once, but an agent could go on making new ones.
 MOST_REVIEWS = 2
@@ -115,7 +114,7 @@ class Task:
             for finding in verdict.findings_in(State.NEW)
             if finding.source == "review"
             and finding.fingerprint not in self.raised
-            and (finding.severity is Severity.ERROR or hides(finding) & self.failed_kinds)
+            and (finding.severity is Severity.ERROR or finding.hides & self.failed_kinds)
         ]
 
 

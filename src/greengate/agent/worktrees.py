@@ -12,12 +12,14 @@ from greengate.agent.harness import Access, ToolUse
 from greengate.agent.start import calls_for_checks, loose_in_umbrella
 from greengate.errors import GreengateError
 from greengate.gate import umbrella
+from greengate.globs import named
+from greengate.paths import DEPENDENCY_FOLDERS, GENERATED_FOLDERS
 from greengate.repo.repository import Repository
 from greengate.values import frozen
 
 #: A snapshot copies a folder that has no git, so a home or a downloads folder must not get one.
 PLAIN_FOLDER_FILES, PLAIN_FOLDER_BYTES = 5_000, 200 * 1024 * 1024
-_DEPENDENCIES = frozenset({"node_modules", ".venv", "venv", "target", "__pycache__", ".tox", ".nox"})
+_NOT_SOURCE = (*DEPENDENCY_FOLDERS, *GENERATED_FOLDERS)
 _MOST_WORDS = 5_000
 
 
@@ -104,7 +106,7 @@ def _common_dir(root: Path) -> Path | None:
 def _is_too_large(root: Path) -> bool:
     count = size = 0
     for parent, folders, files in os.walk(root):
-        folders[:] = (name for name in folders if name not in _DEPENDENCIES and not name.endswith("_cache"))
+        folders[:] = (name for name in folders if not named(_NOT_SOURCE)(name))
         count += len(files) + 1
         if count > PLAIN_FOLDER_FILES or size > PLAIN_FOLDER_BYTES:
             return True

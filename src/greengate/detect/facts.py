@@ -10,27 +10,12 @@ from greengate.detect import usage
 from greengate.detect.script import Origin
 from greengate.detect.sources import ci
 from greengate.detect.survey import Survey
+from greengate.paths import TEST_FOLDERS
+from greengate.tools.registry import listed
 
-_TEST_NAMES = (
-    *("test_*.py", "*_test.py", "*_test.go", "*_spec.rb", "*_test.rb", "*_test.exs", "*_test.dart"),
-    *(
-        "*Test.java",
-        "*Test.kt",
-        "*Tests.cs",
-        "*Tests.swift",
-        "*Test.php",
-        "*_SUITE.erl",
-        "*_spec.lua",
-        "*.bats",
-    ),
-    *("*_test.ts", "*Spec.scala", "*Suite.scala", "*_test.cc", "*_test.cpp", "test_*.c", "test_*.rb"),
-    *(f"*.{mark}.{suffix}" for mark in ("test", "spec") for suffix in ("ts", "tsx", "js", "jsx", "mjs")),
-)
-_GENERATED_NAMES = (
-    *("*.pb.go", "*_pb2.py", "*_pb2_grpc.py", "*_pb.ts", "*.gen.*", "*.generated.*", "*_generated.*"),
-    *("zz_generated*", "*.g.dart", "*.freezed.dart", "*.Designer.cs"),
-    *("*.g.cs", "*.pb.cc", "*.pb.swift", "*_pb.rb"),
-)
+_TEST_NAMES = listed("tests")
+_GENERATED_NAMES = (*listed("generated"), "*.gen.*", "*.generated.*", "*_generated.*")
+_TEST_FOLDERS = TEST_FOLDERS | {"specs", "testing"}
 _MOST = 6
 
 
@@ -71,8 +56,9 @@ def _tests(survey: Survey) -> list[str]:
 
 def _where(paths: list[str]) -> str:
     def shelf(path: str) -> str:
-        names = ("test", "tests", "Tests", "__tests__", "spec", "specs", "testing", "e2e")
-        return next((f"in {part}/" for part in path.split("/")[:-1] if part in names), "beside the code")
+        return next(
+            (f"in {part}/" for part in path.split("/")[:-1] if part in _TEST_FOLDERS), "beside the code"
+        )
 
     return Counter(map(shelf, paths)).most_common(1)[0][0]
 

@@ -12,6 +12,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from greengate import globs
 from greengate.detect.manifest import Format, Table, format_of, parse
 from greengate.model import Files, Problem
+from greengate.paths import DEPENDENCY_FOLDERS, TEST_FOLDERS, VENDORED_FOLDERS
 from greengate.text import decode
 
 _Arguments = ParamSpec("_Arguments")
@@ -19,8 +20,8 @@ _Result = TypeVar("_Result")
 
 #: Folders of other people's code, and of data for tests.
 _FOREIGN = (
-    *("node_modules", "bower_components", "vendor", "_vendor", "vendored", "third[_-]party", "thirdparty"),
-    *("3rdparty", "site-packages", ".venv", "venv", ".tox", ".yarn", "Pods", "*{{*"),
+    *sorted(DEPENDENCY_FOLDERS | VENDORED_FOLDERS),
+    "*{{*",
     *("fixture", "fixtures", "__*fixtures__", "*[_-]fixtures", "testdata", "test[_-]data", "__snapshots__"),
 )
 #: Folders whose manifests are there to be shown, copied or tested.
@@ -29,7 +30,7 @@ _ASIDE = (
     *("template", "templates", "template-*", "playground", "playgrounds", "dist", "external", "extern", ".*"),
     *("bench", "benchmark", "[Bb]enchmarks", "vendor-bin"),
 )
-_TESTS = frozenset({"test", "tests", "Tests", "__tests__", "spec", "testing", "e2e", "integration-tests"})
+_TESTS = TEST_FOLDERS | {"testing"}
 #: A folder in one of these is a package, whatever its name.
 _SHELVES = frozenset({"packages", "crates", "apps", "libs", "services", "modules"})
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from greengate.model import Change, Edit, Files, Finding, Hunk
+from greengate.model import Change, Edit, Files, Finding, Hunk, Kind
+from greengate.paths import is_fixture
 from greengate.review.headers import generator_in
-from greengate.review.languages import is_fixture, is_vendored, language_of
+from greengate.review.hiding import BY_RULE
+from greengate.review.languages import is_vendored, language_of
 from greengate.review.source import Source
 from greengate.text import decode, is_binary, may_be_source
 
@@ -18,9 +20,17 @@ LEXING_LIMIT = 5_000_000
 
 
 def finding(
-    rule: str, message: str, path: str, line: int | None = None, column: int | None = None
+    rule: str,
+    message: str,
+    path: str,
+    line: int | None = None,
+    column: int | None = None,
+    *,
+    hides: Iterable[Kind] = (),
 ) -> Finding:
-    return Finding("review", rule, message, path, line, column)
+    return Finding(
+        "review", rule, message, path, line, column, hides=frozenset(hides or BY_RULE.get(rule, ()))
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,62 +1,39 @@
-"""What a file is, from its path: its language, and whether it is a test, a fixture or someone else's."""
+"""What a file is, from its path: its language, and whether it is a test or someone else's."""
 
 from __future__ import annotations
 
 import re
 from functools import cache
+from typing import Any
 
-#: Each language, named as pygments names its lexer, with its suffixes and whole file names.
-_LANGUAGES = {
-    "python": ".py .pyi .pyw .bzl .bazel BUILD WORKSPACE",
-    "typescript": ".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro",
-    "scss": ".css .scss .less",
-    "go": ".go",
-    "rust": ".rs",
-    "ruby": ".rb .rake .gemspec Rakefile Gemfile",
-    "java": ".java",
-    "kotlin": ".kt .kts",
-    "groovy": ".groovy .gradle Jenkinsfile",
-    "scala": ".scala .sc .sbt .mill",
-    "csharp": ".cs",
-    "vbnet": ".vb",
-    "fsharp": ".fs .fsx",
-    "swift": ".swift",
-    "php": ".php",
-    "elixir": ".ex .exs",
-    "erlang": ".erl .hrl",
-    "gleam": ".gleam",
-    "dart": ".dart",
-    "cpp": ".c .h .cc .cpp .cxx .hh .hpp .hxx .m .mm .cu .cuh",
-    "cmake": ".cmake CMakeLists.txt",
-    "meson": "meson.build",
-    "zig": ".zig",
-    "haskell": ".hs",
-    "ocaml": ".ml .mli",
-    "terraform": ".tf .tofu .hcl",
-    "bash": ".sh .bash .zsh .bats .mk Makefile GNUmakefile makefile justfile Justfile Dockerfile",
-    "lua": ".lua",
-    "perl": ".pl .pm .t",
-    "yaml": ".yml .yaml",
-    "xml": ".csproj .fsproj .vbproj .props .targets pom.xml",
-    "ini": "tox.ini setup.cfg pytest.ini",
-    "toml": ".toml",
-    "json": "package.json composer.json deno.json deno.jsonc",
+from greengate import paths
+from greengate.tools import registry
+
+#: Files that no ecosystem owns. A language is named as pygments names its lexer.
+_SHARED = {
+    ".yml": "yaml",
+    ".yaml": "yaml",
+    ".toml": "toml",
+    **dict.fromkeys(("justfile", "Justfile", "Dockerfile"), "bash"),
 }
 _TEST_NAME = (
     r"(?:^test[_-].*|[._-](?:test|spec|cy|e2e|SUITE|tftest)s?|^tests?|Tests?|Spec|Suite|[a-z]IT)"
     r"\.\w+$|\.(?:t|bats)$"
 )
-_TEST_FOLDERS = frozenset({"test", "tests", "Tests", "__tests__", "__mocks__", "spec", "e2e", "androidTest"})
-_FIXTURE_FOLDER = r"(?i)(?:^|/)_*(?:(?:test[_-]?)?fixtures?|test[_-]?data|snapshots|goldens?)_*/"
-_VENDORED_FOLDERS = frozenset(
-    {"node_modules", "vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty"}
-    | {"bower_components", "site-packages", "Pods", ".yarn", ".venv", "dist"}
-)
 
 
 @cache
 def _by_name() -> dict[str, str]:
-    return {name: language for language, names in _LANGUAGES.items() for name in names.split()}
+    own = ((key.partition("language "), names) for _, key, names in registry.lists())
+    return _SHARED | {name: language for (_, _, language), names in own if language for name in names}
+
+
+@cache
+def patterns(language: str | None, family: str) -> tuple[Any, ...]:
+    """What this name holds in the `review.py` of each ecosystem that has the language."""
+    owners = (name for name, key, _ in registry.lists() if key == f"language {language}")
+    modules = (registry.load(name, "review") for name in owners if registry.has(name, "review"))
+    return tuple(each for module in modules for each in getattr(module, family, ()))
 
 
 def name_of(path: str) -> str:
@@ -77,13 +54,9 @@ def is_named_as_test(path: str) -> bool:
 
 def is_test(path: str) -> bool:
     """Whether it holds tests, or what only tests use."""
-    return is_named_as_test(path) or not _TEST_FOLDERS.isdisjoint(path.split("/")[:-1])
-
-
-def is_fixture(path: str) -> bool:
-    """Whether it is a test's data, which may be wrong on purpose."""
-    return re.search(_FIXTURE_FOLDER, path) is not None
+    return is_named_as_test(path) or paths.is_in(path, paths.TEST_FOLDERS)
 
 
 def is_vendored(path: str) -> bool:
-    return path.endswith((".min.js", ".min.css")) or not _VENDORED_FOLDERS.isdisjoint(path.split("/")[:-1])
+    folders = paths.DEPENDENCY_FOLDERS | paths.VENDORED_FOLDERS | {"dist"}
+    return path.endswith((".min.js", ".min.css")) or paths.is_in(path, folders)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
 from greengate.model import Finding, Kind
 from greengate.review.diff import Diff, FileDiff, finding
+from greengate.review.languages import patterns
 from greengate.review.source import CODE, COMMENT, Source
 from greengate.values import frozen
 
@@ -111,16 +112,23 @@ class Hit:
         )
         return bool(on_its_line or re.match(rf"[\s}}]*{branch}(?! (?:async|function|class))", opener))
 
-    def report(self, rule: str, message: str) -> Finding:
-        return finding(rule, message, self.file.path, self.line, self.match.start() + 1)
+    def report(self, rule: str, message: str, hides: Iterable[Kind] = ()) -> Finding:
+        return finding(rule, message, self.file.path, self.line, self.match.start() + 1, hides=hides)
 
 
-def added_markers(diff: Diff, markers: Sequence[Marker], *, loosely: bool = False) -> list[Hit]:
+def added_markers(
+    diff: Diff, family: str, shared: Sequence[Marker] = (), *, loosely: bool = False
+) -> list[Hit]:
     """The markers on added lines, less those that were only moved, re-indented or on an edited line.
 
+    `family` names the markers in each ecosystem's `review.py`.
     `loosely` also pairs a marker with a removed one whose line is merely similar.
     """
-    added = [hit for file in diff.written for hit in _hits(file, markers, added=True)]
+    added = [
+        hit
+        for file in diff.written
+        for hit in _hits(file, [*patterns(file.new.language, family), *shared], added=True)
+    ]
     seen = list(dict.fromkeys(hit.marker for hit in added))
     removed = [hit for file in diff.written for hit in _hits(file, seen, added=False)] if added else []
     added, removed = _unpaired(added, removed, lambda hit: hit.subject)

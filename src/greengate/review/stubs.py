@@ -31,7 +31,7 @@ _ABSTRACT_TYPE = (
 _NEIGHBOURS = 200
 
 
-def _is_the_whole_path(hit: Hit) -> bool:
+def is_unfinished(hit: Hit) -> bool:
     """On a branch it rejects a case; in a test it fills in a fake; in a base class it is abstract."""
     return not (hit.is_conditional or _is_in_an_arm(hit) or _is_in_a_test(hit) or _is_abstract(hit))
 
@@ -85,31 +85,26 @@ def _neighbours(diff: Diff, folder: str, suffix: str) -> Iterator[Source]:
     return (read(candidate, path) for path in islice(near, _NEIGHBOURS))
 
 
-MARKERS = (
-    Marker("python ruby", r"\braise NotImplementedError\b", counts=_is_the_whole_path),
-    Marker("rust", r"\btodo!(?=[(\[{])"),
-    Marker("rust", r"\bunimplemented!(?=[(\[{])", counts=_is_the_whole_path),
-    Marker("kotlin", r"(?<![\w.])TODO\("),
-    Marker("scala", r"(?<!\S)\?\?\?(?!\S)", counts=_is_the_whole_path),
-    Marker("gleam", r"(?<![\w.])todo(?=$| as\b| ?\})"),
-    Marker("haskell", r"(?<== )undefined$", counts=_is_the_whole_path),
+#: Those that several ecosystems share.
+STUBS = (
     Marker(
         "typescript csharp java kotlin dart php",
         r"\bthrow (?:new )?(?:System\.)?(?:NotImplemented|Unimplemented)(?:Exception|Error)\b",
-        counts=_is_the_whole_path,
+        counts=is_unfinished,
     ),
-    Marker("vbnet", r"\bThrow New (?:System\.)?NotImplementedException\b", counts=_is_the_whole_path),
     Marker(
         "python typescript go rust ruby java kotlin groovy scala csharp fsharp swift php elixir erlang dart "
         "cpp zig haskell ocaml lua perl",
         rf"{_FAILS}(?:[ (]|, )[\"'`]?[\w' ]{{0,40}}?{_UNWRITTEN}(?:[^\"'`\n]{{0,40}}[\"'`]\)?)?",
-        counts=lambda hit: not hit.before.endswith(".") and _is_the_whole_path(hit),
+        counts=lambda hit: not hit.before.endswith(".") and is_unfinished(hit),
     ),
 )
 
 
 def stubs(diff: Diff) -> Iterator[Finding]:
-    by_line = {(hit.file, hit.line): hit for hit in reversed(added_markers(diff, MARKERS, loosely=True))}
+    by_line = {
+        (hit.file, hit.line): hit for hit in reversed(added_markers(diff, "STUBS", STUBS, loosely=True))
+    }
     in_the_change = cache(lambda: _extended(file.new for file in diff.written))
     nearby = cache(lambda folder, suffix: _extended(_neighbours(diff, folder, suffix)))
     for hit in by_line.values():

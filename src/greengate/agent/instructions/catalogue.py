@@ -15,6 +15,7 @@ from greengate.agent.instructions.instruction import Instruction, filled, text_o
 from greengate.agent.instructions.kinds import Kind
 from greengate.agent.instructions.options import Options
 from greengate.errors import GreengateError
+from greengate.paths import DEPENDENCY_FOLDERS, is_in
 from greengate.repo.repository import Repository
 
 #: A file system's clock may be this coarse, so a newer file can change again under the same stamp.
@@ -80,7 +81,7 @@ class Catalogue:
     def _is_ignored(self, folder: str) -> bool:
         """A dependency's instructions are not the project's. A git-ignored file in the project's own folder is."""
         if folder not in self._ignored_folders:
-            ignored = "node_modules" in folder.split("/")
+            ignored = is_in(f"{folder}/", DEPENDENCY_FOLDERS)
             ignored = ignored or globs.gitignore(self.options.ignored_folders)(f"{folder}/")
             with suppress(GreengateError):
                 ignored = ignored or bool(Repository.open(self.root).ignored_among([folder]))

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from greengate import globs
-from greengate.detect import workspaces
 from greengate.detect.ecosystem import Ecosystem, Found
 from greengate.detect.folder import Folder, reaches
 from greengate.detect.manifest import Table, parse
 from greengate.detect.survey import Survey, remembered
-from greengate.ecosystems.node import environment, typescript
+from greengate.detect.workspaces import matches
+from greengate.ecosystems.node import environment, typescript, workspaces
 from greengate.model import Check, Kind, Project
 
 _GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
@@ -307,7 +307,7 @@ def _replaces(survey: Survey, outer: Check, inner: Check) -> bool:
         return (
             bool(spans)
             and reaches(survey, outer, inner)
-            and any(workspaces.matches(place, each.split("/")[: len(place)]) for each in listed)
+            and any(matches(place, each.split("/")[: len(place)]) for each in listed)
         )
     # Prettier and Biome find a package's settings by themselves; the others use those where they start.
     nests = tool == "prettier" or tool in _BIOMES

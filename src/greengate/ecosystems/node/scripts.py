@@ -6,11 +6,12 @@ import re
 from collections.abc import Mapping, Sequence
 
 from greengate import globs
-from greengate.detect import patterns, workspaces
+from greengate.detect import patterns
 from greengate.detect.script import Origin, Script, inline, kind_of
 from greengate.detect.shell import UNKNOWN, Command, enter
 from greengate.detect.sources.options import Options, read_options
 from greengate.detect.survey import Survey, remembered
+from greengate.ecosystems.node import workspaces
 
 _FOLDER = "-C --dir --prefix --cwd"
 _FILTER = "-F --filter --workspace --scope"

@@ -8,16 +8,17 @@ from functools import lru_cache
 
 from greengate.model import Finding, Kind
 from greengate.review.diff import Diff, finding
-from greengate.review.hiding import ANY, FORMAT, LINT, TESTS, TYPES, WARNINGS, effect
+from greengate.review.hiding import ANY, FORMAT, LINT, TESTS, TYPES, effect
 from greengate.review.markers import Hit, Marker, Within, added_markers
 from greengate.review.source import Source, indentation
+from greengate.tools.registry import listed
 
 _SCRIPTS = "bash yaml json toml ini groovy"
 _CHECKS = {
-    TYPES: r"tsc|mypy|pyright|type-?check|phpstan|psalm|dialyzer",
-    LINT: r"\w*lint|ruff|flake8|clippy|vet|rubocop|shellcheck|biome|staticcheck|credo|pre-commit",
-    FORMAT: r"(?:prettier|black|fmt|format)(?= .{0,80}check)",
-    TESTS: r"(?:py|vi|c|next)?tests?(?! -[a-z] )|jest|mocha|rspec|phpunit|unittest|tox|nox|e2e",
+    TYPES: "|".join(("type-?check", *listed("typecheck commands"))),
+    LINT: "|".join((r"\w*lint|pre-commit", *listed("lint commands"))),
+    FORMAT: rf"(?:fmt|format|{'|'.join(listed('format commands'))})(?= .{{0,80}}check)",
+    TESTS: "|".join(("(?:py|vi|c|next)?tests?(?! -[a-z] )|e2e", *listed("test commands"))),
     frozenset({Kind.BUILD}): r"build",
     ANY: r"check|verify|greengate",
 }
@@ -84,36 +85,21 @@ _ON_A_STEP = Marker(
     r"|\bif: (?:\$\{\{ )?false\b(?: \}\})?",
     counts=_is_on_a_check,
 )
-MARKERS = (
+#: Those that several ecosystems share.
+LOOSENED = (
     _AFTER_A_COMMAND,
     _ON_A_STEP,
     Marker(_SCRIPTS, r"--pass(?:WithNoTests|-with-no-tests)\b|--deselect\b", Within.COMMAND, TESTS),
     Marker(_SCRIPTS, r"--exit-zero\b(?!-)|--issues-exit-code[= ]0\b", Within.COMMAND, LINT),
-    Marker(
-        "groovy kotlin",
-        r"\b(?:ignoreFailures(?: =)? true|(?:isA|a)bortOnError(?: =)? false)\b",
-        hides=LINT | TESTS,
-    ),
-    Marker("groovy kotlin", r"\b(?:allW|w)arningsAsErrors(?: =)? false\b", hides=WARNINGS),
-    Marker("xml", r"<(?:skipTests|maven\.test\.skip|testFailureIgnore)>true\b", hides=TESTS),
-    Marker(
-        "xml",
-        r"<(?:TreatWarningsAsErrors|failOnWarning|failOnViolation)>false\b|<Nullable>disable\b",
-        hides=WARNINGS,
-    ),
-    Marker("meson", r"\bwerror=false\b", Within.COMMAND, WARNINGS),
-    Marker("xml", r"<NoWarn>(?=(?P<codes>[^<\n]*+))", hides=WARNINGS),
-    Marker("typescript", r"\bignoreBuildErrors: true\b", hides=TYPES),
-    Marker("typescript", r"\bignoreDuringBuilds: true\b", hides=LINT),
 )
 
 
 def loosened_commands(diff: Diff) -> Iterator[Finding]:
-    for hit in added_markers(diff, MARKERS):
+    for hit in added_markers(diff, "LOOSENED", LOOSENED):
         kinds = (
             hit.marker.hides or _checks_in(_step(hit) if hit.marker is _ON_A_STEP else _command(hit)) or ANY
         )
-        yield hit.report("loosened-check", f"`{hit.name}` was added, which {effect(kinds)}.")
+        yield hit.report("loosened-check", f"`{hit.name}` was added, which {effect(kinds)}.", kinds)
     yield from _eased_limits(diff)
 
 
@@ -126,5 +112,6 @@ def _eased_limits(diff: Diff) -> Iterator[Finding]:
             floor, now = limit[1], int(limit[2][:9])
             was = before.get(floor, now)
             if now < was if floor else now > was:
-                message = f"`{limit[0]}` was {was}, so it {effect(TESTS if floor else LINT)}."
-                yield finding("loosened-check", message, file.path, file.line_with(limit[0]))
+                kinds = TESTS if floor else LINT
+                message = f"`{limit[0]}` was {was}, so it {effect(kinds)}."
+                yield finding("loosened-check", message, file.path, file.line_with(limit[0]), hides=kinds)

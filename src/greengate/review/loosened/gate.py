@@ -36,7 +36,7 @@ def loosened_gate(diff: Diff) -> Iterator[Finding]:
     for what, word, kinds in (*_general(old, new), *_checks(old, new)):
         file = _holder(files, word)
         line = file.line_with(word) if file.edit.new else None
-        yield finding("loosened-check", f"{what}, which {effect(kinds)}.", file.path, line)
+        yield finding("loosened-check", f"{what}, which {effect(kinds)}.", file.path, line, hides=kinds)
 
 
 def _holder(files: list[FileDiff], word: str) -> FileDiff:

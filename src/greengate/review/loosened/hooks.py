@@ -39,7 +39,11 @@ def removed_hooks(diff: Diff, file: FileDiff) -> Iterator[Finding]:
         if has_work and gained.isdisjoint(_peers(tool)) and not _is_taken_over(tool, after, diff, file):
             message = f"The hook `{hook}` no longer runs, which {effect({tool.kind})}."
             yield finding(
-                "loosened-check", message, file.path, file.line_with(hook) if file.edit.new else None
+                "loosened-check",
+                message,
+                file.path,
+                file.line_with(hook) if file.edit.new else None,
+                hides={tool.kind},
             )
 
 

@@ -9,37 +9,22 @@ from functools import cached_property
 
 from greengate.globs import named
 from greengate.model import Finding, Kind
+from greengate.paths import DEPENDENCY_FOLDERS
 from greengate.review.configuration import Setting, plain, settings_in
 from greengate.review.diff import Diff, FileDiff, finding
 from greengate.review.hiding import LINT, TESTS, TYPES, WARNINGS, effect
+from greengate.tools.registry import listed
 from greengate.values import frozen
 
 #: Files that configure one checker.
 _FILES = {
-    TYPES: (
-        *("tsconfig*.json", "jsconfig*.json", "mypy.ini", ".mypy.ini", "pyrightconfig.json", "ty.toml"),
-        *("pyrefly.toml", "phpstan*.neon", "phpstan*.neon.dist"),
-    ),
-    LINT: (
-        *(".eslintrc*", "eslint.config.*", "biome.json*", ".oxlintrc.json"),
-        *("xo.config.*", ".stylelintrc*", "stylelint.config.*"),
-        *("ruff.toml", ".ruff.toml", ".flake8", ".pylintrc", "pylintrc", ".golangci.*", ".rubocop.yml"),
-        *(".swiftlint.yml", "detekt.yml", ".shellcheckrc"),
-    ),
-    TYPES | LINT: ("analysis_options.yaml",),
-    TESTS: (
-        *("jest.config.*", "vitest.config.*", ".nycrc*", ".c8rc*"),
-        *(".coveragerc", "pytest.ini", "*codecov.y*ml"),
-    ),
+    TYPES: listed("typecheck settings"),
+    LINT: listed("lint settings"),
+    TYPES | LINT: listed("typecheck and lint settings"),
+    TESTS: (*listed("test settings"), "*codecov.y*ml"),
 }
-#: Files that configure several, and the keys that open each one's section.
-_SHARED_FILES = ("pyproject.toml", "setup.cfg", "tox.ini", "package.json", "Cargo.toml", "deno.json*")
-_SECTIONS = {
-    TYPES: r"mypy(?:-.*)?|(?:based)?pyright|ty|pyrefly|compilerOptions",
-    LINT: r"ruff|flake8|pylint(?:\..*)?|eslintConfig|xo|lint",
-    WARNINGS: r"lints",
-    TESTS: r"coverage(?::.*)?|(?:tool:)?pytest|jest|nyc|c8",
-}
+#: In files that configure several, the keys that open each one's section.
+_SECTIONS = {TYPES: "typecheck", LINT: "lint", WARNINGS: "warning", TESTS: "test"}
 _STRICT = (
     r"strict.*|alwaysstrict|checkjs|no(?:implicit|unused|unchecked|fallthrough|emitonerror).*|report[a-z]+"
     r"|exactoptionalpropertytypes|useunknownincatchvariables|disallow.*|warn.*|checkuntypeddefs|xfailstrict"
@@ -55,21 +40,6 @@ _EXCUSES = (
 _PER_FILE = ("perfileignores", "extendperfileignores")
 _DEMANDS = r"(?:extend)?select|enable(?:errorcode)?|optinrules"
 _PRESETS = r"extends?|strict|default|enableall|typecheckingmode"
-#: Linters that golangci-lint has dropped, or merged into others.
-_RETIRED = frozenset(
-    {
-        "deadcode",
-        "structcheck",
-        "varcheck",
-        "golint",
-        "interfacer",
-        "maligned",
-        "gas",
-        "megacheck",
-        "scopelint",
-    }
-    | {"ifshort", "exportloopref", "gosimple", "stylecheck", "tenv", "execinquery", "gomnd", "goerr113"}
-)
 _FLOORS = r"failunder|lines|branches|functions|statements|target|level"
 _CEILINGS = r"max(?:warnings|complexity)?"
 #: As INI and YAML files may spell them.
@@ -81,7 +51,8 @@ _LEVELS = {
     "strict": 3,
 }
 #: Leaving out what is built or installed excuses none of the project's code.
-_NOT_CODE = r"\W*(?:dist|build|out|coverage|node_modules|vendor|venv|target|tox|git|next|cache|tmp)\W*"
+_BUILT = ("dist", "build", "out", "coverage", "target", "git", "next", "cache", "tmp")
+_NOT_CODE = rf"\W*(?:{'|'.join(each.lstrip('.') for each in (*_BUILT, *DEPENDENCY_FOLDERS, 'vendor'))})\W*"
 
 
 @frozen
@@ -174,17 +145,17 @@ def loosened_settings(diff: Diff) -> Iterator[Finding]:
             if (setting.key, setting.value) not in gained and (how := _loosened_without(setting, section)):
                 changes[_name(setting), how].append(setting.value)
         for (name, how), values in changes.items():
-            listed = ", ".join(f"`{value}`" for value in list(dict.fromkeys(values))[:5])
-            message = f"`{name}` {how.replace('{}', listed)}, which {effect(section.kinds)}."
+            shown = ", ".join(f"`{value}`" for value in list(dict.fromkeys(values))[:5])
+            message = f"`{name}` {how.replace('{}', shown)}, which {effect(section.kinds)}."
             line = section.file.line_with(
                 *([values[0], name] if how.startswith("now") else [name, values[0]])
             )
-            yield finding("loosened-check", message, section.file.path, line)
+            yield finding("loosened-check", message, section.file.path, line, hides=section.kinds)
 
 
 def _sections(file: FileDiff) -> Iterator[_Section]:
     whole = next((kinds for kinds, names in _FILES.items() if named(names)(file.path)), None)
-    shared = named(_SHARED_FILES)(file.path)
+    shared = named(listed("shared settings"))(file.path)
     if not file.hunks or not (whole or shared):
         return
     old, new = settings_in(file.old), settings_in(file.new)
@@ -192,7 +163,8 @@ def _sections(file: FileDiff) -> Iterator[_Section]:
         return
     if whole:
         yield _Section(file, whole, old, new)
-    for kinds, opener in _SECTIONS.items() if shared else ():
+    for kinds, key in _SECTIONS.items() if shared else ():
+        opener = "|".join(listed(f"{key} sections"))
         yield _Section(file, kinds, _inside(old, opener), _inside(new, opener))
 
 
@@ -233,8 +205,8 @@ def _loosened_by(setting: Setting, section: _Section) -> str | None:
 
 def _is_an_excuse(setting: Setting, section: _Section) -> bool:
     """Whether it takes a rule, or some of the project's code, out of the checker's sight."""
-    listed = re.fullmatch(_EXCUSES, setting.key) or setting.is_under(*_PER_FILE)
-    if not listed or section.is_adoption or setting.is_under("coverage", "report", "rules"):
+    excuses = re.fullmatch(_EXCUSES, setting.key) or setting.is_under(*_PER_FILE)
+    if not excuses or section.is_adoption or setting.is_under("coverage", "report", "rules"):
         return False
     if setting.is_under(*_PER_FILE) and setting.value in section.excused_under_old_paths:
         return False
@@ -250,7 +222,7 @@ def _loosened_without(setting: Setting, section: _Section) -> str | None:
     if (not section.new and section.kinds == LINT) or section.gained_a_preset:
         return None
     if re.fullmatch(_DEMANDS, setting.key):
-        is_idle = setting.value in _RETIRED or setting.value.startswith(section.demanded)
+        is_idle = setting.value in listed("retired linters") or setting.value.startswith(section.demanded)
         return None if is_idle else "no longer has {}"
     if setting.keys in section.now:
         return None

@@ -5,9 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from greengate.detect import workspaces
 from greengate.detect.manifest import Table, parse
-from greengate.review.lockfiles.question import Fact, Question
+from greengate.ecosystems.node import workspaces
+from greengate.review.lockfiles.lockfile import (
+    Fact,
+    Lockfile,
+    Question,
+    never_holds,
+)
 
 _INSTALLED = ("dependencies", "devDependencies", "optionalDependencies")
 _GROUPS = (*_INSTALLED, "peerDependencies")
@@ -120,3 +125,13 @@ def _mentions(question: Question, facts: Iterable[Fact]) -> bool:
 def _siblings(question: Question) -> set[str]:
     folders = workspaces.node_members(question.survey, question.root)
     return {question.survey.manifest(folder, "package.json").lenient().text("name") for folder in folders}
+
+
+LOCKFILES = {
+    "package-lock.json": Lockfile("npm install", npm_holds, covers),
+    "npm-shrinkwrap.json": Lockfile("npm install", npm_holds, covers),
+    "pnpm-lock.yaml": Lockfile("pnpm install", pnpm_holds, covers),
+    "yarn.lock": Lockfile("yarn install", yarn_holds, covers),
+    "bun.lock": Lockfile("bun install", bun_holds, covers),
+    "bun.lockb": Lockfile("bun install", never_holds, covers),
+}
