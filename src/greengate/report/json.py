@@ -21,7 +21,9 @@ def render(verdict: Verdict) -> str:
         "checks": [
             {**vars(each), "tier": each.tier, "seconds": round(each.seconds, 3)} for each in verdict.checks
         ],
-        "findings": [vars(finding) for finding in verdict.findings],
+        "findings": [
+            {key: value for key, value in vars(each).items() if key != "hides"} for each in verdict.findings
+        ],
         "gaps": verdict.gaps,
         "notes": verdict.notes,
     }
