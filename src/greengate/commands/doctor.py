@@ -24,7 +24,6 @@ from greengate.repo.repository import Repository
 from greengate.report.doctor import Health, Observation
 from greengate.run.bind import Binding, bind
 from greengate.text import decode, some_of
-from greengate.tools import runtimes
 from greengate.tools.parsers.trouble import lacking
 from greengate.tools.tool import Argv
 
@@ -82,12 +81,11 @@ def _bound(runtime: str, project: Project, profile: Profile, root: Path) -> Bind
 
 
 def _version(name: str, program: Argv, project: Project, profile: Profile, root: Path) -> str | None:
-    if (arguments := runtimes.version_arguments(name)) is None:
+    runtime = ecosystems.runtime(name)
+    if runtime.arguments is None:
         return None
-    done = _ask((*program, *arguments), _bound(name, project, profile, root), root)
-    return (
-        None if not done or done.exit_code else runtimes.version_in(name, decode(done.stdout or done.stderr))
-    )
+    done = _ask((*program, *runtime.arguments), _bound(name, project, profile, root), root)
+    return None if not done or done.exit_code else runtime.version_in(decode(done.stdout or done.stderr))
 
 
 def _ask(argv: Argv, binding: Binding, root: Path) -> process.Finished | None:

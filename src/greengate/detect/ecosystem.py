@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import field
 from pathlib import Path
@@ -54,6 +55,20 @@ class Placement:
 
 
 @frozen
+class Runtime:
+    """How to ask a runtime for its version."""
+
+    #: None where asking may download the runtime.
+    arguments: tuple[str, ...] | None = ("--version",)
+    #: A pattern of what stands before the version, if it prints another number first.
+    label: str = ""
+
+    def version_in(self, printed: str) -> str | None:
+        found = re.search(rf"{self.label}(\d++(?:\.\d++)*+)", printed)
+        return found[1] if found else None
+
+
+@frozen
 class Ecosystem:
     name: str
     #: Name patterns of the files whose folder may be a project.
@@ -64,6 +79,8 @@ class Ecosystem:
     loose: tuple[str, ...] = ()
     #: Whether a check makes needless the same tool's check in a folder below it.
     replaces: Callable[[Survey, Check, Check], bool] = lambda _survey, _outer, _inner: False
+    #: Its runtimes that do not answer `--version` in the usual way.
+    runtimes: Mapping[str, Runtime] = field(default_factory=dict)
 
     #: Names of its lockfiles.
     lockfiles: tuple[str, ...] = ()

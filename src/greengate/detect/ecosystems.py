@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from greengate.detect.ecosystem import Ecosystem
+from greengate.detect.ecosystem import Ecosystem, Runtime
 from greengate.tools import registry
 
 NAMES = registry.names()
@@ -18,3 +18,8 @@ def find(name: str) -> Ecosystem:
 
 def every() -> list[Ecosystem]:
     return [find(name) for name in NAMES]
+
+
+def runtime(name: str) -> Runtime:
+    """One ecosystem's projects may ask for another's runtime, as Scala's do for Java."""
+    return next((each.runtimes[name] for each in every() if name in each.runtimes), Runtime())

@@ -10,13 +10,13 @@ from pathlib import Path
 import yaml
 
 from greengate.commands.init import ci_steps
+from greengate.commands.init.ci_steps import set_up_of
 from greengate.commands.source import PLACEHOLDER, Source
 from greengate.model import Profile
 from greengate.values import frozen
 
 _SET_UP = re.compile(r"^( *)(?:#|//) Set up the project here.*\n", re.MULTILINE)
 _IMAGE = "python:3.12"
-_IMAGES = {"node": "node", "go": "golang", "rust": "rust"}
 
 #: From the runtimes' versions and the install commands, the lines that stand for the template's comment.
 SetUp = Callable[[Mapping[str, str], Sequence[str]], list[str]]
@@ -27,33 +27,28 @@ def _items(items: Sequence[object]) -> list[str]:
 
 
 def _github(runtimes: Mapping[str, str], commands: Sequence[str]) -> list[str]:
-    actions = {
-        "python": "actions/setup-python@v5",
-        "node": "actions/setup-node@v4",
-        "go": "actions/setup-go@v5",
-    }
     steps = [
-        {"uses": actions[name], "with": {f"{name}-version": "stable" if name == "go" else version}}
+        {"uses": action[0], "with": {f"{name}-version": action[1].format(version)}}
         for name, version in runtimes.items()
-        if name in actions
+        if (action := set_up_of(name).github)
     ]
     return _items([*steps, *({"run": each} for each in commands)])
 
 
 def _azure(runtimes: Mapping[str, str], commands: Sequence[str]) -> list[str]:
-    tasks = {"python": ("UsePythonVersion@0", "versionSpec"), "node": ("NodeTool@0", "versionSpec")}
     steps = [
-        {"task": tasks[name][0], "inputs": {tasks[name][1]: f"{version}.x"}}
+        {"task": task, "inputs": {"versionSpec": f"{version}.x"}}
         for name, version in runtimes.items()
-        if name in tasks
+        if (task := set_up_of(name).azure)
     ]
     return _items([*steps, *({"script": each} for each in commands)])
 
 
 def _image(runtimes: Mapping[str, str]) -> tuple[str, str]:
     """The ecosystem whose image a container job runs in, and that image."""
-    if name := next((name for name in runtimes if name in _IMAGES), None):
-        return name, f"{_IMAGES[name]}:{runtimes[name]}"
+    for name, wanted in runtimes.items():
+        if image := set_up_of(name).image:
+            return name, image.format(wanted)
     version = runtimes.get("python")
     # greengate is installed with the image's Python, and needs 3.11.
     return "python", f"python:{version}" if version and int(version.partition(".")[2]) >= 11 else _IMAGE
@@ -69,9 +64,9 @@ def _in_image(runtimes: Mapping[str, str], commands: Sequence[str], key: str | N
 
 
 def _travis(runtimes: Mapping[str, str], commands: Sequence[str]) -> list[str]:
-    node = [f"nvm install {runtimes['node']}"] if "node" in runtimes else []
-    others = [f"# Install {name} here, if the image lacks it." for name in runtimes if name in ("go", "rust")]
-    return [*others, *_items([*node, *commands])]
+    ways = {name: set_up_of(name).travis for name in runtimes if name != "python"}
+    others = [f"# Install {name} here, if the image lacks it." for name, way in ways.items() if not way]
+    return [*others, *_items([*(way.format(runtimes[name]) for name, way in ways.items() if way), *commands])]
 
 
 def _jenkins(_runtimes: Mapping[str, str], commands: Sequence[str]) -> list[str]:

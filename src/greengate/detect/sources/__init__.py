@@ -12,7 +12,7 @@ from typing import Any
 
 from greengate.detect.script import Script
 from greengate.detect.shell import Command
-from greengate.detect.sources import ci, hooks, just, make, manifests, shell_files, task
+from greengate.detect.sources import ci, hooks, just, make, shell_files, task
 from greengate.detect.survey import Survey
 from greengate.tools import registry
 
@@ -35,7 +35,6 @@ def _followed() -> tuple[Any, ...]:
     late = [module for module in own if getattr(module, "AFTER_TASK_RUNNERS", False)]
     return (
         *(module for module in own if module not in late),
-        manifests,
         make,
         just,
         task,

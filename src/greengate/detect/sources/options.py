@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from greengate.detect.script import Script
 from greengate.values import frozen
 
 
@@ -23,6 +24,13 @@ class Options:
 
     def value(self, options: str, default: str = "") -> str:
         return next(reversed(self.values(options)), default)
+
+    def script_among(self, known: Mapping[str, Script]) -> list[Script] | None:
+        """The script that they name, unless an option points to another folder's."""
+        if self.has("-c --config --cwd -f --filter -d --working-dir") or not self.names:
+            return None
+        script = known.get(self.names[0])
+        return [script.given([word for word in self.rest if word != "--"])] if script else None
 
 
 def read_options(words: Sequence[str], valued: str = "", most_names: int | None = None) -> Options:

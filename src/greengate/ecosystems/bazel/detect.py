@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect import disk, leaks
-from greengate.detect.ecosystem import Ecosystem, Environment, Found
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Runtime
 from greengate.detect.folder import Folder
 from greengate.model import Project
 
@@ -78,6 +78,7 @@ ECOSYSTEM = Ecosystem(
     name="bazel",
     manifests=_MANIFESTS,
     detect=detect,
+    runtimes={"bazel": Runtime(None)},
     lockfiles=("MODULE.bazel.lock",),
     declared=declared,
     environment=environment,

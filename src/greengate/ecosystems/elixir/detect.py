@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect import disk, leaks
-from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement, Runtime
 from greengate.detect.folder import Argv, Folder
 from greengate.model import Check, Project
 
@@ -123,6 +123,7 @@ ECOSYSTEM = Ecosystem(
     name="elixir",
     manifests=("mix.exs",),
     detect=detect,
+    runtimes={"elixir": Runtime(label="Elixir ")},
     lockfiles=("mix.lock",),
     declared=declared,
     environment=environment,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect import disk, leaks
-from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement, Runtime
 from greengate.detect.folder import Folder
 from greengate.model import Check, Project
 
@@ -99,6 +99,9 @@ ECOSYSTEM = Ecosystem(
     name="erlang",
     manifests=("rebar.config",),
     detect=detect,
+    runtimes={
+        "erl": Runtime(("-noshell", "-eval", 'io:format("~s", [erlang:system_info(otp_release)]), halt().'))
+    },
     lockfiles=("rebar.lock",),
     declared=declared,
     environment=environment,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from greengate import globs
-from greengate.detect.ecosystem import Ecosystem, Found
+from greengate.detect.ecosystem import Ecosystem, Found, Runtime
 from greengate.detect.folder import Argv, Folder, reaches
 from greengate.ecosystems.go import environment
 from greengate.model import Check, Project
@@ -134,6 +134,7 @@ ECOSYSTEM = Ecosystem(
     name="go",
     manifests=("go.mod",),
     detect=detect,
+    runtimes={"go": Runtime(("version",))},
     replaces=lambda survey, outer, inner: inner.tool == "gofmt" and reaches(survey, outer, inner),
     lockfiles=("go.sum",),
     declared=declared,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect import disk, leaks, markup
-from greengate.detect.ecosystem import Ecosystem, Environment, Found
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Runtime
 from greengate.detect.folder import Folder
 from greengate.model import Check, Project
 
@@ -209,6 +209,7 @@ ECOSYSTEM = Ecosystem(
     name="jvm",
     manifests=("pom.xml", *_SETTINGS, *_BUILDS),
     detect=detect,
+    runtimes={"java": Runtime(("-version",), r'version "(?:1\.)?')},
     lockfiles=("gradle.lockfile",),
     declared=declared,
     environment=environment,

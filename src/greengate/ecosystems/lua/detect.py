@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect import leaks
-from greengate.detect.ecosystem import Ecosystem, Environment, Found
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Runtime
 from greengate.detect.folder import Argv, Folder
 from greengate.model import Check, Project
 
@@ -91,6 +91,7 @@ ECOSYSTEM = Ecosystem(
     manifests=_MANIFESTS,
     loose=("*.lua",),
     detect=detect,
+    runtimes={"lua": Runtime(("-v",))},
     declared=declared,
     environment=environment,
     installed=_TREES,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect import leaks
-from greengate.detect.ecosystem import Ecosystem, Environment, Found
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Runtime
 from greengate.detect.folder import Folder
 from greengate.model import Project
 
@@ -83,6 +83,7 @@ ECOSYSTEM = Ecosystem(
     name="ocaml",
     manifests=("dune-project",),
     detect=detect,
+    runtimes={"ocaml": Runtime(("-vnum",))},
     declared=declared,
     declares=("*.opam",),
     environment=environment,

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect import leaks
-from greengate.detect.ecosystem import Ecosystem, Environment, Found
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Runtime
 from greengate.detect.folder import Argv, Folder
 from greengate.model import Check, Project
 
@@ -114,6 +114,7 @@ ECOSYSTEM = Ecosystem(
     name="perl",
     manifests=_MANIFESTS,
     detect=detect,
+    runtimes={"perl": Runtime(label=r"\(v")},
     lockfiles=("cpanfile.snapshot",),
     declared=declared,
     environment=environment,

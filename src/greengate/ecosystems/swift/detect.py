@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from greengate.detect import leaks
-from greengate.detect.ecosystem import Ecosystem, Found
+from greengate.detect.ecosystem import Ecosystem, Found, Runtime
 from greengate.detect.folder import Folder
 from greengate.model import Project
 
@@ -70,6 +70,7 @@ ECOSYSTEM = Ecosystem(
     manifests=("Package.swift",),
     loose=("*.swift",),
     detect=detect,
+    runtimes={"swift": Runtime(label="Swift version ")},
     lockfiles=("Package.resolved",),
     declared=declared,
     installed=("Pods",),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect import disk, leaks
-from greengate.detect.ecosystem import Ecosystem, Environment, Found
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Runtime
 from greengate.detect.folder import Folder
 from greengate.model import Project
 
@@ -61,6 +61,7 @@ ECOSYSTEM = Ecosystem(
     name="zig",
     manifests=("build.zig",),
     detect=detect,
+    runtimes={"zig": Runtime(("version",))},
     replaces=lambda _survey, outer, inner: (
         inner.tool == "zig-fmt" and any(globs.is_under(inner.dir, place) for place in outer.covers)
     ),

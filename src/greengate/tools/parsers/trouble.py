@@ -4,21 +4,14 @@ from __future__ import annotations
 
 import re
 
+from greengate.tools import registry
 from greengate.tools.reading import Output, Reading
 
-_MISSING = (
-    r"No module named|Cannot find (?:module|package|dependency) ['\"][^./]|Could not find (?:plugin )?\""
-    r"|couldn't find the (?:plugin|config) |Preset \S+ not found|cannot be found\. Make sure|ENOTCACHED"
-    r"|missing go\.sum entry|disabled by GOPROXY=off|toolchain not available|requires go >="
-    r"|no matching package named|--offline was specified|is not installed|no such command"
-    r"|unrecognized arguments: --|Missing required plugins"
-    r"|--cached-only is specified|Could not find gem|in locally installed gems|Bundler::GemNotFound"
-    r"|bundler: command not found|in offline mode and the artifact|available for offline mode"
-    r"|in offline mode\.|Plugin \[id: .{1,200} was not found|SDK location not found|error NU110[0-3]"
-    r"|compatible \.NET SDK was not found|download is disabled|downloading is disabled"
-    r"|transport '\w+' not allowed"
-    r"|errors on dependencies|Unknown dependency :|The task \"\w+\" could not be found|Could not resolve dependencies:"
-    r"|Library \"[\w.-]+\" not found|Program ocamlformat not found|Plugin \"[\w-]+\" not found"
+_MISSING = "|".join(
+    (
+        r"is not installed|download(?:ing)? is disabled|transport '\w+' not allowed",
+        *(" ".join(words) for _, key, words in registry.lists() if key == "not installed"),
+    )
 )
 _CAUSE = r"^\s*(?:E\s+)?[\w.]*(?:Error|Exception|\.exceptions\.\w+)\b[^:\n]{0,40}: .+"
 _NOISE = (

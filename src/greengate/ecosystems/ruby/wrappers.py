@@ -1,0 +1,3 @@
+"""Programs that only run another."""
+
+WRAPPERS = {"bundle exec": ""}
