@@ -30,10 +30,12 @@ class Kind(StrEnum):
     FORMAT = "format"
     TEST = "test"
     BUILD = "build"
+    #: Checks a commit's message, not its files.
+    MESSAGE = "message"
 
     @property
     def tier(self) -> Tier:
-        return Tier({"typecheck": "fast", "format": "lint"}.get(self, self))
+        return Tier({"typecheck": "fast", "format": "lint", "message": "lint"}.get(self, self))
 
 
 class Stage(StrEnum):
@@ -48,6 +50,11 @@ class Grant(StrEnum):
     TESTS = "tests"
     BUILD = "build"
     COMMANDS = "commands"
+    HOOKS = "hooks"
+
+
+#: The grants that a check's `needs` can name. Any other word there, `hooks` too, is a check's id.
+NEEDED_GRANTS = (Grant.TESTS, Grant.BUILD, Grant.COMMANDS)
 
 
 class Severity(StrEnum):
@@ -175,6 +182,29 @@ class Finding:
 
 
 @frozen
+class Hook:
+    """One hook of pre-commit or prek, with all that a configuration of this hook alone needs."""
+
+    id: str
+    #: The configuration that lists it. It runs in that file's folder, on the files below it.
+    file: str
+    #: A URL or path, or `local`, `meta` or prek's `builtin`, which have no `rev`.
+    repo: str
+    rev: str
+    #: Its item of `hooks` as written, as a JSON object.
+    entry: str
+    #: The file's top-level filters and defaults, without `fail_fast`, as a JSON object.
+    defaults: str = "{}"
+    #: By their current names, such as `pre-push`. Empty where the configuration does not limit them. Unless
+    #: `entry` has `stages`, the manifest in the hook's repository has the last word.
+    stages: tuple[str, ...] = ()
+    #: True if it asks about the current branch or merge, which a mirror cannot answer.
+    about_branch: bool = False
+    #: The version of the catalogued tool that it installs, where the configuration shows it.
+    version: str | None = None
+
+
+@frozen
 class Check:
     id: str
     kind: Kind
@@ -217,6 +247,19 @@ class Check:
     timeout: float | None = None
     #: True where the user says that its result depends on the tree alone, so that it may be reused.
     cache: bool = False
+    #: The user's line for the shell that fixes what it finds. It may hold `{files}`.
+    fix: str | None = None
+    #: The pre-commit hook that it comes from.
+    hook_config: Hook | None = None
+
+    @property
+    def hook(self) -> str | None:
+        return self.hook_config.id if self.hook_config else None
+
+    @property
+    def needs_hook_runner(self) -> bool:
+        """True where only pre-commit or prek can run it. `argv` is then only shown."""
+        return self.hook_config is not None and self.tool is None
 
     @property
     def tier(self) -> Tier:
@@ -229,7 +272,9 @@ class Check:
     @property
     def grants(self) -> frozenset[Grant]:
         """What must be allowed before it runs."""
-        asked = {Grant(need) for need in self.needs if need in tuple(Grant)}
+        asked = {Grant(need) for need in self.needs if need in NEEDED_GRANTS}
+        if self.needs_hook_runner:
+            asked.add(Grant.HOOKS)
         if own := {Kind.TEST: Grant.TESTS, Kind.BUILD: Grant.BUILD}.get(self.kind):
             asked.add(own)
         elif not self.understood:
@@ -266,12 +311,48 @@ class Problem:
 
 
 @frozen
+class NotRun:
+    """Something that the project checks, and that we do not."""
+
+    name: str
+    evidence: str
+    reason: str
+    #: The `id` and `command` of the `[[checks]]` entry that would add it. Empty if none would.
+    id: str = ""
+    command: str = ""
+    kind: Kind = Kind.LINT
+    dir: str = "."
+
+    @property
+    def settings(self) -> list[str]:
+        """The lines of that entry, below `[[checks]]`."""
+        import json
+
+        usual = {"kind": Kind.LINT, "dir": "."}
+        values = {"id": self.id, "kind": self.kind, "dir": self.dir, "command": self.command}
+        given = {key: value for key, value in values.items() if self.command and value != usual.get(key)}
+        return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in given.items()]
+
+    @property
+    def advice(self) -> str:
+        return f"add a `[[checks]]` entry with {', '.join(self.settings)}" if self.command else ""
+
+
+@frozen
 class Profile:
     projects: tuple[Project, ...] = ()
     checks: tuple[Check, ...] = ()
     problems: tuple[Problem, ...] = ()
     #: Short phrases about the whole repository, under `ci`, `ci runs`, `services`, `tests` and `generated`.
     facts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    not_run: tuple[NotRun, ...] = ()
+
+    @property
+    def not_run_summary(self) -> tuple[str, ...]:
+        """A note that counts what could have run, if anything could."""
+        count = sum(bool(each.command) for each in self.not_run)
+        note = f"Not run: {count} more of the project's own checks. `greengate detect` shows how to add them."
+        return (note,) if count else ()
 
 
 @frozen

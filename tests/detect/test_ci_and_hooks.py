@@ -68,7 +68,8 @@ def test_a_well_known_action_is_its_tool(commands):
 
 
 def test_one_check_comes_from_several_sources(commands):
-    files = {"Makefile": "lint:\n\truff check app\n", **workflow("{run: make lint}"), **hook("id: ruff")}
+    files = {"Makefile": "lint:\n\truff check app\n", **workflow("{run: make lint}")}
+    files |= hook("id: ruff, files: ^app/")
     assert commands({**PYTHON, **files}) == {"ruff": "ruff check --no-fix app"}
 
 

@@ -62,7 +62,6 @@ LOOSENED = [
     ("greengate.toml", "", '[stages]\ncommit = ["syntax", "lint"]', Kind.TYPECHECK),
     ("greengate.toml", "", '[[ignore_rules]]\nrule = "F401"\npaths = ["a.py"]', Kind.LINT),
     ("greengate.toml", "", '[[checks]]\nid = "ruff"\nenabled = false', Kind.LINT),
-    ("greengate.toml", "", '[[checks]]\nid = "mypy"\ncommand = "true"', Kind.TYPECHECK),
     ("greengate.toml", CHECK, CHECK + "advisory = true", Kind.TEST),
     ("greengate.toml", CHECK, CHECK.replace("./own", "true"), Kind.TEST),
     ("greengate.toml", CHECK, None, Kind.TEST),
@@ -208,3 +207,33 @@ def test_a_checkers_hook_that_goes_with_nothing_in_its_place_is_named(reviewed, 
 )
 def test_a_hook_whose_work_goes_on_is_quiet(reviewed, edit):
     assert reviewed(HOOKED, edit) == []
+
+
+def test_a_command_is_loosening_only_where_it_replaces_a_detected_check(reviewed):
+    entry = {"greengate.toml": '[[checks]]\nid = "mypy"\ncommand = "true"'}
+    assert reviewed({"a.py": ""}, entry) == []
+    (found,) = reviewed({"a.py": "", "mypy.ini": "[mypy]\n"}, entry)
+    assert "`mypy` was replaced" in found.message
+
+
+def hooks(*ids):
+    entries = "".join(f"  - id: {name}\n" for name in ids)
+    return {
+        ".pre-commit-config.yaml": f"repos:\n- repo: https://example.com/a\n  rev: v1\n  hooks:\n{entries}"
+    }
+
+
+@pytest.mark.parametrize(
+    ("edit", "count"),
+    [
+        (hooks("trim", "check-yaml"), 1),
+        ({".pre-commit-config.yaml": None}, 2),
+        (hooks("spell\n    stages: [manual]", "trim", "check-yaml"), 1),
+        (hooks("typos", "trim", "check-yaml"), 0),
+        (hooks("spell", "trim"), 0),
+        (hooks("trim", "check-yaml") | {"greengate.toml": '[[checks]]\nid = "a"\ncommand = "spell"'}, 0),
+    ],
+)
+def test_a_removed_hook_is_reported_unless_something_replaces_it(reviewed, edit, count):
+    found = reviewed(hooks("spell", "trim", "check-yaml"), edit)
+    assert [each.rule for each in found] == ["loosened-check"] * count

@@ -14,7 +14,7 @@ from greengate.repo.tree import Tree
 from greengate.store import preferences
 
 OFF, DEFAULT = "-", "default"
-_KINDS = tuple(str(kind) for kind in Kind if kind is not Kind.SYNTAX)
+_KINDS = tuple(str(kind) for kind in Kind if kind not in (Kind.SYNTAX, Kind.MESSAGE))
 
 
 def override(repository: Repository, key: str, command: str) -> str:

@@ -111,7 +111,8 @@ def _commands(profile: Profile) -> Iterator[str]:
     def shown(name: str) -> list[tuple[str, str]]:
         return [(each.commands[name], each.dir) for each in profile.projects if name in each.commands]
 
-    checks = {str(kind): [(c.command, c.dir) for c in profile.checks if c.kind is kind] for kind in Kind}
+    typed = [check for check in profile.checks if not check.needs_hook_runner]
+    checks = {str(kind): [(c.command, c.dir) for c in typed if c.kind is kind] for kind in Kind}
     for name, commands in {"install": shown("install"), **checks, "test one": shown("test one")}.items():
         folders: dict[str, list[str]] = {}
         for command, folder in sorted(commands, key=lambda pair: pair[1] != "."):

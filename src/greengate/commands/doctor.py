@@ -1,6 +1,6 @@
 """What this machine lacks in order to judge a repository.
 
-It runs only git, each runtime for its version, and `go list`.
+It runs only git, each runtime and each pinned tool for its version, and `go list`.
 """
 
 from __future__ import annotations
@@ -8,12 +8,14 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from greengate import process, secrets, system, tools
+from greengate import globs, process, secrets, system, tools
 from greengate.detect import ecosystems, versions
+from greengate.detect.shell import UNKNOWN, commands
 from greengate.gate import umbrella
 from greengate.gate.request import Terms
 from greengate.gate.terms import current_terms
@@ -28,6 +30,12 @@ from greengate.tools.parsers.trouble import lacking
 from greengate.tools.tool import Argv
 
 _FRAMEWORK_SETTINGS = ".pre-commit-config.yaml"
+#: Programs that come in a package of another name.
+_PACKAGES = {"tsc": "typescript"}
+_SHELL_BUILTINS = (
+    ": . [ [[ alias break case command continue echo esac eval exec exit false function getopts hash printf pwd "
+    "read return set shift source test time trap true type ulimit umask unset wait"
+)
 
 
 def examine(folder: Path) -> list[Observation]:
@@ -42,7 +50,9 @@ def examine(folder: Path) -> list[Observation]:
         *_tools(terms, root),
         *_shared_stores(terms.profile, root),
         *_manifests(terms.profile),
+        *_pinned_versions(terms, root),
         *_grants(terms),
+        *_not_run(terms.profile),
         *(_hooks(repository) if repository.versioned else ()),
     ]
 
@@ -113,7 +123,7 @@ def _tools(terms: Terms, root: Path) -> Iterator[Observation]:
         remedies = ("greengate init, and add a check", "greengate config set review_only true")
         yield Observation("Tools", "checks", Health.MISSING, "none was detected", remedies)
     served: dict[Observation, list[str]] = {}
-    for check in terms.profile.checks:
+    for check in (each for each in terms.profile.checks if not each.needs_hook_runner):
         binding = bind(check, terms.profile, root)
         is_needed = not check.advisory and all(terms.grants.get(grant, True) for grant in check.grants)
         for seen in (_tool(binding, root), *_dependencies(binding)):
@@ -125,17 +135,89 @@ def _tools(terms: Terms, root: Path) -> Iterator[Observation]:
 
 def _tool(binding: Binding, root: Path) -> Observation:
     check, name = binding.check, binding.check.argv[0]
+    if check.shell and (missing := _missing_program(binding, root)):
+        return Observation(
+            "Tools", missing, Health.MISSING, "not installed", _ways_to_install(missing, binding, root)
+        )
     if check.shell:
         return Observation("Tools", check.id, Health.WELL, "runs in the shell, as it is written")
     program = binding.program or ((str(root / check.dir / name),) if "/" in name else ())
     if program and os.path.exists(program[0]):
         return Observation("Tools", name, Health.WELL, _shown(program, root))
+    return Observation("Tools", name, Health.MISSING, "not installed", _ways_to_install(name, binding, root))
+
+
+def _missing_program(binding: Binding, root: Path) -> str | None:
+    """The first program of a line for the shell that is nowhere to be found."""
+    line = binding.check.command
+    # cmd.exe has other built-in commands, and a line with these may make or look for its own programs.
+    if system.WINDOWS or re.search(
+        r"\(\)|\bPATH=|command -v|\bwhich |\bcase |(?:^|[;&] *)(?:source|\.) ", line
+    ):
+        return None
+    for number, command in enumerate(commands(line, binding.check.dir)):
+        name = command.words[0]
+        if UNKNOWN in name + command.dir or command.tolerated or name in _SHELL_BUILTINS.split():
+            continue
+        if "/" not in name and not system.which(name, binding.variables["PATH"]):
+            return name
+        # A later command's path may be made by an earlier one.
+        if "/" in name and not number and not os.path.exists(root / command.dir / os.path.expanduser(name)):
+            return name
+    return None
+
+
+def _ways_to_install(name: str, binding: Binding, root: Path) -> tuple[str, ...]:
     ways = [binding.tool.install] if binding.tool and binding.tool.install else []
-    # The project's install command cannot bring the package manager itself.
-    if binding.install and binding.install.split()[0] != name:
-        ways += ["install the dependencies, as below"] if binding.uninstalled else _install(binding)
-    remedies = tuple(ways) or (f"install {name}, or put it on PATH",)
-    return Observation("Tools", name, Health.MISSING, "not installed", remedies)
+    # The project's install command brings only what the project declares, and not the package manager.
+    if binding.install and binding.install.split()[0] != name and _is_declared(name, binding, root):
+        ways[:0] = ["install the dependencies, as below"] if binding.uninstalled else _install(binding)
+    return tuple(ways) or (f"create {name}" if "/" in name else f"install {name}, or put it on PATH",)
+
+
+def _is_declared(name: str, binding: Binding, root: Path) -> bool:
+    """Whether the project's dependencies name this program. True where they cannot be read."""
+    package = _PACKAGES.get(name, name)
+    declared: list[object] = []
+    for ecosystem in binding.ecosystems:
+        names = globs.named((*ecosystem.manifests, *ecosystem.declares))
+        folders = [root / folder for folder in globs.ancestors(binding.check.dir)]
+        for path in (
+            path for folder in folders for path in (*folder.glob("*"), *folder.glob("requirements/*"))
+        ):
+            relative = path.relative_to(root).as_posix()
+            if (names(relative) or path.parent.name == "requirements") and path.is_file():
+                with suppress(ValueError):
+                    declared.append(ecosystem.declared(relative, decode(path.read_bytes())))
+    readable = [each for each in declared if each is not None]
+    return not readable or package.lower() in str(readable).lower()
+
+
+def _pinned_versions(terms: Terms, root: Path) -> Iterator[Observation]:
+    """Each tool that is installed at another version than its hook pins."""
+    seen = set()
+    for check in terms.profile.checks:
+        hook = check.hook_config
+        if not hook or not hook.version or (binding := bind(check, terms.profile, root)).program in seen:
+            continue
+        seen.add(binding.program)
+        asked = (*binding.program, *binding.tool.version) if binding.program and binding.tool else None
+        done = _ask(asked, binding, root) if asked else None
+        have = re.search(r"\d+(?:\.\d+)+", decode(done.stdout + done.stderr)) if done else None
+        # A wrapper's tag may add to the tool's version: `0.11.0.1`, `9.0.0b5`.
+        if have and not re.match(rf"{re.escape(have[0])}(?!\d)", hook.version):
+            name = check.argv[0]
+            said = (
+                f"{have[0]} is installed, and {hook.file} pins {hook.version}, so their findings may differ"
+            )
+            yield Observation("Tools", name, Health.NOTE, said, (f"install {name} {hook.version}",))
+
+
+def _not_run(profile: Profile) -> Iterator[Observation]:
+    for entry in profile.not_run:
+        said = secrets.redact(f"from {entry.evidence}: {entry.reason}")
+        remedies = (secrets.redact(entry.advice),) if entry.advice else ()
+        yield Observation("Not run", secrets.redact(entry.name), Health.NOTE, said, remedies)
 
 
 def _dependencies(binding: Binding) -> Iterator[Observation]:

@@ -153,7 +153,7 @@ def _green_loop_check(entry: Table) -> Table:
     }
     return {
         "id": name,
-        "kind": kind if kind in tuple(Kind) else "lint",
+        "kind": kind if kind in tuple(Kind) and kind != Kind.MESSAGE else "lint",
         "command": entry["command"],
         **renamed,
     }

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Literal
 
-from greengate.model import REVIEW_RULES, Kind, Severity, Stage, Tier
+from greengate.model import REVIEW_RULES, Grant, Kind, Severity, Stage, Tier
 from greengate.values import frozen
 
 _STATIC = (Tier.SYNTAX, Tier.FAST, Tier.LINT)
@@ -22,9 +22,11 @@ class CheckSettings(Table):
 
     id: str = field(metadata={"min_length": 1})
     kind: Kind | None = None
-    """Decides its tier. A new check is `lint` unless it says otherwise."""
+    """Decides its tier. A new check is `lint` unless it says otherwise. `message` checks a commit message."""
     command: str | tuple[str, ...] | None = None
     """A string runs in the shell, a list as it stands. `{files}` stands for the changed files."""
+    fix: str | None = field(default=None, metadata={"min_length": 1})
+    """A line for the shell that fixes what it finds. `{files}` works as in `command`."""
     dir: str | None = None
     """Where it runs, from the repository's root."""
     paths: tuple[str, ...] | None = None
@@ -125,6 +127,10 @@ class Settings(Table):
     """False leaves only the configured checks."""
     review_only: bool = False
     """A run with nothing but syntax and the diff review may pass."""
+    fix_on_commit: bool = False
+    """The commit hook applies the fixers, and commits the result."""
+    require_grants: tuple[Grant, ...] = ()
+    """A check that is skipped for want of one of these grants makes the run incomplete."""
     narrow_tests: tuple[Stage, ...] = (Stage.RUN, Stage.COMMIT, Stage.AGENT)
     """The stages that run only the tests which a change can affect."""
     stages: Stages = Stages()

@@ -10,12 +10,13 @@ from graphlib import CycleError, TopologicalSorter
 
 from greengate import globs, tools
 from greengate.config.settings import CheckSettings
+from greengate.detect import not_run
 from greengate.detect.calls import calls_of
 from greengate.detect.script import Origin, Script
 from greengate.detect.shell import commands
 from greengate.detect.survey import Survey
 from greengate.errors import GreengateError, nearest
-from greengate.model import Check, Files, Grant, Kind, Profile
+from greengate.model import NEEDED_GRANTS, Check, Files, Kind, Profile
 from greengate.tools import reading
 from greengate.tools.commandline import read_only
 
@@ -40,7 +41,12 @@ def configure(profile: Profile, entries: Sequence[CheckSettings], files: Files) 
                 f"[[checks]]: `{entry.id}` has no `command`, and no check of that id was detected.",
                 f"Give it a command, or correct its id. {nearest(entry.id, checks)}",
             )
-    return replace(profile, checks=_with_needs_resolved(checks))
+    resolved = _with_needs_resolved(checks)
+    left = [each for each in profile.not_run if each.id not in checks]
+    if left and any(entry.command for entry in entries):
+        still = {(each.name, each.evidence) for each in not_run.find(survey, profile.projects, resolved)}
+        left = [each for each in left if (each.name, each.evidence) in still]
+    return replace(profile, checks=resolved, not_run=tuple(left))
 
 
 def _written(entry: CheckSettings, detected: Check | None) -> Check:
@@ -82,6 +88,7 @@ def _changed(check: Check, entry: CheckSettings) -> Check:
         advisory=check.advisory if entry.advisory is None else entry.advisory,
         timeout=entry.timeout or check.timeout,
         cache=bool(entry.cache),
+        fix=entry.fix,
     )
 
 
@@ -114,12 +121,12 @@ def _with_needs_resolved(checks: dict[str, tuple[Check, ...]]) -> tuple[Check, .
     """The checks, each needing those that a named one became."""
 
     def parts(need: str, of: Check) -> list[str]:
-        if need in tuple(Grant):
+        if need in NEEDED_GRANTS:
             return [need]
         if need not in checks:
             raise GreengateError(
                 f"[[checks]]: `{of.id}` needs `{need}`, which is no grant and no check.",
-                nearest(need, [*Grant, *checks]),
+                nearest(need, [*NEEDED_GRANTS, *checks]),
             )
         return [part.id for part in checks[need]]
 

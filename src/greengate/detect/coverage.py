@@ -98,12 +98,12 @@ def hook_files(survey: Survey, hook: Script, tool: Tool, folder: str) -> list[st
         return None
     return [
         path
-        for path in _code(survey, tool, folder)
+        for path in code(survey, tool, folder)
         if all(each.search(path) for each in wanted) and not any(each.search(path) for each in unwanted)
     ]
 
 
-def _code(survey: Survey, tool: Tool, folder: str) -> list[str]:
+def code(survey: Survey, tool: Tool, folder: str) -> list[str]:
     """Less the documents and settings that a tool can also read, but that its hook is not given."""
     if len(tool.sources) > 8:
         return survey.under(folder, *tool.sources)
@@ -115,7 +115,7 @@ def _code(survey: Survey, tool: Tool, folder: str) -> list[str]:
 def hook_targets(survey: Survey, hook: Script, tool: Tool, folder: str) -> Argv | None:
     """Few targets that cover just the hook's files; None if it leaves none out, or if they are many."""
     chosen = hook_files(survey, hook, tool, folder)
-    if chosen is None or len(chosen) == len(every := _code(survey, tool, folder)):
+    if chosen is None or len(chosen) == len(every := code(survey, tool, folder)):
         return None
     found = cover(folder, chosen, every)
     return found if len(found) <= _MOST_TARGETS else None
@@ -154,6 +154,42 @@ def distinct(survey: Survey, tool: Tool, folder: str, runs: Sequence[Argv]) -> l
         if not any(covers(other, index) for other in kept):
             kept = [*(other for other in kept if not covers(index, other)), index]
     return sorted(kept)
+
+
+def is_repeated_by(
+    survey: Survey,
+    tool: Tool,
+    folder: str,
+    words: Argv,
+    checks: Sequence[Check],
+    files: Sequence[str] | None = None,
+) -> bool:
+    """Whether these checks cover a run of a tool: with the same settings, on its targets or these files."""
+    argv = (*tool.command, *(word for word in words if word != FILES))
+
+    def settings(dir: str, command: Argv) -> set[str]:
+        chosen = {globs.join(dir, each) for each in choices(command)}
+        return {
+            path for path in chosen if survey.exists(path) and not _is_found_anyway(survey, tool, dir, path)
+        }
+
+    def places(dir: str, command: Argv) -> list[str]:
+        named = [
+            each for each in targets(survey, tool, dir, command) if each[:1] != "!" and each != "{files}"
+        ]
+        return [stem(dir, each) for each in named] or [dir]
+
+    alike = [each for each in checks if each.tool == tool.name]
+    alike = [each for each in alike if settings(each.dir, each.argv) == settings(folder, argv)]
+    covered = {place for each in alike for place in each.covers or places(each.dir, each.argv)}
+    wanted = places(folder, argv) if files is None else files
+    return bool(alike) and all(not covered.isdisjoint((".", *globs.ancestors(path))) for path in wanted)
+
+
+def _is_found_anyway(survey: Survey, tool: Tool, folder: str, path: str) -> bool:
+    """Whether the tool reads this file of settings without being told to."""
+    usual = [name for name in tool.configs if "*" not in name.rpartition(".")[0]]
+    return path in survey.within(folder, *usual)
 
 
 def label(survey: Survey, tool: Tool, folder: str, argv: Argv) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from greengate.text import load_jsonc
 
-Format = Literal["json", "toml", "yaml", "ini"]
+Format = Literal["json", "toml", "toml 1.1", "yaml", "typed-yaml", "ini"]
 
 
 class Table:
@@ -79,10 +79,13 @@ def format_of(path: str) -> Format:
 
 def parse(text: str, form: Format) -> dict[Any, Any]:
     """A file's top-level table. Raises ValueError, with one line that says what is wrong."""
+    readers = {"json": load_jsonc, "toml": _toml, "yaml": _yaml, "typed-yaml": _typed_yaml, "ini": _ini}
+    readers["toml 1.1"] = _newer_toml
     try:
-        data = {"json": load_jsonc, "toml": _toml, "yaml": _yaml, "ini": _ini}[form](text)
+        data = readers[form](text)
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"not valid {form.upper()}: {' '.join(str(error).split())[:200]}") from error
+        name = form.removeprefix("typed-").upper()
+        raise ValueError(f"not valid {name}: {' '.join(str(error).split())[:200]}") from error
     if not isinstance(data, dict):
         raise ValueError("its top level should be a table of keys and values")
     return data
@@ -97,11 +100,30 @@ def _toml(text: str) -> object:
     return tomllib.loads(text)
 
 
+def _newer_toml(text: str) -> object:
+    """TOML 1.1, whose inline tables may take several lines."""
+    import tomlkit
+
+    try:
+        return tomlkit.parse(text).unwrap()
+    except tomlkit.exceptions.TOMLKitError as error:
+        raise ValueError(str(error)) from error
+
+
 def _yaml(text: str) -> object:
+    """Every scalar stays a string (`3.10`, `on`), and tags (`!reference`) are passed over."""
+    return _last_document(text, "BaseLoader")
+
+
+def _typed_yaml(text: str) -> object:
+    """With booleans, numbers and merge keys, for values that are written out again."""
+    return _last_document(text, "SafeLoader")
+
+
+def _last_document(text: str, loader_name: str) -> object:
     import yaml
 
-    # The base loader keeps every scalar a string (`3.10`, `on`) and passes over tags (`!reference`).
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    loader = getattr(yaml, f"C{loader_name}", None) or getattr(yaml, loader_name)
     try:
         documents = [document for document in yaml.load_all(text, Loader=loader) if document]
     except yaml.MarkedYAMLError as error:

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from greengate import globs
 
 _LONGEST_GLOB = 2000
+_MOST_SPELLINGS = 500
 
 
 def regex(pattern: str) -> re.Pattern[str] | None:
@@ -40,3 +41,16 @@ def _is_valid(glob: str) -> bool:
     except (re.error, ValueError, FutureWarning):
         return False
     return True
+
+
+def without_braces(pattern: str) -> list[str]:
+    """`*.{js,ts}` as `*.js` and `*.ts`."""
+    spelt = [pattern]
+    while len(spelt) < _MOST_SPELLINGS and any(re.search(r"\{[^{}]*\}", each) for each in spelt):
+        spelt = [
+            braces[1] + choice.strip() + braces[3] if braces else each
+            for each in spelt
+            for braces in [re.fullmatch(r"(.*?)\{([^{}]*)\}(.*)", each, re.DOTALL)]
+            for choice in (braces[2].split(",") if braces else [""])
+        ]
+    return list(dict.fromkeys(spelt))

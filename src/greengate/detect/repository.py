@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from greengate import globs, tools
-from greengate.detect import coverage, ecosystems, facts, usage
+from greengate.detect import coverage, ecosystems, facts, hook_checks, not_run, usage
 from greengate.detect.ecosystem import Found
 from greengate.detect.folder import Folder
 from greengate.detect.survey import Survey
-from greengate.model import Check, Files, Grant, Kind, Profile, Project, Tier
+from greengate.model import NEEDED_GRANTS, Check, Files, Kind, Profile, Project, Tier
 
 #: In another letter case these are the names of scripts.
 _ALSO_SCRIPTS = ("WORKSPACE", "Build.PL")
@@ -29,8 +29,10 @@ def detect(files: Files, ignore: tuple[str, ...] = ()) -> Profile:
     ]
     checks = _without_duplicates(survey, [*checks, *_borrowed(survey, projects, checks)])
     checks = _linked(_named(list(map(_as_its_tool_asks, checks))), projects)
+    checks = hook_checks.with_hooks(survey, checks)
     about = facts.of_repository(survey)
-    return Profile(tuple(projects), tuple(checks), survey.problems, about)
+    problems = survey.problems  # A file that is read only for the list below costs no check.
+    return Profile(tuple(projects), tuple(checks), problems, about, not_run.find(survey, projects, checks))
 
 
 def _projects(survey: Survey) -> Iterator[Found]:
@@ -120,7 +122,7 @@ def _named(checks: Sequence[Check]) -> list[Check]:
         while identity in named:
             count += 1
             identity = f"{prefix}{check.id}-{count}"
-        needs = tuple(need if need in tuple(Grant) else prefix + need for need in check.needs)
+        needs = tuple(need if need in NEEDED_GRANTS else prefix + need for need in check.needs)
         named[identity] = replace(check, id=identity, needs=needs)
     return list(named.values())
 

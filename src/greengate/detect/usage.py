@@ -163,6 +163,11 @@ def own_checks(
     return checks
 
 
+def command_of(survey: Survey, script: Script, call: Call) -> Argv | None:
+    """The read-only command that a script's call of a catalogued tool comes to."""
+    return _argv(survey, Use(call, 0, script), tools.find(call.tool or ""), None)
+
+
 def _is_a_sample(use: Use, tool: Tool, argv: Argv) -> bool:
     """A CI job that names test files which the runner would find by itself runs only a part of the suite."""
     named = commandline.split(tool, argv).targets

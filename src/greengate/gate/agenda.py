@@ -10,7 +10,7 @@ from greengate import globs, secrets
 from greengate.baseline.judge import result_for
 from greengate.gate.request import Request, Terms
 from greengate.gate.subject import Subject
-from greengate.model import Check, CheckResult, CheckStatus, Grant, Stage, Tier
+from greengate.model import Check, CheckResult, CheckStatus, Grant, Kind, Stage, Tier
 from greengate.run import builds, plan
 from greengate.run.ignored import Ignored
 from greengate.run.plan import Step, selects
@@ -85,6 +85,8 @@ def agenda_for(
     ]
     if first and (touched is None or touched):
         agenda.gaps = _gaps(terms, permit, touched)
+        if request.stage in (Stage.RUN, Stage.CI) and not request.only:
+            agenda.notes += profile.not_run_summary
     return agenda
 
 
@@ -92,6 +94,10 @@ def grants_for(check: Check, stage: Stage) -> list[Grant]:
     # A repository's own commands are consented to by whoever runs the gate, but not by an agent.
     by_agent = stage is Stage.AGENT and check.configured and not check.grants
     return sorted({Grant.COMMANDS} if by_agent else check.grants)
+
+
+def _lacks_a_runner(check: Check) -> bool:
+    return check.needs_hook_runner or check.kind is Kind.MESSAGE
 
 
 class _Permit:
@@ -102,15 +108,25 @@ class _Permit:
         self._repository = subject.repository
         self._checks = checks
         self._answers: dict[Grant, bool | None] = {**terms.grants}
-        self._answers |= dict.fromkeys(Grant if request.stage is Stage.CI else request.allow, True)
+        self._answers |= dict.fromkeys(request.allow, True)
+        if request.stage is Stage.CI:
+            held = {*Grant} - {Grant.HOOKS} | {*terms.settings.require_grants}
+            self._answers |= dict.fromkeys(held, True)
 
     def _needed_by(self, check: Check) -> list[Grant]:
         return grants_for(check, self._request.stage)
 
     def holds_for(self, check: Check) -> bool:
-        return all(self._answers.get(grant) for grant in self._needed_by(check))
+        return not _lacks_a_runner(check) and all(
+            self._answers.get(grant) for grant in self._needed_by(check)
+        )
 
     def withheld(self, check: Check) -> CheckResult | None:
+        if _lacks_a_runner(check):
+            what = "pre-commit hooks" if check.needs_hook_runner else "checks of commit messages"
+            skipped = result_for(check, CheckStatus.SKIPPED, f"this version of greengate does not run {what}")
+            waits = check.needs_hook_runner and not self._answers.get(Grant.HOOKS)
+            return replace(skipped, awaits=Grant.HOOKS if waits else None)
         for grant in self._needed_by(check):
             if grant not in self._answers:
                 self._ask(grant, check)

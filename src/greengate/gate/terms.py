@@ -119,7 +119,7 @@ def _detect(files: _Watched, settings: Settings) -> Profile:
 
     profile = detect(files, settings.ignore)
     if not settings.detect:
-        profile = replace(profile, checks=(), problems=())
+        profile = replace(profile, checks=(), problems=(), not_run=())
     if settings.checks:
         profile = configure(profile, settings.checks, files)
     links = {path: files.tree.resolve(path) for path in files.tree.with_mode(LINK)}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from greengate.model import Check, Profile, Verdict
+from greengate.model import Check, NotRun, Profile, Verdict
 from greengate.report.json_text import dumps
 
 SCHEMA = 1
@@ -56,6 +56,7 @@ def render_profile(profile: Profile) -> str:
         "projects": projects,
         "checks": list(map(_detected, profile.checks)),
         "problems": list(map(vars, profile.problems)),
+        "not_run": list(map(_not_run, profile.not_run)),
     }
     return dumps(document, indent=2)
 
@@ -71,4 +72,10 @@ def _detected(check: Check) -> dict[str, Any]:
         "evidence": check.evidence,
         "grants": sorted(check.grants),
         "advisory": check.advisory,
+        "hook": check.hook,
     }
+
+
+def _not_run(entry: NotRun) -> dict[str, str]:
+    reason = f"{entry.reason}. To run it, {entry.advice}" if entry.advice else entry.reason
+    return {"name": entry.name, "evidence": entry.evidence, "reason": reason}

@@ -50,10 +50,17 @@ def render_profile(profile: Profile) -> str:
         "No check was detected. Add one under `[[checks]]` in greengate.toml, with an `id` and a `command`."
     )
     problems = [f"{problem.path} cannot be read: {problem.message}" for problem in profile.problems]
-    return (
-        printable("\n\n".join("\n".join(part) for part in (projects, checks or [none], problems) if part))
-        + "\n"
-    )
+    sections = (projects, checks or [none], _not_run(profile), problems)
+    return printable("\n\n".join("\n".join(part) for part in sections if part)) + "\n"
+
+
+def _not_run(profile: Profile) -> list[str]:
+    lines = []
+    for entry in profile.not_run:
+        lines.append(f"  {entry.name}, from {entry.evidence}: {entry.reason}")
+        lines += [f"      {line}" for line in ("[[checks]]", *entry.settings) if entry.settings]
+    hint = " To run one, add its lines to greengate.toml." * any(each.command for each in profile.not_run)
+    return [f"The project checks these too, and greengate does not.{hint}", *lines] if lines else []
 
 
 def _indented(text: str, indent: str) -> str:

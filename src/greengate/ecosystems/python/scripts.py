@@ -1,4 +1,4 @@
-"""The commands of tox, nox, hatch, PDM, Pipenv and Poe. They are evidence only: running them may install."""
+"""The commands of tox, nox, hatch, Poe and their like. They are evidence only: running them may install."""
 
 from __future__ import annotations
 
@@ -36,6 +36,9 @@ def follow(survey: Survey, command: Command) -> list[Script] | None:
         said = words[1:]
     elif words[:2] in (("hatch", "run"), ("pdm", "run"), ("pipenv", "run")):
         said = words[2:]
+    elif words[0] == "task" or words[:2] in (("rye", "run"), ("pixi", "run"), ("mise", "run")):
+        name, *rest = words[1 + (words[0] != "task") :] or ("",)
+        return [each.given(rest) for each in _tasks(survey, command.dir) if each.name == name][:1] or None
     else:
         return None
     options = read_options([word for word in said if not word.startswith("+")], most_names=1)
@@ -61,22 +64,58 @@ def _filled(line: str) -> str:
     return f"{line[1:]} || true" if line.startswith("-") else line
 
 
+#: Each runner's command, a file that it reads, and the keys of its tasks there.
+_TASK_TABLES = (
+    ("pdm run", "pyproject.toml", "tool.pdm.scripts"),
+    ("poe", "pyproject.toml", "tool.poe.tasks"),
+    ("poe", "poe_tasks.toml", "tool.poe.tasks"),
+    ("poe", "poe_tasks.toml", "tasks"),
+    ("pipenv run", "Pipfile", "scripts"),
+    ("rye run", "pyproject.toml", "tool.rye.scripts"),
+    ("task", "pyproject.toml", "tool.taskipy.tasks"),
+    ("pixi run", "pyproject.toml", "tool.pixi.tasks"),
+    ("pixi run", "pixi.toml", "tasks"),
+    ("mise run", "mise.toml", "tasks"),
+    ("mise run", ".mise.toml", "tasks"),
+)
+#: The keys that list the tasks which a task runs.
+_STEP_KEYS = ("deps", "depends", "depends-on", "composite", "chain", "sequence", "parallel", "switch")
+_MAX_NESTING = 5
+
+
 def _tasks(survey: Survey, folder: str) -> Iterator[Script]:
-    pyproject, pipfile = globs.join(folder, "pyproject.toml"), globs.join(folder, "Pipfile")
-    settings = survey.load(pyproject).lenient().table("tool")
-    for path, runner, table in (
-        (pyproject, "pdm run", settings.table("pdm", "scripts")),
-        (pyproject, "poe", settings.table("poe", "tasks")),
-        (pipfile, "pipenv run", survey.load(pipfile, "toml").lenient().table("scripts")),
-    ):
+    for runner, file, keys in _TASK_TABLES:
+        path = globs.join(folder, file)
+        settings = survey.load(path, "toml").lenient()
+        table = settings.table(*keys.split("."))
+        item_type = settings.table("tool", "poe").text("default_array_item_task_type") or "ref"
         for name in table:
-            task = table.table(name)
-            steps = task.texts("composite") + task.texts("sequence")
-            steps += table.texts(name) if isinstance(table.get(name), list) else []
-            own = task.get("cmd") or task.get("shell") or table.text(name)
-            own = shlex.join(task.texts("cmd")) if isinstance(own, list) else str(own)
-            lines = [*(f"{runner} {step}" for step in steps), own]
-            yield Script(name, folder, path, Origin.MATRIX, tuple(_filled(line) for line in lines if line))
+            task = table.get(name)
+            if runner in ("pixi run", "mise run", "rye run") and isinstance(task, list):
+                task = {"run" if runner == "mise run" else "cmd": task}
+            lines = _task_lines(runner, {"cmd": task} if isinstance(task, str) else task, item_type)
+            yield Script(name, folder, path, Origin.MATRIX, tuple(map(_filled, lines)))
+
+
+def _task_lines(runner: str, value: object, item_type: str, depth: int = 0) -> Iterator[str]:
+    """A task is a table or a list of steps. A step is another task's name, or a task written in place."""
+    task = Table({"sequence": value} if isinstance(value, list) else value)
+    item_type = task.text("default_item_type") or item_type
+    for key in _STEP_KEYS if depth < _MAX_NESTING else ():
+        steps = task.get(key)
+        for step in steps if isinstance(steps, list) else ():
+            kind = item_type if key in ("sequence", "parallel") else "ref"
+            yield from _task_lines(
+                runner, {kind: step} if isinstance(step, str) else step, item_type, depth + 1
+            )
+    if other := task.text("ref") or task.text("task"):
+        yield f"{runner} {other}"
+    command = shlex.join(task.texts("cmd")) if isinstance(task.get("cmd"), list) else task.text("cmd")
+    if runner == "poe":  # Its `cmd` is one command, however many lines it takes.
+        command = " ".join(re.sub(r"(?:^|\s)#.*", "", line) for line in command.split("\n"))
+    folder = task.text("cwd") or task.text("dir")
+    for line in filter(str.strip, (command, task.text("shell"), *task.texts("run"))):
+        yield f"cd {shlex.quote(folder)}\n{line}" if folder else line
 
 
 def _hatch(survey: Survey, folder: str) -> Iterator[Script]:

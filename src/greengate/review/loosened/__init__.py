@@ -19,7 +19,7 @@ def loosened_checks(diff: Diff) -> Iterator[Finding]:
     yield from loosened_commands(diff)
     yield from loosened_gate(diff)
     for file in diff.written:
-        if (file.edit.old or "").endswith((".pre-commit-config.yaml", ".pre-commit-config.yml")):
+        if (file.edit.old or "").endswith((".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")):
             from greengate.review.loosened.hooks import removed_hooks
 
             yield from removed_hooks(diff, file)

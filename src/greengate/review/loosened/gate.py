@@ -33,7 +33,7 @@ def loosened_gate(diff: Diff) -> Iterator[Finding]:
     old, new = _merged([file.old for file in files]), _merged([file.new for file in files])
     if old is None or new is None:
         return
-    for what, word, kinds in (*_general(old, new), *_checks(old, new)):
+    for what, word, kinds in (*_general(old, new), *_checks(old, new, diff)):
         file = _holder(files, word)
         line = file.line_with(word) if file.edit.new else None
         yield finding("loosened-check", f"{what}, which {effect(kinds)}.", file.path, line, hides=kinds)
@@ -64,6 +64,8 @@ def _general(old: Table, new: Table) -> Iterator[Loosening]:
         yield f"`strict` was lowered to `{new.get('strict', 'ci')}`", "strict", ANY
     if new.get("review_only") is True and old.get("review_only") is not True:
         yield "`review_only` was turned on", "review_only", ANY
+    for grant in sorted(set(_strings(old, "require_grants")) - set(_strings(new, "require_grants"))):
+        yield f"`require_grants` no longer has `{grant}`", "require_grants", ANY
     for table, key in _SWITCHES:
         was, now = ((_table(side, table) if table else side).get(key) for side in (old, new))
         if now is False and was is not False:
@@ -80,7 +82,7 @@ def _general(old: Table, new: Table) -> Iterator[Loosening]:
             yield f"The stage `{stage}` no longer runs `{', '.join(dropped)}`", stage, kinds
 
 
-def _checks(old: Table, new: Table) -> Iterator[Loosening]:
+def _checks(old: Table, new: Table, diff: Diff) -> Iterator[Loosening]:
     before, after = _by_id(old), _by_id(new)
     for name in before | after:
         was, now = before.get(name, {}), after.get(name, {})
@@ -96,7 +98,7 @@ def _checks(old: Table, new: Table) -> Iterator[Loosening]:
         elif "command" in was and not now:
             if not any(was["command"] == other.get("command") for other in after.values()):
                 yield f"The check `{name}` was removed", name, kinds
-        elif "command" in now and now["command"] != was.get("command") and (was or _is_a_tool(name)):
+        elif "command" in now and now["command"] != was.get("command") and (was or _was_detected(name, diff)):
             yield f"The command of the check `{name}` was replaced", "command", kinds
         elif (
             was and "paths" in now and not set(_strings(was, "paths", ("**",))) <= set(_strings(now, "paths"))
@@ -104,11 +106,11 @@ def _checks(old: Table, new: Table) -> Iterator[Loosening]:
             yield f"The check `{name}` now covers other paths", "paths", kinds
 
 
-def _is_a_tool(name: str) -> bool:
+def _was_detected(name: str, diff: Diff) -> bool:
     """Whether an entry of this id changes a detected check, and does not add one."""
-    from greengate import tools
+    from greengate.detect.repository import detect
 
-    return name.rpartition(":")[2] in {*Kind, *(tool.name for tool in tools.every())}
+    return any(check.id == name for check in detect(diff.change.base).checks)
 
 
 def _by_id(table: Table) -> dict[str, Table]:

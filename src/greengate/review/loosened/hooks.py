@@ -1,4 +1,4 @@
-"""A checker that a change took out of `.pre-commit-config.yaml`, and that nothing runs in its place."""
+"""A hook that a change took out of pre-commit's or prek's configuration, and that nothing runs in its place."""
 
 from __future__ import annotations
 
@@ -17,6 +17,11 @@ from greengate.tools.tool import Tool
 
 #: Each hook's id, with the catalogue's tools that it runs.
 Hooks = dict[str, set[str]]
+#: Hooks whose work the syntax tier or the review does, and those that check only the configuration itself.
+_BUILT_IN = (
+    *("check-ast", "check-json", "check-toml", "check-yaml", "check-merge-conflict", "detect-private-key"),
+    *("check-hooks-apply", "check-useless-excludes", "identity"),
+)
 
 
 def removed_hooks(diff: Diff, file: FileDiff) -> Iterator[Finding]:
@@ -26,25 +31,39 @@ def removed_hooks(diff: Diff, file: FileDiff) -> Iterator[Finding]:
     kept = {name for names in new.values() for name in names}
     lost = {name: hook for hook, names in old.items() for name in sorted(names - kept)}
     added = {hook: names for hook, names in new.items() if hook not in old or names - old[hook]}
-    if not lost or candidate.problems or any(hook.startswith("greengate") for hook in added):
+    others = [hook for hook, names in old.items() if not names and hook not in new and hook not in _BUILT_IN]
+    if not (lost or others) or candidate.problems:
         return
     before, after = (detect(side).checks for side in (diff.change.base, diff.change.candidate))
     had = {check.tool or check.id for check in before}
-    gained = {check.kind for check in after if (check.tool or check.id) not in had}
+    gained = {
+        check.kind for check in after if (check.tool or check.id) not in had and not check.needs_hook_runner
+    }
     gained |= {tools.find(name).kind for names in added.values() for name in names}
     gained |= set(filter(None, map(kind_of, added)))
-    for name, hook in lost.items():
+    adopts_greengate = "greengate" in file.added_text
+    for name, hook in () if adopts_greengate else lost.items():
         tool = tools.find(name)
         has_work = candidate.under(folder, *tool.sources) or not base.under(folder, *tool.sources)
         if has_work and gained.isdisjoint(_peers(tool)) and not _is_taken_over(tool, after, diff, file):
-            message = f"The hook `{hook}` no longer runs, which {effect({tool.kind})}."
-            yield finding(
-                "loosened-check",
-                message,
-                file.path,
-                file.line_with(hook) if file.edit.new else None,
-                hides={tool.kind},
-            )
+            yield _finding(file, hook, tool.kind)
+    # What such a hook checks is not known, so any new hook or linter may be its replacement.
+    if not added and gained.isdisjoint(LINT | FORMAT) and not _linter_settings_grew(None, after, diff, file):
+        moved = {check.hook for check in after}
+        for hook in others:
+            if hook not in moved and not _is_configured(hook, diff):
+                yield _finding(file, hook, Kind.LINT)
+
+
+def _finding(file: FileDiff, hook: str, kind: Kind) -> Finding:
+    message = f"The hook `{hook}` no longer runs, which {effect({kind})}."
+    return finding(
+        "loosened-check", message, file.path, file.line_with(hook) if file.edit.new else None, hides={kind}
+    )
+
+
+def _is_configured(word: str, diff: Diff) -> bool:
+    return any(each.path.endswith("greengate.toml") and word in each.added_text for each in diff.written)
 
 
 def _hooks(survey: Survey, folder: str) -> Hooks:
@@ -63,17 +82,21 @@ def _peers(tool: Tool) -> frozenset[Kind]:
 
 def _is_taken_over(tool: Tool, checks: tuple[Check, ...], diff: Diff, file: FileDiff) -> bool:
     """Whether it still runs, as a detected check or a configured one, or a peer's settings grew."""
-    if any(check.tool == tool.name for check in checks):
+    if any(check.tool == tool.name for check in checks) or _is_configured(tool.command[0], diff):
         return True
+    return _linter_settings_grew(tool, checks, diff, file)
+
+
+def _linter_settings_grew(tool: Tool | None, checks: tuple[Check, ...], diff: Diff, file: FileDiff) -> bool:
+    """Those of a peer of this tool; with None, of any linter or formatter."""
     edited = [each for each in diff.written if each is not file and each.added]
-    if any(each.path.endswith("greengate.toml") and tool.command[0] in each.added_text for each in edited):
-        return True
-    peers = {check.tool for check in checks if check.tool and check.kind in _peers(tool)}
+    kinds = _peers(tool) if tool else LINT | FORMAT
+    peers = {check.tool for check in checks if check.tool and check.kind in kinds}
     return any(
         globs.named(peer.configs)(each.path)
         and (peer.command[0] in each.path or f"tool.{peer.command[0]}" in _grown_tables(each))
         for peer in map(tools.find, peers)
-        if not set(peer.sources).isdisjoint(tool.sources)
+        if not tool or not set(peer.sources).isdisjoint(tool.sources)
         for each in edited
     )
 
