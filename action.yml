@@ -6,7 +6,7 @@ branding:
 
 inputs:
   base:
-    description: Judge from the merge base with this ref. By default the event decides.
+    description: Compare with the merge base with this ref. By default the event decides.
     default: ""
   tiers:
     description: The tiers to run, of syntax, fast, lint, test and build, with commas or spaces between.
@@ -75,7 +75,7 @@ runs:
         echo "python=$python" >>"$GITHUB_OUTPUT"
 
     - id: gate
-      name: Judge the change
+      name: Check the change
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:

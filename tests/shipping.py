@@ -39,7 +39,7 @@ def published(session_folder):
 def attempt(repo, *argv, **env):
     """Run git, and give whether it succeeded and all that it said."""
     done = repo.sh("git", *argv, check=False, **env)
-    assert "bug of ours" not in done.stdout + done.stderr, [
+    assert "bug in greengate" not in done.stdout + done.stderr, [
         p.read_text() for p in repo.scratch.rglob("crash-*")
     ]
     return done.returncode == 0, done.stdout + done.stderr

@@ -78,7 +78,7 @@ def survivors(repo):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_signals_at_seeded_points(red, seed):
-    """S1. Fifty points for each seed, in cold and warm runs and in the state's writes."""
+    """Fifty points for each seed, in cold and warm runs and in the state's writes."""
     seeded = random.Random(seed)
     before, times = red.state(), {path: path.stat().st_mtime_ns for path in red.root.glob("*.txt")}
     cache = red.scratch / "greengate/cache"
@@ -165,7 +165,7 @@ def test_damaged_state_is_set_aside_and_never_deleted(red):
     state = red.scratch / "greengate/state/state.db"
     damaged = state.read_bytes()[:150]
     state.write_bytes(damaged)
-    assert "set aside" in red.run("--staged").printed
+    assert "was moved to" in red.run("--staged").printed
     assert [path.read_bytes() for path in state.parent.glob("*.damaged-*")] == [damaged]
     assert_right(red)
     state.unlink()

@@ -69,7 +69,6 @@ def test_a_token_is_found_and_masked(vendor, token, frame):
     ids=range(14),
 )
 def test_what_only_resembles_a_secret_is_none(text):
-    """S28."""
     assert find(text) == []
 
 

@@ -22,14 +22,14 @@ ECHO = [sys.executable, "-c", "import sys; print(ascii(sys.argv[1:]))"]
 ODD_WORDS = ["a b", "a&b", "(a)^b", "%PATH%", "100%", "$HOME", "it's", "a;b,c", "é", "a\\", ""]
 
 
-def test_a_change_is_judged_from_end_to_end(repo):
+def test_a_change_is_checked_from_end_to_end(repo):
     repo.commit({**RUFF, "My Code/a.py": "import os\r\n"})
     repo.write({"My Code/a.py": "import sys\r\nimport os\r\n"})
     run = repo.run()
     assert (run.places(), run.places("known")) == ([("My Code/a.py", 1)], [("My Code/a.py", 2)])
 
 
-def test_types_tests_and_a_partly_staged_file_are_judged(repo):
+def test_types_tests_and_a_partly_staged_file_are_checked(repo):
     repo.commit(LAB)
     repo.write({"lab/units.py": UNITS.replace("feet * 0.3048", '"far"')})
     repo.git("add", "-A")

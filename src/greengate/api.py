@@ -107,7 +107,7 @@ def detect(directory: str | os.PathLike[str] = ".") -> Profile:
 def render(verdict: Verdict, form: str = "text") -> str:
     """A verdict in one of the formats of `--format`."""
     if form not in report.FORMATS:
-        raise GreengateError(f"`{form}` is no format.", nearest(form, report.FORMATS))
+        raise GreengateError(f"`{form}` is not a report format.", nearest(form, report.FORMATS))
     return report.render(form, verdict)
 
 
@@ -115,5 +115,7 @@ def _chosen(choices: type[_Choice], given: Iterable[str]) -> tuple[_Choice, ...]
     names = tuple(given)
     for name in names:
         if name not in tuple(choices):
-            raise GreengateError(f"`{name}` is no {choices.__name__.lower()}.", nearest(name, choices))
+            raise GreengateError(
+                f"`{name}` is not a valid {choices.__name__.lower()}.", nearest(name, choices)
+            )
     return tuple(map(choices, names))

@@ -15,7 +15,7 @@ class GreengateError(Exception):
 
 
 class CannotJudgeError(GreengateError):
-    """The request was sound, but the change could not be judged."""
+    """The request was sound, but the change could not be checked."""
 
     exit_code = 3
 

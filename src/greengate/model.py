@@ -227,13 +227,13 @@ class Check:
     reads: tuple[str, ...] = ()
     #: Files that it reads only because its settings name them or a link leads there. They count as settings.
     includes: tuple[str, ...] = ()
-    #: True where this project's settings make the tool judge each file alone, named or not.
+    #: True where this project's settings make the tool check each file alone, named or not.
     per_file: bool = False
     #: What `{files}` stands for: its tool's sources in these folders, and these files whatever their name.
     covers: tuple[str, ...] = ()
     #: Commands that make ready `{build}`, a private folder for `dir`. One that fails gives the check's output.
     before: tuple[tuple[str, ...], ...] = ()
-    #: Paths in `dir` that it writes, beside its tool's litter. If git would see one, it runs in a mirror.
+    #: Paths in `dir` that it writes, beside its tool's outputs. If git would see one, it runs in a mirror.
     writes: tuple[str, ...] = ()
     #: True where the user wrote it. The rest of the fields are the user's to set.
     configured: bool = False
@@ -367,7 +367,7 @@ class CheckResult:
     #: For any status but `passed` and `known`: the cause, and what to do about it.
     reason: str | None = None
     log: str | None = None
-    #: The command that mends its new findings, to be run from the repository's root.
+    #: The command that fixes its new findings, to be run from the repository's root.
     fix: str | None = None
     #: The grant that a skipped check waits for.
     awaits: Grant | None = None
@@ -392,7 +392,7 @@ class Verdict:
     candidate: Revision | None
     checks: tuple[CheckResult, ...] = ()
     findings: tuple[Finding, ...] = ()
-    #: Why the run as a whole could not be judged, each with its remedy.
+    #: Why the run as a whole could not be checked, each with its remedy.
     gaps: tuple[str, ...] = ()
     #: What the user should know, and that decides nothing.
     notes: tuple[str, ...] = ()

@@ -115,7 +115,7 @@ def test_doctor_is_the_command_lines(agent, repo):
 
 
 def test_forget_waits_for_a_task_unless_it_was_aborted(agent):
-    with pytest.raises(GreengateError, match="under way"):
+    with pytest.raises(GreengateError, match="working on a task"):
         agent.write({"new.py": "import os\n"}).command("profile forget")
     agent.session.settled(agent.user)
     assert agent.command("profile forget").to_user.startswith("Forgot")

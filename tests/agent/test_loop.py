@@ -22,7 +22,6 @@ def configured(repo, settings, files=LINTED, **user):
 
 
 def test_a_new_failure_goes_back_with_its_fix_and_log_and_a_green_stop_adds_no_turn(agent):
-    """S32"""
     lines = agent.write({"new.py": "import os\n"}).stop().split("\n")
     assert lines[0].startswith("[verification] Your change broke ruff (repair round 1 of 3)")
     assert lines[1].startswith("new.py:1:8:")
@@ -42,12 +41,11 @@ def test_a_long_list_of_failures_is_cut_to_about_forty_lines(agent):
 
 
 def test_rounds_are_bounded_and_then_the_user_is_told(agent):
-    """S32"""
     said = [agent.write({"new.py": f"print({name})\n"}).stop() for name in "abcde"]
     assert ["repair round" in text.split("\n")[0] and "broke" in text for text in said[:4]] == [1, 1, 1, 0]
     assert "do not claim success" in said[3]
     assert said[4] is None
-    assert agent.user.heard("still red") == 1
+    assert agent.user.heard("still fails") == 1
     assert agent.user.exit_code == 0
 
 
@@ -60,14 +58,14 @@ def test_a_round_without_progress_ends_the_repair(agent, second, why):
     assert agent.stop() is None
 
 
-def test_what_a_task_left_red_keeps_later_ones_from_showing_green_until_it_is_mended(agent):
+def test_what_a_task_left_red_keeps_later_ones_from_showing_green_until_it_is_fixed(agent):
     for name in ("a.py", "b.py"):
         agent.write({name: "import os\n"})
         while agent.stop():
             pass
         agent.prompt()
     assert agent.write({"a.py": "import os\nA = 1\n", "b.py": ""}).stop() is None
-    assert agent.user.told[-1].startswith("What the agent broke in an earlier task is still red.\n  a.py:1")
+    assert agent.user.told[-1].startswith("What the agent broke in an earlier task still fails.\n  a.py:1")
     assert agent.user.shown[0] == "✗ red"
     assert agent.write({"a.py": "A = 1\n"}).stop() is None
     assert (agent.user.shown, agent.user.heard("earlier task")) == (("✓ green", []), 1)
@@ -79,7 +77,6 @@ def test_max_rounds_can_be_set(repo):
 
 
 def test_a_shell_edit_counts_once_committed_and_the_users_errors_do_not(agent, repo):
-    """S33"""
     repo.write({"mine.py": "import json\n"})
     message = agent.shell("echo 'import os' >new.py && git add -A && git commit -qm more").stop()
     assert "new.py:1" in message
@@ -87,8 +84,7 @@ def test_a_shell_edit_counts_once_committed_and_the_users_errors_do_not(agent, r
 
 
 @pytest.mark.parametrize("made_before", [True, False])
-def test_an_edit_in_another_work_tree_is_judged_there(agent, repo, made_before):
-    """S33"""
+def test_an_edit_in_another_work_tree_is_checked_there(agent, repo, made_before):
     make = "git worktree add -q ../other"
     if made_before:
         repo.sh("sh", "-c", f"{make} && echo 'import json' >../other/mine.py")
@@ -100,7 +96,7 @@ def test_an_edit_in_another_work_tree_is_judged_there(agent, repo, made_before):
 
 
 @pytest.mark.parametrize("in_repository", [True, False])
-def test_a_repository_that_the_agent_makes_in_its_folder_is_judged(repo, in_repository):
+def test_a_repository_that_the_agent_makes_in_its_folder_is_checked(repo, in_repository):
     repo.commit(LINTED)
     (repo.scratch / "empty").mkdir()
     repo.at(repo.scratch / "template").write(LINTED)
@@ -117,7 +113,7 @@ def test_a_work_tree_is_found_through_each_cd_and_after_a_long_text(agent, repo)
     assert "new.py:1" in agent.shell(f"echo {text}; cd .. && cd my\\ tree && echo 'import os' >new.py").stop()
 
 
-def test_a_work_tree_that_cannot_be_judged_hides_no_failure_of_another_and_is_not_green(agent, repo):
+def test_a_work_tree_that_cannot_be_checked_hides_no_failure_of_another_and_is_not_green(agent, repo):
     repo.sh("sh", "-c", "git worktree add -q ../other && echo 'oops = 1' >../other/greengate.toml")
     assert "new.py:1" in agent.write({"../other/a.py": "", "new.py": "import os\n"}).stop()
     assert agent.write({"new.py": "A = 1\n"}).stop() is None
@@ -146,7 +142,6 @@ def test_what_a_switch_of_branch_brings_is_not_the_agents(agent, repo):
     ["ls", "git add -A", "git add -A && git commit -qm x", "echo more >>README.md", "echo >uv.lock"],
 )
 def test_a_turn_that_changed_no_code_runs_no_check(agent, repo, command):
-    """S33"""
     repo.write({"mine.py": "import json\n"})
     calls = repo.spy("ruff")
     agent.read("old.py")
@@ -154,7 +149,7 @@ def test_a_turn_that_changed_no_code_runs_no_check(agent, repo, command):
     assert (calls(), agent.user.told) == ([], [])
 
 
-def test_an_aborted_task_is_judged_only_when_the_agent_takes_it_up(agent, repo):
+def test_an_aborted_task_is_checked_only_when_the_agent_takes_it_up(agent, repo):
     calls = repo.spy("ruff")
     agent.write({"new.py": "import os\n"}).session.settled(agent.user)
     assert agent.user.shown[0] == "? unverified"
@@ -273,7 +268,7 @@ def test_a_secret_gets_one_follow_up_without_its_value(agent, path):
     message = agent.write({path: f'KEY = "{key}"\n'}).stop()
     assert f"{path}:1" in message
     assert agent.stop() is None
-    assert agent.user.heard("still red") == 1
+    assert agent.user.heard("still fails") == 1
     assert key not in message + "".join(agent.user.told)
 
 
@@ -395,7 +390,7 @@ def test_under_an_umbrella_each_repository_has_its_own_base(repo):
     assert "api/ · web/" in agent.prompt()
     assert "\nweb/new.py:1" in agent.write({"web/new.py": "import os\n"}).stop()
     assert agent.write({"web/new.py": "", "loose.py": "import os\n"}).stop() is None
-    assert (agent.user.shown[0], agent.user.heard("in none of them")) == ("? unverified", 1)
+    assert (agent.user.shown[0], agent.user.heard("outside them")) == ("? unverified", 1)
 
 
 def test_a_plain_folder_is_unverified_once_the_agent_has_cloned_into_it(repo):

@@ -9,7 +9,6 @@ from projects import GREP, LAB, MYPY, PYTEST, RUFF, UNITS, own_check
 
 
 def test_a_moved_and_cut_file_keeps_its_hundred_old_errors(repo):
-    """S10."""
     lines = [f"value_{n} = unknown_{n}\n" for n in range(120)]
     repo.commit({**RUFF, "a.py": "".join(lines)})
     repo.write({"a.py": None, "pkg/b.py": "".join(lines[:50] + lines[70:])})
@@ -18,7 +17,6 @@ def test_a_moved_and_cut_file_keeps_its_hundred_old_errors(repo):
 
 
 def test_an_error_on_an_untouched_line_or_file_is_new(repo):
-    """S11."""
     repo.commit({**LAB, "lab/log.py": "import os\n\nHOME = os.sep\n"})
     repo.write(
         {"lab/units.py": UNITS.replace("feet: float", "feet: float, scale: int"), "lab/log.py": "import os\n"}
@@ -29,7 +27,6 @@ def test_an_error_on_an_untouched_line_or_file_is_new(repo):
 
 
 def test_a_message_with_the_roots_path_or_name_is_known(repo):
-    """S13."""
     script = 'echo "$PWD/old.txt:1: cannot open $PWD/gone in $(basename "$PWD")"; exit 1\n'
     repo.commit({**GREP, "check.sh": script})
     repo.write({"new.txt": "fine\n"})
@@ -71,7 +68,6 @@ SRC = {
 @pytest.mark.parametrize("place", [".venv", "../elsewhere"])
 @pytest.mark.parametrize("hook", [False, True], ids=["path file", "import hook"])
 def test_the_base_runs_its_own_code_under_an_editable_install(repo, place, hook):
-    """S14."""
     units = "from lab.scale import FOOT\n" + UNITS.replace("0.3048", "FOOT")
     repo.commit({**SRC, "src/lab/units.py": units})
     repo.write(
@@ -114,7 +110,6 @@ def test_an_absolute_link_is_followed_within_the_mirror(repo):
 
 
 def test_an_upgraded_linter_is_run_on_the_base_again(repo):
-    """S15."""
     repo.commit({**RUFF, "a.py": "import os\nx = id == None\n"})
     repo.run()
     repo.shim(
@@ -126,7 +121,6 @@ def test_an_upgraded_linter_is_run_on_the_base_again(repo):
 
 
 def test_a_rule_that_the_change_turns_on_is_new_until_accepted(repo):
-    """S15."""
     repo.commit({**RUFF, "a.py": "x = id == None\n"})
     repo.write({"ruff.toml": '[lint]\nselect = ["F", "E711"]\n'})
     run = repo.run()
@@ -142,7 +136,6 @@ def test_a_rule_that_the_change_turns_on_is_new_until_accepted(repo):
 
 
 def test_a_narrow_result_never_stands_for_the_whole(repo):
-    """S16."""
     repo.commit({**RUFF, "a.py": "x = 1\n"})
     repo.write({"b.py": "y = 1\n", "a.py": "import os\n"})
     assert repo.run("b.py").code == 0
@@ -150,7 +143,6 @@ def test_a_narrow_result_never_stands_for_the_whole(repo):
 
 
 def test_an_error_that_was_fixed_and_comes_back_is_new(repo):
-    """S16."""
     repo.commit({**RUFF, "a.py": "import os\n"})
     repo.run()
     repo.write({"a.py": "x = 1\n"})
@@ -176,7 +168,6 @@ def test_random():
 
 
 def test_a_random_failure_is_flaky_and_old_ones_are_known(repo):
-    """S17."""
     old = "".join(f"def test_old_{n}():\n    assert False\n" for n in range(3))
     repo.commit({**PYTEST, "a.py": "BROKEN = False\n", "test_a.py": unlucky(repo, [0]) + old})
     repo.write({"a.py": "BROKEN = False\nOTHER = 1\n"})
@@ -189,7 +180,6 @@ def test_a_random_failure_is_flaky_and_old_ones_are_known(repo):
 
 
 def test_one_unlucky_base_run_excuses_nothing(repo):
-    """S17."""
     repo.commit({**PYTEST, "a.py": "BROKEN = False\n", "test_a.py": unlucky(repo, [0])})
     assert repo.run("--allow", "tests").findings("flaky")
     repo.write({"a.py": "BROKEN = True\n"})
@@ -214,7 +204,6 @@ def test_an_old_failure_whose_words_vary_is_known(repo):
 
 
 def test_a_skipped_failure_is_not_fixed(repo):
-    """S31."""
     test = "def test_ok():\n    pass\n\n\ndef test_old():\n    assert False\n"
     repo.commit({**PYTEST, "test_a.py": test})
     repo.run("--allow", "tests")

@@ -108,13 +108,11 @@ def test_each_added_diagnostic_is_reported_once(edit, data):
 
 
 def test_a_twin_between_two_old_errors_is_the_new_one():
-    """S12."""
     old = ["bad_a(1)", "x", "y", "bad_a(1)"]
     assert new_places({"a": old}, {"a": ["bad_a(1)", "x", "bad_a(1)", "y", "bad_a(1)"]}) == [("a", 3)]
 
 
 def test_fixing_an_error_does_not_pay_for_its_twin_in_another_function():
-    """S12."""
     old = {"a": ["def f():", "    bad_a()", "    one", "def g():", "    two", "    three"]}
     new = {"a": ["def f():", "    fine()", "    one", "def g():", "    two", "    bad_a()", "    three"]}
     matching = match(lint(old), lint(new), change(old, new))

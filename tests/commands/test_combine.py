@@ -30,8 +30,8 @@ def test_a_shard_that_is_missing_stale_or_garbled_is_incomplete(repo):
     for files, said in (
         ([first, first], "No result for shard 2/2"),
         ([first, shard(repo, "2/2")], "another tree"),
-        ([first, "old.txt"], "holds no shard's result"),
-        ([first, "absent.json"], "holds no shard's result"),
+        ([first, "old.txt"], "is not a shard's result"),
+        ([first, "absent.json"], "is not a shard's result"),
     ):
         done = repo.gate("combine", *files)
         assert (done.returncode, said in done.stdout + done.stderr) == (3, True)

@@ -41,7 +41,7 @@ def test_dependencies_that_are_not_installed_are_shown_with_their_command(repo):
     repo.shim("pnpm", "touch installed")
     code, said = doctor(repo)
     assert code == 3
-    assert "✗ web not installed (for web:eslint)\n mend: cd web && pnpm install" in said
+    assert "✗ web not installed (for web:eslint)\n fix: cd web && pnpm install" in said
 
 
 def test_a_go_module_is_missing_only_if_this_systems_build_imports_it(repo, monkeypatch, tmp_path):
@@ -59,7 +59,7 @@ def test_a_go_module_is_missing_only_if_this_systems_build_imports_it(repo, monk
     repo.write({"api/a_test.go": 'package a\n\nimport _ "example.com/b"\n'})
     code, said = doctor(repo)
     assert (code, "✗ api not all installed" in said) == (3, True), said
-    assert "mend: cd api && go mod download" in said
+    assert "fix: cd api && go mod download" in said
 
 
 @pytest.mark.parametrize("command", ["no-such-linter", "./no-such-linter"])
@@ -68,7 +68,7 @@ def test_a_missing_program_is_needed_unless_its_check_cannot_block(repo, command
     repo.commit({"greengate.toml": settings})
     code, said = doctor(repo)
     assert (code, f"✗ {command} not installed (for own)" in said) == (3, True)
-    assert "not yet allowed, which skips own\n mend: greengate allow tests" in said
+    assert "not yet allowed, which skips own\n fix: greengate allow tests" in said
     repo.gate("deny", "tests")
     code, said = doctor(repo)
     assert (code, "denied, which skips own" in said) == (0, True)
@@ -86,7 +86,7 @@ def test_an_unreadable_manifest_is_named(repo):
 
 def test_the_plain_hooks(repo):
     repo.commit(PYTHON)
-    assert "! pre-commit none runs greengate\n mend: greengate install git" in doctor(repo)[1]
+    assert "! pre-commit none runs greengate\n fix: greengate install git" in doctor(repo)[1]
     repo.gate("install", "git")
     assert "✓ pre-push greengate's plain hook" in doctor(repo)[1]
     (repo.root / ".git/hooks/pre-push").chmod(0o644)
@@ -95,7 +95,7 @@ def test_the_plain_hooks(repo):
 
 def test_a_frameworks_hook_counts_only_if_it_is_both_listed_and_installed(repo):
     repo.commit({**PYTHON, ".pre-commit-config.yaml": LISTED})
-    assert "lists greengate\n mend: greengate install pre-commit" in doctor(repo)[1]
+    assert "lists greengate\n fix: greengate install pre-commit" in doctor(repo)[1]
     repo.write({f".git/hooks/{name}": FRAMEWORK_HOOK for name in ("pre-commit", "pre-push")})
     (repo.root / ".git/hooks/pre-commit").chmod(0o755)
     said = doctor(repo)[1]
@@ -129,4 +129,4 @@ def test_the_profile_has_the_same_report(repo):
 
 def test_a_missing_package_manager_is_not_asked_to_install_itself(repo):
     repo.commit({"package.json": '{"scripts": {"lint": "node check.js"}}', "bun.lock": ""})
-    assert "mend: install bun, or put it on PATH" in doctor(repo)[1]
+    assert "fix: install bun, or put it on PATH" in doctor(repo)[1]

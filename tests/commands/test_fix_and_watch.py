@@ -6,12 +6,12 @@ from projects import GREP, RUFF
 FORMATTED = {**RUFF, "Makefile": "lint:\n\truff check .\n\truff format --check .\n"}
 
 
-def test_fix_mends_the_changed_files_alone_and_checks_again(repo):
+def test_fix_fixes_the_changed_files_alone_and_checks_again(repo):
     repo.commit({**FORMATTED, "old.py": "import os\n"})
     repo.write({"new.py": "import os\r\nA  =  1\r\nB = missing\r\n"})
     (repo.root / "new.py").chmod(0o755)
     done = repo.gate("fix")
-    assert (done.returncode, "Mended new.py." in done.stdout, "missing" in done.stdout) == (1, True, True)
+    assert (done.returncode, "Fixed new.py." in done.stdout, "missing" in done.stdout) == (1, True, True)
     assert (repo.read("new.py"), repo.read("old.py")) == ("A = 1\r\nB = missing\r\n", "import os\n")
     assert (repo.root / "new.py").stat().st_mode & 0o777 == 0o755
     repo.gate("fix", "--all")
@@ -43,7 +43,7 @@ def test_fix_staged_restages_and_leaves_a_partly_staged_file(repo):
     assert repo.read("b.py") == "import os\nB = 1\n"
 
 
-def test_watch_judges_each_edit_and_not_the_tools_output(repo):
+def test_watch_checks_each_edit_and_not_the_tools_output(repo):
     script = f"mkdir -p out; date +%N >out/made; pwd >>{repo.scratch}/runs; {GREP['check.sh']}"
     repo.commit({**GREP, "check.sh": script, ".gitignore": "out/\n", "old.txt": ""})
     options = {"cwd": repo.root, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}

@@ -24,7 +24,7 @@ def run(repo, framework, *argv):
     return done.returncode == 0, said
 
 
-def test_a_commit_is_judged_without_its_unstaged_and_untracked_files(repo, framework):
+def test_a_commit_is_checked_without_its_unstaged_and_untracked_files(repo, framework):
     repo.write({"old.py": "import sys\n\nB = 1\n"})
     repo.git("add", "old.py")
     repo.write({"a.py": BROKEN, "untracked.py": BROKEN})
@@ -46,7 +46,7 @@ def test_named_files_and_ranges(repo, framework):
     assert (passed, "a.py:2" in said, "old.py" in said) == (False, True, False), said
 
 
-def test_a_list_split_into_several_calls_is_judged_once(repo, framework):
+def test_a_list_split_into_several_calls_is_checked_once(repo, framework):
     repo.write({f"data/{'x' * 200}{number}.txt": "" for number in range(1400)})
     repo.git("add", "-A")
     assert run(repo, framework)[0]

@@ -16,11 +16,14 @@ def toml(text, origin="greengate.toml"):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ("timeuot = 5", "`timeuot` is no setting.\nDid you mean `timeout`?"),
+        ("timeuot = 5", "`timeuot` is not a setting.\nDid you mean `timeout`?"),
         ("Timeout = 5", "Did you mean `timeout`?"),
-        ("[stages]\ncomit = []", "`stages.comit` is no setting.\nDid you mean `commit`?"),
+        ("[stages]\ncomit = []", "`stages.comit` is not a setting.\nDid you mean `commit`?"),
         ("[stages]\ncommit = ['lnt']", '`stages.commit[1]` cannot be "lnt".\nDid you mean `lint`?'),
-        ("[[checks]]\nid = 'a'\ncomand = 'b'", "`checks[1].comand` is no setting.\nDid you mean `command`?"),
+        (
+            "[[checks]]\nid = 'a'\ncomand = 'b'",
+            "`checks[1].comand` is not a setting.\nDid you mean `command`?",
+        ),
         ("[[checks]]\ncommand = 'b'", "`checks[1].id` is missing"),
         ("[[checks]]\nid = 'a'\ncommand = 3", "`checks[1].command` cannot be 3"),
         ("[[checks]]\nid = 'a'\n[[checks]]\nid = 'a'", "two checks have the id `a`"),
@@ -102,7 +105,7 @@ def test_a_value_in_the_place_of_a_table_is_named(text, key):
 @pytest.mark.parametrize("pattern", ["vendor\\", "src\\old", "!", "[z-a]"])
 @pytest.mark.parametrize("frame", ["ignore = ['{}']", "[[checks]]\nid = 'a'\npaths = ['{}']"])
 def test_a_pattern_that_cannot_work_is_named(frame, pattern):
-    with pytest.raises(GreengateError, match="is no gitignore pattern"):
+    with pytest.raises(GreengateError, match="is not a valid gitignore pattern"):
         validate([toml(frame.format(pattern))])
 
 
@@ -163,9 +166,9 @@ def test_a_check_runs_after_the_one_that_it_needs_on_both_sides(repo):
     ("entry", "said"),
     [
         (own_check("true", needs="['tets']"), "Did you mean `tests`?"),
-        (own_check("true", needs="['own']"), "circle"),
+        (own_check("true", needs="['own']"), "need each other"),
         (own_check("true", format="'sarf'"), "Did you mean `sarif`?"),
-        (own_check("true", format="'trouble'"), "is no parser"),
+        (own_check("true", format="'trouble'"), "is not a known output format"),
         (own_check("true", dir="'../x'"), "outside the repository"),
     ],
 )

@@ -48,7 +48,6 @@ def test_sha256(repo):
 
 
 def test_reftable(repo):
-    """S6."""
     shutil.rmtree(repo.root / ".git")
     if repo.sh("git", "init", "-q", "--ref-format=reftable", check=False).returncode:
         pytest.skip("reftable needs git 2.45")
@@ -77,7 +76,7 @@ def test_a_shallow_clone_with_a_detached_head(repo):
 
 @pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])
 def test_a_sparse_partial_clone(repo, index):
-    """S6: files outside the cone are not deletions, and none is fetched."""
+    """Files outside the cone are not deletions, and none is fetched."""
     repo.commit({**GREP, "far/pyproject.toml": "[tool.ruff]\n", "far/test_a.py": "def test_a(): ...\n"})
     repo.git("config", "uploadpack.allowFilter", "true")
     repo.git("clone", "-q", "--filter=blob:none", "--sparse", repo.root.as_uri(), "../clone")
@@ -90,7 +89,6 @@ def test_a_sparse_partial_clone(repo, index):
 
 
 def test_intent_to_add_is_not_staged(repo):
-    """S6."""
     repo.commit(GREP)
     repo.write({"new.txt": "BAD\n", "other.txt": "fine\n"})
     repo.git("add", "-N", "new.txt")
@@ -100,14 +98,12 @@ def test_intent_to_add_is_not_staged(repo):
 
 @pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
 def test_an_edit_that_git_was_told_to_overlook_counts(repo, flag):
-    """S6."""
     repo.commit(GREP)
     repo.git("update-index", flag, "old.txt")
     assert_usual_verdicts(repo)
 
 
 def test_the_staged_half_of_a_file_is_judged_alone(repo):
-    """S1."""
     repo.commit(GREP)
     for staged, unstaged, code in (("BAD\n", "fine\n", 1), ("fine\n", "BAD\n", 0)):
         repo.write({"new.txt": staged})
@@ -183,7 +179,6 @@ def test_a_name_that_is_not_utf8(repo):
 
 
 def test_a_first_commit_and_a_folder_without_git_have_no_base(repo):
-    """S4."""
     repo.write(GREP)
     assert repo.run().places() == [("old.txt", 1)]
     shutil.rmtree(repo.root / ".git")

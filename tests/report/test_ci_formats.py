@@ -41,7 +41,7 @@ FULL = verdict(
     Finding("review", "stub", "a warning", "b.py", 1, severity=Severity.WARNING, fingerprint="w"),
     Finding("ruff", "F401", "a new error", "a.py", 3, 8, 3, 10, fingerprint="n"),
     Finding("ruff", "F401", "an old error", "a.py", 9, state=State.KNOWN, fingerprint="k"),
-    Finding("ruff", "F401", "a mended error", "a.py", 12, state=State.FIXED, fingerprint="f"),
+    Finding("ruff", "F401", "a fixed error", "a.py", 12, state=State.FIXED, fingerprint="f"),
     checks=(
         check("ruff", CheckStatus.FAILED),
         check("own", CheckStatus.FAILED, "exit 7"),
@@ -70,7 +70,7 @@ def test_a_format_shows_all_that_is_not_green(form):
     )
     assert [each for each in said if each not in out] == (["awaits a", "a note"] if form is rdjsonl else [])
     assert ("an old error" in out) == (form is gitlab)
-    assert "a mended error" not in out
+    assert "a fixed error" not in out
 
 
 @pytest.mark.parametrize("form", [*FORMATS, agent, json_format, text_format])
@@ -142,7 +142,6 @@ def test_sarif_takes_a_path_with_half_of_a_pair():
 
 
 def test_github_annotates_errors_first_and_counts_the_rest():
-    """S26."""
     levels = [Severity.WARNING, Severity.ERROR] * 150
     many = verdict(
         *(Finding("a", "b", f"m{n}!\nmore", "a.py", n + 1, severity=s) for n, s in enumerate(levels))

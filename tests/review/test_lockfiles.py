@@ -1,4 +1,4 @@
-"""S30. The lockfiles here are written out, with only the fields that are read."""
+"""The lockfiles here are written out, with only the fields that are read."""
 
 import json
 

@@ -199,7 +199,6 @@ def test_a_skip_that_moves_to_another_test_is_new(rules):
 
 
 def test_a_condition_on_an_old_test_is_a_skip(reviewed):
-    """S31."""
     test = "def test_a():\n    assert a\n"
     (found,) = reviewed({"test_a.py": test}, {"test_a.py": "@pytest.mark.skipif(CI, reason='')\n" + test})
     assert (found.rule, found.severity, found.hides) == ("skipped-test", "warning", {Kind.TEST})

@@ -30,7 +30,6 @@ def test_a_severity_is_set_and_an_absent_rule_is_off(reviewed):
 
 
 def test_secrets_are_placed_and_not_repeated(repo):
-    """S29."""
     found = through_git(repo, {"a.py": "x = 1\n"}, {"a.py": f'x = 1\r\na = "{AWS}"\r\nb = "{GITHUB}"'})
     assert [(f.rule, f.line, f.column) for f in found] == [("secret", 2, 6), ("secret", 3, 6)]
     assert AWS not in repr(found)
@@ -106,7 +105,6 @@ def test_a_file_too_large_to_lex_is_named_and_still_searched_for_secrets(reviewe
     ids=range(10),
 )
 def test_an_allow_comment_turns_one_finding_into_a_notice(reviewed, text, severities):
-    """S28."""
     assert [found.severity for found in reviewed({}, {"a.py": text + "\n"})] == severities
 
 

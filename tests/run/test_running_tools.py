@@ -29,7 +29,6 @@ def is_alive(pid):
 
 
 def test_a_tool_in_the_projects_environment_runs_under_a_bare_path(repo):
-    """S18."""
     repo.commit({**RUFF, "a.py": ""})
     repo.write({"a.py": "import os\n"})
     ruff, path = shutil.which("ruff"), bare_path(repo)
@@ -72,7 +71,6 @@ def test_a_managers_environment_is_found_without_asking_it(tmp_path, manifest, n
 
 
 def test_a_file_that_the_tools_own_settings_exclude_is_not_reported(repo):
-    """S19."""
     settings = {"ruff.toml": 'exclude = ["made"]\n', "mypy.ini": "[mypy]\nexclude = made\n"}
     repo.commit({**RUFF, **MYPY, **settings, "a.py": "", "made/b.py": ""})
     repo.write({"made/b.py": 'import os\nx: int = "a"\n'})
@@ -82,7 +80,6 @@ def test_a_file_that_the_tools_own_settings_exclude_is_not_reported(repo):
 
 @pytest.mark.parametrize("command", [None, "! grep -Hn import {files}"], ids=["ruff", "own"])
 def test_five_thousand_odd_names_are_each_checked(repo, command):
-    """S20."""
     names = [
         f"my app/{stem} {n:04}{'x' * 20}.py" for n in range(1250) for stem in ("é", "$id", "[slug]", "it's")
     ]
@@ -92,7 +89,6 @@ def test_five_thousand_odd_names_are_each_checked(repo, command):
 
 
 def test_a_check_gets_no_input_and_its_children_end_with_it(repo):
-    """S21."""
     pids = repo.scratch / "pids"
     repo.commit({**GREP, "check.sh": f"sleep 600 & echo $! >{pids}\ncat\nread answer </dev/tty\nexit 0\n"})
     repo.write({"new.txt": ""})
@@ -101,7 +97,6 @@ def test_a_check_gets_no_input_and_its_children_end_with_it(repo):
 
 
 def test_at_the_timeout_the_whole_tree_ends(repo):
-    """S21."""
     pids = repo.scratch / "pids"
     leave = f"{sys.executable} -c 'import os, time; os.setsid(); time.sleep(600)'"
     script = f"sleep 600 & echo $! >{pids}\n{leave} & echo $! >>{pids}\nwait\n"
@@ -114,7 +109,6 @@ def test_at_the_timeout_the_whole_tree_ends(repo):
 
 
 def test_a_uv_project_that_is_behind_its_lock_is_not_synced(repo):
-    """S22."""
     manifest = '[project]\nname = "a"\nversion = "1"\ndependencies = ["six"]\n[tool.ruff]\n'
     repo.commit(
         {
@@ -131,7 +125,6 @@ def test_a_uv_project_that_is_behind_its_lock_is_not_synced(repo):
 
 
 def test_a_source_file_is_never_handed_to_pytest(repo):
-    """S23."""
     tests = {f"test_{name}.py": f"import {name}\n\n\ndef test_it():\n    assert {name}.A\n" for name in "ab"}
     repo.commit({**PYTEST, "a.py": "A = 1\n", "b.py": "A = 1\n", **tests})
     calls = repo.spy("pytest")
@@ -141,7 +134,6 @@ def test_a_source_file_is_never_handed_to_pytest(repo):
 
 
 def test_no_test_run_is_no_pass(repo):
-    """S23."""
     repo.commit({**PYTEST, "test_a.py": "import pytest\n\n\n@pytest.mark.skip\ndef test_a(): ...\n"})
     repo.write({"a.py": ""})
     run = repo.run("--allow", "tests")
@@ -149,7 +141,6 @@ def test_no_test_run_is_no_pass(repo):
 
 
 def test_a_linter_that_cannot_start_on_either_side_shows_its_own_words(repo):
-    """S27."""
     repo.commit({**RUFF, "ruff.toml": 'extend = "missing.toml"\n', "a.py": ""})
     repo.write({"a.py": "A = 1\n"})
     run = repo.run()
@@ -195,7 +186,6 @@ def test_a_check_that_rewrites_a_file_is_named_and_nothing_is_undone(repo):
 
 
 def test_a_secret_is_in_no_log_or_stored_result(repo):
-    """S29."""
     token = "ghp" + "_" + "k3Tq8Zr1Lw5Xn7Bv2Mc" + "9Hd4Jf6Gs0Pa1Ye3U"
     repo.commit({**GREP, "check.sh": "! grep -Hn BAD *.txt | cut -c1-44 | grep .\n"})
     repo.write({"new.txt": f"BAD {token}\n"})
@@ -210,7 +200,6 @@ def test_a_secret_is_in_no_log_or_stored_result(repo):
 
 
 def test_a_new_finding_with_no_line_counts(repo):
-    """S27."""
     report = '<checkstyle><file name="%s"><error message="no owner" severity="error"/></file></checkstyle>'
     script = f"[ -e new.txt ] || exit 0\nprintf '{report}' new.txt; exit 1\n"
     repo.commit({"greengate.toml": own_check("sh check.sh", format="'checkstyle'"), "check.sh": script})

@@ -28,7 +28,6 @@ def hooked(repo):
 
 
 def test_the_profile_opens_a_session_and_stop_blocks_a_bounded_number_of_times(hooked):
-    """S32"""
     opening = fire(hooked, "SessionStart", source="startup")["hookSpecificOutput"]
     assert opening["hookEventName"] == "SessionStart"
     assert opening["additionalContext"].startswith("<project_profile>")
@@ -43,7 +42,7 @@ def test_the_profile_opens_a_session_and_stop_blocks_a_bounded_number_of_times(h
     assert "mine.py" not in first["reason"]
     assert "do not claim success" in second["reason"]
     assert list(last) == ["systemMessage"]
-    assert "still red" in last["systemMessage"]
+    assert "still fails" in last["systemMessage"]
 
 
 def test_a_green_shell_edit_stops_freely(hooked):
@@ -56,7 +55,7 @@ def test_a_green_shell_edit_stops_freely(hooked):
     assert calls()
 
 
-def test_a_work_tree_that_a_failed_command_made_is_judged(hooked):
+def test_a_work_tree_that_a_failed_command_made_is_checked(hooked):
     command = "git worktree add -q ../other && echo 'import os' >../other/new.py && false"
     hooked.sh("sh", "-c", command, check=False)
     fire(hooked, "PostToolUseFailure", tool_name="Bash", tool_input={"command": command}, error="Exit code 1")
@@ -115,7 +114,6 @@ def test_settings_that_cannot_be_read_are_left_alone(repo, text):
 
 
 def test_it_is_given_what_it_does_not_load_itself_and_again_after_a_compaction(hooked):
-    """S35"""
     hooked.commit(
         {
             "CLAUDE.md": "See @AGENTS.md.",

@@ -41,8 +41,7 @@ def test_a_good_commit_says_one_line_and_imports_nothing_heavy(hooked):
 
 
 @pytest.mark.parametrize(("staged", "unstaged"), [(BROKEN, FINE), (FINE, BROKEN)])
-def test_the_staged_half_is_judged(hooked, staged, unstaged):
-    """S1"""
+def test_the_staged_half_is_checked(hooked, staged, unstaged):
     hooked.write({"a.py": staged})
     hooked.git("add", "a.py")
     hooked.write({"a.py": unstaged})
@@ -52,7 +51,6 @@ def test_the_staged_half_is_judged(hooked, staged, unstaged):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_hook_that_is_ended_leaves_everything_as_it_was(repo, how):
-    """S1"""
     os.mkfifo(started := repo.scratch / "started")
     repo.commit({"greengate.toml": own_check(f"echo >{started}; sleep 60"), "a.txt": "1"})
     repo.write({"a.txt": "2"})
@@ -67,7 +65,6 @@ def test_a_hook_that_is_ended_leaves_everything_as_it_was(repo, how):
 
 
 def test_a_check_in_a_linked_worktree_cannot_reach_the_repository(repo):
-    """S2"""
     script = f"cd {repo.scratch} && git init -q other && cd other && git commit -q --allow-empty -m own"
     repo.commit({"greengate.toml": own_check(script), "a.txt": "1"})
     repo.git("worktree", "add", "-q", "../linked")
@@ -80,7 +77,6 @@ def test_a_check_in_a_linked_worktree_cannot_reach_the_repository(repo):
 
 
 def test_a_first_commit_counts_every_failure(repo):
-    """S4"""
     repo.sh("greengate", "install", "git")
     repo.write(RED)
     repo.git("add", "-A")
@@ -89,8 +85,7 @@ def test_a_first_commit_counts_every_failure(repo):
     assert "old.py:1" in said
 
 
-def test_partial_commits_and_amends_are_judged_alone(hooked):
-    """S5"""
+def test_partial_commits_and_amends_are_checked_alone(hooked):
     hooked.write({"a.py": FINE, "b.py": BROKEN})
     hooked.git("add", "b.py")
     assert commit(hooked, "a.py")[0]
@@ -100,7 +95,6 @@ def test_partial_commits_and_amends_are_judged_alone(hooked):
 
 
 def test_unusual_indexes_give_a_normal_verdict(repo):
-    """S6"""
     shutil.rmtree(repo.root / ".git")
     repo.git("init", "-q", "--object-format=sha256")
     repo.commit({**RED, "away/test_b.py": "def test_b():\n    assert 1\n"})
@@ -116,7 +110,6 @@ def test_unusual_indexes_give_a_normal_verdict(repo):
 @pytest.mark.parametrize("flags", [(), ("--no-commit",)])
 @pytest.mark.parametrize("clash", [False, True])
 def test_a_merge_answers_only_for_what_neither_side_had(repo, flags, clash):
-    """S7"""
     repo.commit({**RED, "a.py": "import os\n" + "\n" * 9 + "A = 1\n"})
     repo.git("switch", "-qc", "topic")
     repo.commit({"theirs.py": "import json\n", "a.py": "import os\n" + "\n" * 9 + "A = os.sep\n"})
@@ -134,7 +127,7 @@ def test_a_merge_answers_only_for_what_neither_side_had(repo, flags, clash):
     )
 
 
-def test_a_commit_within_a_rebase_is_judged_from_where_it_lands(hooked):
+def test_a_commit_within_a_rebase_is_checked_from_where_it_lands(hooked):
     hooked.git("switch", "-qc", "topic")
     hooked.commit({"a.py": FINE})
     hooked.git("switch", "-q", "main")
@@ -146,7 +139,6 @@ def test_a_commit_within_a_rebase_is_judged_from_where_it_lands(hooked):
 
 
 def test_one_check_can_be_skipped_and_the_review_still_runs(hooked):
-    """S9"""
     hooked.write({"a.py": BROKEN})
     assert commit(hooked, "-a", GREENGATE_SKIP="ruff") == (True, "greengate: pass (skipped ruff)\n")
     hooked.write({"a.py": 'KEY = "' + "AKIA" + 'Q7RZ4XW2MJ5TN3BK"\n'})
@@ -156,7 +148,6 @@ def test_one_check_can_be_skipped_and_the_review_still_runs(hooked):
 
 
 def test_an_editors_bare_path_finds_the_projects_tool_or_warns(hooked):
-    """S18"""
     (hooked.scratch / "bin/git").symlink_to(shutil.which("git"))
     bare = str(hooked.scratch / "bin")
     hooked.write({"a.py": FINE})
@@ -172,8 +163,7 @@ def test_an_editors_bare_path_finds_the_projects_tool_or_warns(hooked):
     assert "a.py:2" in commit(hooked, PATH=bare)[1]
 
 
-def test_a_new_branch_is_judged_from_its_fork_though_another_is_checked_out(pushing):
-    """S8"""
+def test_a_new_branch_is_checked_from_its_fork_though_another_is_checked_out(pushing):
     pushing.commit({"a.py": BROKEN})
     pushing.commit({"b.py": FINE})
     pushing.git("switch", "-q", "main")
@@ -182,14 +172,13 @@ def test_a_new_branch_is_judged_from_its_fork_though_another_is_checked_out(push
 
 
 def test_deletions_and_tags_of_what_is_there_check_nothing(pushing):
-    """S8"""
     pushing.git("tag", "-am", "one", "v1")
     pushing.git("tag", "file", "HEAD:a.py")
     assert attempt(pushing, "push", "-q", "origin", "topic", "v1", "file") == (True, "")
     assert attempt(pushing, "push", "-q", "origin", ":topic") == (True, "")
 
 
-def test_each_pushed_commit_is_judged_once(pushing):
+def test_each_pushed_commit_is_checked_once(pushing):
     pushing.commit({"a.py": FINE})
     pushing.git("branch", "twin")
     pushing.commit({"a.py": BROKEN})

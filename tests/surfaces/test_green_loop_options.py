@@ -3,7 +3,7 @@
 from agent_support import LINTED
 
 
-def test_check_since_judges_the_commits_after_a_ref(repo):
+def test_check_since_checks_the_commits_after_a_ref(repo):
     repo.commit(LINTED)
     repo.commit({"new.py": "import os\n"})
     done = repo.gate("check", "--since", "HEAD~1", "--format", "agent")

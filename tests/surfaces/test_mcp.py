@@ -35,7 +35,7 @@ def test_a_real_client_lists_and_calls_the_tools_over_stdio(repo):
             assert "Did you mean `lint`" in await said("run_checks", tier="lnt", fails=True)
             assert "no folder" in await said("profile", directory="missing", fails=True)
 
-            assert "Mended new.py" in await said("fix")
+            assert "Fixed new.py" in await said("fix")
             assert (repo.read("new.py"), repo.read("old.py")) == ("", "import sys\n")
             assert "ruff failed in 2 of" in await said("history")
 

@@ -34,7 +34,7 @@ def hanging_check(pi):
 def test_a_break_is_repaired_under_a_stable_profile_and_the_summary_is_printed(pi):
     pi.env["GREENGATE_DEBUG"] = "1"
     done = pi.print(
-        BREAK, "Done.", MEND, "Mended.", call("run_checks", tier="lint"), "Fine.", prompts=["a", "b"]
+        BREAK, "Done.", MEND, "Fixed.", call("run_checks", tier="lint"), "Fine.", prompts=["a", "b"]
     )
     assert (done.returncode, done.stdout) == (0, "Fine.\n")
     _, repair, _ = pi.model.heard("user")
@@ -54,14 +54,14 @@ def test_in_json_mode_a_strict_run_that_ends_red_fails_and_says_so_on_stderr(pi)
     done = pi.print(write("new.py", "def (\n"), "Done.", "No.", "It fails.", options=["--mode", "json"])
     assert all(map(json.loads, done.stdout.splitlines()))
     assert done.returncode == 1
-    assert "still red" in done.stderr
+    assert "still fails" in done.stderr
     assert ["For your information" in text for text in pi.model.heard("user")] == [False, True, False, False]
 
 
 def test_a_confirmation_is_answered_over_rpc_and_green_resumes_the_loop(pi):
     pi.repo.commit(TESTED)
-    mend = write("test_app.py", TESTED["test_app.py"] + "\n")
-    with pi.rpc(write("test_app.py", FAILING_TEST), "Done.", "No.", "It fails.", mend, "Mended.") as rpc:
+    repair = write("test_app.py", TESTED["test_app.py"] + "\n")
+    with pi.rpc(write("test_app.py", FAILING_TEST), "Done.", "No.", "It fails.", repair, "Fixed.") as rpc:
         rpc.send("prompt", message="go")
         question = rpc.wait_for(method="confirm")
         assert "pytest" in question["message"]
@@ -81,7 +81,7 @@ def test_a_message_typed_during_the_check_costs_the_agent_no_round(pi):
     pi.repo.shim(
         "ruff", f'touch {began}; until [ -e {typed} ]; do sleep 0.05; done; exec {shutil.which("ruff")} "$@"'
     )
-    with pi.rpc(BREAK, "Done.", "Noted.", MEND, "Mended.") as rpc:
+    with pi.rpc(BREAK, "Done.", "Noted.", MEND, "Fixed.") as rpc:
         rpc.send("prompt", message="go")
         until(began.exists)
         rpc.send("follow_up", message="Also this.")
@@ -137,7 +137,7 @@ def test_a_missing_command_is_told_once_and_fails_a_strict_run(pi):
 
 def test_the_repository_is_a_pi_package_and_a_second_copy_stays_idle(pi):
     pi.repo.sh("pi", "install", PROJECT, **pi.env)
-    pi.print(BREAK, "Done.", MEND, "Mended.")
+    pi.print(BREAK, "Done.", MEND, "Fixed.")
     assert len(pi.model.heard("user")) == 2
     pi.repo.sh("greengate", "uninstall", "pi", **pi.env)
     assert "<project_profile>" in pi.print(prompts=["/profile"]).stderr

@@ -27,7 +27,6 @@ def rules_in(pi, request=-1, role=None):
 
 
 def test_a_rule_arrives_once_when_a_matching_file_is_created_and_again_after_a_compaction(pi):
-    """S34"""
     forms = {
         "list": '\n  - "lib/**"\n  - "src/**/*.ts"',
         "quoted": ' "{lib,src}/**"',
@@ -69,7 +68,6 @@ def test_a_rule_arrives_once_when_a_matching_file_is_created_and_again_after_a_c
 
 @pytest.mark.parametrize("inside", [False, True])
 def test_each_text_arrives_once_through_links_imports_and_an_inner_worktree(pi, inside):
-    """S35"""
     repo = pi.repo
     repo.write(
         {

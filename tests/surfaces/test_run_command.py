@@ -91,7 +91,6 @@ def test_nothing_changed_records_the_baseline_but_is_refused_in_ci(repo):
 
 
 def test_a_skipped_check_is_named_and_the_rest_run(repo):
-    """S9."""
     repo.commit({**GREP, **RUFF, "a.py": ""})
     repo.write({"new.txt": "BAD\n", ".env": "A=1\n"})
     run = repo.run(GREENGATE_SKIP="own,unknown")

@@ -46,7 +46,7 @@ def only(case):
 
 
 def touch_the_old_failure(repo, case):
-    """An edit that starts the check and changes nothing that it judges."""
+    """An edit that starts the check and changes nothing that it checks."""
     path = case.old[0] if case.old[0] and not case.old[0].endswith(".expected") else next(iter(case.change))
     remark = next((text for endings, text in REMARKS.items() if path.endswith(endings)), "# A remark.")
     repo.write({path: f"{repo.read(path)}{remark}\n"})

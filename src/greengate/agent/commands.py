@@ -75,7 +75,7 @@ def _profile(session: Session, harness: Harness, typed: str) -> Reply:
 
 def _show(session: Session, harness: Harness, _typed: str) -> Reply:
     rendered = profile.rendered(session.workspace, lambda each: session.gates(each, harness))
-    return Reply("\n".join([profile.tagged(rendered.text), *rendered.outgrown]))
+    return Reply("\n".join([profile.tagged(rendered.text), *rendered.outdated]))
 
 
 def _refresh(session: Session, harness: Harness, typed: str) -> Reply:
@@ -197,7 +197,8 @@ def _first_word(typed: str) -> tuple[str, str]:
 def _choice(word: str, choices: Mapping[str, T]) -> T:
     if word not in choices:
         raise GreengateError(
-            f"`{word}` is not understood here." if word else "A word is missing.", nearest(word, choices)
+            f"`{word}` is not a valid argument here." if word else "The command needs another argument.",
+            nearest(word, choices),
         )
     return choices[word]
 
@@ -226,7 +227,7 @@ COMMANDS: Mapping[str, Command] = {
     "profile": Command(
         "Show the project's profile, or change how it is checked", _profile, (*PROFILE_COMMANDS,)
     ),
-    "remember": Command("Distil this conversation into MEMORY.md; or cancel", _remember, ("cancel",)),
+    "remember": Command("Summarise this conversation in MEMORY.md; or cancel", _remember, ("cancel",)),
     "pi-rules": Command(
         "List the instructions, say which apply to a path, or check them: [path], or doctor",
         lambda session, harness, typed: Reply(rules_report(session, harness, typed, "pi-rules")[0]),

@@ -68,7 +68,7 @@ class Harness:
         return None
 
     def show(self, status: str, failing: Sequence[str] = ()) -> None:
-        """Set the gauge, and the list of failing checks."""
+        """Set the status line, and the list of failing checks."""
 
     def fail(self, exit_code: int) -> None:
         """Have a run with no user end with this code."""

@@ -1,4 +1,4 @@
-"""The repair loop: take a base before the agent writes, and judge its change when it stops."""
+"""The repair loop: take a base before the agent writes, and check its change when it stops."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from typing import Protocol
 
 from greengate.agent import messages, notices
 from greengate.agent.harness import Harness, ToolUse
-from greengate.agent.judging import joined
 from greengate.agent.runs import Runs
 from greengate.agent.start import Start, calls_for_checks, tree_now
 from greengate.agent.state import SessionState
 from greengate.agent.task import Rounds, Task, failures_in, identity_of
+from greengate.agent.verifier import joined
 from greengate.agent.worktrees import Workspace
 from greengate.config.settings import Settings
 from greengate.errors import GreengateError
@@ -28,7 +28,7 @@ from greengate.text import printable
 _NOTHING = Verdict(None, None)
 
 
-class Surroundings(Protocol):
+class SessionView(Protocol):
     """What the loop needs of its session."""
 
     folder: Path
@@ -43,20 +43,20 @@ class Surroundings(Protocol):
 
 
 class Loop:
-    def __init__(self, session: Surroundings) -> None:
+    def __init__(self, session: SessionView) -> None:
         self._session, self._state = session, session.state
         self._taking = threading.Lock()
 
     @property
     def notes_turns(self) -> bool:
         """Whether the end of this turn calls for the fast tiers."""
-        return self._state.task.stirred and self._session.settings.agent.per_turn
+        return self._state.task.may_have_written and self._session.settings.agent.per_turn
 
     def watch(self, use: ToolUse, *, has_run: bool = False) -> None:
         """Take the base of each work tree that the call reaches, unless the task has it."""
         with self._taking:
             task, folder = self._state.task, self._session.folder
-            task.stirred = True
+            task.may_have_written = True
             with _noting(task.unwatched, str(folder)):
                 task.wake()
                 workspace = self._session.workspace
@@ -71,20 +71,20 @@ class Loop:
         if not self.notes_turns:
             return None
         task = self._state.task
-        task.stirred = False
-        verdict, _ = self._judge(task, harness, quickly=True)
+        task.may_have_written = False
+        verdict, _ = self._verify(task, harness, quickly=True)
         failed = failures_in(verdict or _NOTHING)
         task.saw(failed)
         earlier, task.noted = task.noted, identity_of(failed)
-        harness.show(notices.GAUGES[Status.FAIL] if failed.checks else "", notices.failing(failed))
+        harness.show(notices.STATUS_LINES[Status.FAIL] if failed.checks else "", notices.failing(failed))
         return messages.turn_note(failed) if failed.checks and task.noted != earlier else None
 
     def stopped(self, harness: Harness) -> str | None:
         """The agent means to end its turn. Returns the message that sends it back, if there is one."""
         state, task = self._state, self._state.task
-        if task.resting:
+        if task.paused:
             return None
-        verdict, trees = self._judge(task, harness)
+        verdict, trees = self._verify(task, harness)
         if verdict:
             task.left = {}
             for text in notices.causes(verdict, state.is_news):
@@ -93,7 +93,7 @@ class Loop:
                 return message
             self._conclude(verdict, harness)
         elif task.left and trees == task.left:
-            task.resting = True
+            task.paused = True
             return None
         elif task.rounds != Rounds() or task.noted:  # The agent took its change back.
             self._show(_NOTHING, harness)
@@ -103,15 +103,15 @@ class Loop:
     def interrupted(self, harness: Harness) -> None:
         """The task was aborted: nothing is checked until the agent changes something again."""
         task = self._state.task
-        if task.starts and not task.resting:
+        if task.starts and not task.paused:
             with suppress(GreengateError):
                 task.left = {root: tree_now(root)[1] for root in task.starts}
-                task.resting = True
+                task.paused = True
             if any(
                 task.left.get(root) != start.tree and self._state.wants_gate(start.settings, harness)
                 for root, start in task.starts.items()
             ):
-                harness.show(notices.GAUGES[Status.INCOMPLETE])
+                harness.show(notices.STATUS_LINES[Status.INCOMPLETE])
 
     def resume(self) -> bool:
         """Take up the task that ended red or was aborted, if there is one."""
@@ -119,10 +119,10 @@ class Loop:
         if state.stuck and not state.task.starts:
             state.task, state.stuck = state.stuck, None
         state.task.start_over()
-        state.task.resting, state.task.left = False, {}
+        state.task.paused, state.task.left = False, {}
         return bool(state.task.starts)
 
-    def _judge(
+    def _verify(
         self, task: Task, harness: Harness, *, quickly: bool = False
     ) -> tuple[Verdict | None, dict[str, str]]:
         """The verdict on what the task has changed, None if that is nothing; and each work tree's tree."""
@@ -137,7 +137,7 @@ class Loop:
         for root, now in trees.items():
             if now != starts[root].tree and trees != task.left:
                 with _noting(troubles, root):
-                    if found := self._judge_one(
+                    if found := self._verify_one(
                         starts[root], repositories[root], now, harness, quickly=quickly
                     ):
                         verdicts[root] = found
@@ -145,7 +145,7 @@ class Loop:
         gaps = (*verdict.gaps, *map(notices.unverified, troubles.values()))
         return replace(verdict, gaps=gaps) if verdicts or gaps else None, trees
 
-    def _judge_one(
+    def _verify_one(
         self, start: Start, repository: Repository, now: str, harness: Harness, *, quickly: bool
     ) -> Verdict | None:
         harness.require_trust()
@@ -153,18 +153,16 @@ class Loop:
         has_code = calls_for_checks(repository.change(start.tree, now).paths)
         if not (has_code or reviews):
             return None
-        request = start.request(repository, now)
+        request = start.request(repository, now, reviews=reviews)
         if not has_code:
             request = replace(request, only=("review",))
-        elif not reviews:
-            tiers = (Tier.SYNTAX, Tier.FAST) if quickly else ()
-            request = replace(request, skip=("review",), tiers=tiers)
+        elif quickly:
+            request = replace(request, tiers=(Tier.SYNTAX, Tier.FAST))
         with self._session.runs.alone(harness):
-            verdict = self._state.judge.run(request, repository, harness)
+            verdict = self._state.verifier.run(request, repository, harness)
         if not has_code:  # A secret counts in a document too.
             return replace(verdict, gaps=()) if verdict.findings else None
-        # The engine notes a skipped review, which here is a setting and no news.
-        return replace(verdict, notes=tuple(note for note in verdict.notes if not note.startswith("review ")))
+        return verdict
 
     def _follow_up(self, verdict: Verdict, trees: tuple[str, ...], harness: Harness) -> str | None:
         session, task = self._session, self._state.task
@@ -172,7 +170,7 @@ class Loop:
         if not (message := task.follow_up(verdict, trees, most)):
             return None
         doing = f"round {task.rounds.repairs} of {most}" if failures_in(verdict).checks else "under review"
-        harness.show(f"{notices.GAUGES[verdict.status]}, {doing}", notices.failing(verdict))
+        harness.show(f"{notices.STATUS_LINES[verdict.status]}, {doing}", notices.failing(verdict))
         root = session.workspace.root
         is_plain = root == session.folder.resolve()
         return message if is_plain else f"{message}\nPaths and commands are from {root}."
@@ -192,21 +190,21 @@ class Loop:
             harness.fail(status.exit_code)
 
     def _show(self, verdict: Verdict, harness: Harness) -> None:
-        """What a stuck task broke is in the base of each later one, and must not turn the gauge green."""
+        """What a stuck task broke is in the base of each later one, and must not turn the status line green."""
         stuck = self._state.stuck
         if stuck and verdict.status is not Status.FAIL:
-            again = (self._judge(stuck, harness)[0] if stuck.unmended else None) or _NOTHING
-            if left := tuple(each for each in again.blocking if each.fingerprint in stuck.unmended):
+            again = (self._verify(stuck, harness)[0] if stuck.unfixed else None) or _NOTHING
+            if left := tuple(each for each in again.blocking if each.fingerprint in stuck.unfixed):
                 verdict = replace(_NOTHING, findings=left)
-                harness.tell(printable(notices.unmended(verdict)), warning=True)
+                harness.tell(printable(notices.unfixed(verdict)), warning=True)
             else:
                 self._state.stuck = None
-        harness.show(notices.GAUGES[verdict.status], notices.failing(verdict))
+        harness.show(notices.STATUS_LINES[verdict.status], notices.failing(verdict))
 
 
 @contextmanager
 def _noting(troubles: dict[str, str], root: str) -> Iterator[None]:
-    """Trouble in one work tree leaves that one unverified, and the others are still judged."""
+    """Trouble in one work tree leaves that one unverified, and the others are still checked."""
     try:
         yield
     except GreengateError as error:

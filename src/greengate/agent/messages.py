@@ -11,7 +11,7 @@ from greengate.text import printable, some_of
 MARK = "[verification]"
 _MOST_CONCERNS, _LINES_OF_A_NOTE = 10, 5
 _LEARN = (
-    "If the cause was a fact about this project that its profile does not show, and not a slip in your change, save "
+    "If the cause was a fact about this project that its profile does not show, and not a mistake in your change, save "
     "it with its evidence: the `remember` tool, or `greengate notes add --agent TEXT --evidence TEXT`."
 )
 _SUM_UP = (
@@ -45,7 +45,7 @@ def review(concerns: Sequence[Finding]) -> str:
     return _message(
         "Your change needs a second look.",
         *_review_lines(concerns),
-        "Undo each and fix its cause; if one is right as it stands, keep it and say why.",
+        "Undo each of these and fix its cause; if one is right as it stands, keep it and say why.",
         _SUM_UP,
     )
 

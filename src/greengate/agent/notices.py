@@ -10,7 +10,7 @@ from greengate.report.agent import describe
 from greengate.text import plural, some_of
 
 _MOST_FINDINGS = 10
-GAUGES = {Status.PASS: "✓ green", Status.FAIL: "✗ red", Status.INCOMPLETE: "? unverified"}
+STATUS_LINES = {Status.PASS: "✓ green", Status.FAIL: "✗ red", Status.INCOMPLETE: "? unverified"}
 
 
 def causes(verdict: Verdict, is_news: Callable[[str], bool]) -> Iterator[str]:
@@ -20,7 +20,7 @@ def causes(verdict: Verdict, is_news: Callable[[str], bool]) -> Iterator[str]:
         yield f"Already failing before the agent's change: {some_of(counts, 8)}. `greengate run --all` lists them."
     by_cause: dict[str, list[str]] = {}
     for check in verdict.checks:
-        if cause := _why_unjudged(check):
+        if cause := _why_unchecked(check):
             by_cause.setdefault(cause, []).append(check.id)
     for cause, ids in by_cause.items():
         if is_news(cause):
@@ -34,12 +34,12 @@ def outcome(verdict: Verdict) -> str | None:
     left = [f for f in verdict.findings_in(State.NEW) if f.source == "review" or f.severity is Severity.ERROR]
     left.sort(key=lambda finding: finding.severity is not Severity.ERROR)
     if verdict.status is Status.FAIL:
-        return "\n".join(["The agent's change is still red.", *_listed(left)])
+        return "\n".join(["The agent's change still fails the checks.", *_listed(left)])
     return "\n".join(["Worth a look in the agent's change:", *_listed(left)]) if left else None
 
 
-def unmended(verdict: Verdict) -> str:
-    return "\n".join(["What the agent broke in an earlier task is still red.", *_listed(verdict.blocking)])
+def unfixed(verdict: Verdict) -> str:
+    return "\n".join(["What the agent broke in an earlier task still fails.", *_listed(verdict.blocking)])
 
 
 def unverified(cause: object) -> str:
@@ -57,12 +57,12 @@ def failing(verdict: Verdict) -> list[str]:
     ]
 
 
-def _why_unjudged(check: CheckResult) -> str | None:
+def _why_unchecked(check: CheckResult) -> str | None:
     reason = (check.reason or "a service that it needs is down").partition("\n")[0].rstrip(".")
     if check.environment:
         return f"{reason}. It stays off until `greengate profile refresh` (in pi, `/profile refresh`)."
-    unjudged = check.awaits or check.status in (CheckStatus.INCOMPLETE, CheckStatus.UNAVAILABLE)
-    return f"{reason}." if unjudged else None
+    unchecked = check.awaits or check.status in (CheckStatus.INCOMPLETE, CheckStatus.UNAVAILABLE)
+    return f"{reason}." if unchecked else None
 
 
 def _listed(findings: list[Finding]) -> list[str]:

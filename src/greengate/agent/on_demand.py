@@ -25,7 +25,7 @@ TIER_WORDS = (*map(str, Tier), "all")
 def run_checks(session: Session, harness: Harness, tier: str | None = None, paths: Sequence[str] = ()) -> str:
     """For the agent: what its change breaks; with no change, all that fails."""
     repository, request = _request(session, harness, tier, paths)
-    verdict = _judged(session, harness, repository, request)
+    verdict = _verified(session, harness, repository, request)
     session.state.task.saw(verdict)
     heading = [
         *([f"In {repository.root}:"] if repository.root != session.folder.resolve() else []),
@@ -38,8 +38,8 @@ def verify(session: Session, harness: Harness, tier: str | None, paths: Sequence
     """For the user: every failure, old or new, as `greengate run --all` finds them."""
     repository, request = _request(session, harness, tier, paths)
     request = replace(request, stage=Stage.RUN, everything=True, base_tree=None, also_known=())
-    session.state.judge.outages.clear()
-    return _judged(session, harness, repository, request)
+    session.state.verifier.outages.clear()
+    return _verified(session, harness, repository, request)
 
 
 def fix(session: Session, harness: Harness, paths: Sequence[str]) -> str:
@@ -62,10 +62,10 @@ def instructions(session: Session, harness: Harness, paths: Sequence[str], loade
     return "\n".join(filter(None, texts)) or "No instruction applies."
 
 
-def _judged(session: Session, harness: Harness, repository: Repository, request: Request) -> Verdict:
+def _verified(session: Session, harness: Harness, repository: Repository, request: Request) -> Verdict:
     with session.runs.alone(harness):
-        verdict = session.state.judge.run(request, repository, harness)
-    harness.show(notices.GAUGES[verdict.status], notices.failing(verdict))
+        verdict = session.state.verifier.run(request, repository, harness)
+    harness.show(notices.STATUS_LINES[verdict.status], notices.failing(verdict))
     return verdict
 
 
@@ -74,7 +74,7 @@ def _request(
 ) -> tuple[Repository, Request]:
     harness.require_trust()
     if tier not in (None, *TIER_WORDS):
-        raise GreengateError(f"`{tier}` is no tier.", nearest(str(tier), TIER_WORDS))
+        raise GreengateError(f"`{tier}` is not a tier.", nearest(str(tier), TIER_WORDS))
     named = [session.folder / os.path.expanduser(path.removeprefix("@")) for path in paths]
     repository, now = tree_now(str(_root(session, named)))
     start = session.state.task.starts.get(str(repository.root))

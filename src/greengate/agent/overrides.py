@@ -23,7 +23,7 @@ def override(repository: Repository, key: str, command: str) -> str:
     ids = [check.id for check in checks if key in (check.kind, check.id)]
     if not ids and key not in _KINDS:
         choices = [*_KINDS, *(check.id for check in checks)]
-        raise GreengateError(f"`{key}` is no check and no kind of check.", nearest(key, choices))
+        raise GreengateError(f"`{key}` is not a check's id, nor a kind of check.", nearest(key, choices))
     wanted: dict[str, object] = {}
     if command != DEFAULT:
         wanted = {f"checks.{each}.enabled": False for each in ids if each != key or command == OFF}

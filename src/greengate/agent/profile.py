@@ -32,8 +32,8 @@ class Rendered:
     settings: Settings
     #: A digest of what the manifests and settings say. While it holds, the text does, and so does a prompt cache.
     basis: str
-    #: For the user: the notes and overrides that the repository has outgrown.
-    outgrown: tuple[str, ...] = ()
+    #: For the user: the notes and overrides that the repository has outdated.
+    outdated: tuple[str, ...] = ()
 
 
 def rendered(
@@ -51,8 +51,8 @@ def rendered(
         )
     repository = workspace.open()
     start = Start.of(repository)
-    judged_by = start.terms(repository)
-    profile, gated = judged_by.profile, gates(start.settings)
+    policy = start.terms(repository)
+    profile, gated = policy.profile, gates(start.settings)
     basis = cache.digest(profile.projects, profile.checks, start.settings, gated)
     if earlier and earlier.basis == basis:
         return earlier
@@ -69,15 +69,15 @@ def rendered(
         "Tests": profile.facts.get("tests", ()),
         "Generated (do not edit by hand)": profile.facts.get("generated", ()),
         "Instruction files": _instructions(repository.tree(start.tree).paths, repository.root, loaded),
-        "Verification": _verification(judged_by) if gated else ["off; run the checks yourself"],
+        "Verification": _verification(policy) if gated else ["off; run the checks yourself"],
     }
     lines = [
         _line(topic, items, 24 if topic == "Commands" else _MOST_ITEMS)
         for topic, items in topics.items()
         if items
     ]
-    outgrown = (*notes.troubles(workspace), *overrides.needless(repository, repository.tree(start.tree)))
-    return Rendered("\n".join([*lines, *_notes(workspace, start.settings)]), start.settings, basis, outgrown)
+    outdated = (*notes.troubles(workspace), *overrides.needless(repository, repository.tree(start.tree)))
+    return Rendered("\n".join([*lines, *_notes(workspace, start.settings)]), start.settings, basis, outdated)
 
 
 def _notes(workspace: Workspace, settings: Settings) -> list[str]:
@@ -133,12 +133,12 @@ def _instructions(paths: Collection[str], root: Path, loaded: Collection[Path]) 
     return [*(f"{name} (loaded)" if (root / name).resolve() in read else name for name in files), *folders]
 
 
-def _verification(judged_by: Terms) -> list[str]:
-    tiers = judged_by.settings.tiers_at(Stage.AGENT)
-    checks = [check for check in judged_by.profile.checks if check.tier in tiers]
+def _verification(policy: Terms) -> list[str]:
+    tiers = policy.settings.tiers_at(Stage.AGENT)
+    checks = [check for check in policy.profile.checks if check.tier in tiers]
 
     def answers(check: Check) -> set[bool | None]:
-        return {judged_by.grants.get(grant) for grant in grants_for(check, Stage.AGENT)}
+        return {policy.grants.get(grant) for grant in grants_for(check, Stage.AGENT)}
 
     runs = _names(check for check in checks if answers(check) <= {True})
     waits = _names(check for check in checks if None in answers(check) and False not in answers(check))

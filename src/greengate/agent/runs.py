@@ -51,5 +51,5 @@ class Runs:
                 harness.cancellation.check()
                 yield
         except BaseException:
-            harness.show(notices.GAUGES[Status.INCOMPLETE])
+            harness.show(notices.STATUS_LINES[Status.INCOMPLETE])
             raise

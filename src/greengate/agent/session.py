@@ -79,7 +79,7 @@ class Session:
         except GreengateError as error:
             self.state.tell_once(harness, f"No profile of the project: {error}")
             return None
-        for remark in self._profile.outgrown:
+        for remark in self._profile.outdated:
             self.state.tell_once(harness, remark)
         return self._profile.text if self._profile.settings.agent.inject_profile else None
 
@@ -134,7 +134,7 @@ class Session:
         """The user has changed a setting or a grant. Unlike the agent's changes, that holds at once."""
         self._profile = self.state.ledger.options = None
         self.state.told.clear()
-        self.state.judge.answers.clear()
+        self.state.verifier.answers.clear()
         for task in filter(None, (self.state.task, self.state.stuck)):
             task.starts = {root: start.as_now_decided() for root, start in task.starts.items()}
 

@@ -1,4 +1,4 @@
-"""A work tree as a task found it: the base, and the terms that the task is judged by."""
+"""A work tree as a task found it: the base, and the settings that apply to the task."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from greengate.detect import ecosystems
 from greengate.errors import GreengateError
 from greengate.gate import terms, umbrella
 from greengate.gate.request import Request, Terms
-from greengate.model import Grant, Profile, Stage
+from greengate.model import REVIEW_RULES, Grant, Profile, Stage
 from greengate.repo import history, snapshot
 from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
@@ -49,11 +49,15 @@ class Start:
     def terms(self, repository: Repository) -> Terms:
         return Terms(self.settings, terms.profile_of(repository.tree(self.tree), self.settings), self.grants)
 
-    def request(self, repository: Repository, now: str) -> Request:
-        """What judges the change from here to the tree `now`."""
+    def request(self, repository: Repository, now: str, *, reviews: bool = True) -> Request:
+        """The request to check the change from here to the tree `now`."""
         if not repository.versioned and umbrella.members(repository.root):  # One has come since the start.
             raise loose_in_umbrella(repository.root)
         began = self.terms(repository)
+        if not reviews:
+            began = replace(
+                began, settings=replace(began.settings, review=dict.fromkeys(REVIEW_RULES, "off"))
+            )
         moved = self.head and repository.head and repository.head.commit != self.head
         brought_in = moved and history.older_commit_brought_in(repository, str(self.head), self.taken_ns)
         return Request(
@@ -74,7 +78,7 @@ def tree_now(root: str) -> tuple[Repository, str]:
 
 def loose_in_umbrella(root: Path) -> GreengateError:
     return GreengateError(
-        f"{root} holds repositories, so the files that are in none of them are not checked.",
+        f"{root} contains repositories. Files outside them are not checked.",
         "If it is a project itself, run `git init` in it.",
     )
 

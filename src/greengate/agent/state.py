@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from greengate.agent.harness import Harness
 from greengate.agent.instructions.ledger import Ledger
-from greengate.agent.judging import Judge
 from greengate.agent.task import Task
+from greengate.agent.verifier import Verifier
 from greengate.config.settings import Settings
 from greengate.text import printable
 
@@ -15,9 +15,9 @@ from greengate.text import printable
 @dataclass
 class SessionState:
     task: Task = field(default_factory=Task)
-    #: The task that ended red, until its failures are mended.
+    #: The task that ended red, until its failures are fixed.
     stuck: Task | None = None
-    judge: Judge = field(default_factory=Judge)
+    verifier: Verifier = field(default_factory=Verifier)
     #: The causes that the user has been told of.
     told: set[str] = field(default_factory=set)
     #: True after `/green off`.

@@ -37,18 +37,18 @@ class Task:
     failed_kinds: set[Kind] = field(default_factory=set)
     #: The fingerprints of the review's findings that the agent has been asked about.
     raised: set[str] = field(default_factory=set)
-    #: The trees as an abort left them. They are judged when the agent changes them again.
+    #: The trees as an abort left them. They are checked when the agent changes them again.
     left: dict[str, str] = field(default_factory=dict)
     #: True from an abort to the agent's next write.
-    resting: bool = False
+    paused: bool = False
     #: True where a tool may have written since the last turn ended.
-    stirred: bool = False
+    may_have_written: bool = False
     #: The failures that the last turn's note named.
     noted: frozenset[str] = frozenset()
     #: For the history: the checks that failed when the agent first stopped, by kind.
     first_failed: dict[str, list[str]] | None = None
     #: The fingerprints of the checks' failures that it ended with.
-    unmended: frozenset[str] = frozenset()
+    unfixed: frozenset[str] = frozenset()
 
     def start_over(self) -> None:
         """The user has spoken, so the rounds count anew."""
@@ -56,8 +56,8 @@ class Task:
 
     def wake(self) -> None:
         """What the user changed since the abort is not the agent's, and cannot be told apart from it."""
-        if self.resting:
-            self.resting = False
+        if self.paused:
+            self.paused = False
             self.left = {
                 root: tree for root, tree in self.left.items() if isdir(root) and tree_now(root)[1] == tree
             }
@@ -65,10 +65,10 @@ class Task:
 
     def get_stuck(self, verdict: Verdict, earlier: Task | None) -> None:
         """An earlier stuck task's base is kept, since it shows what both have broken."""
-        self.unmended = frozenset(finding.fingerprint for finding in failures_in(verdict).findings)
-        if earlier and earlier.unmended:
+        self.unfixed = frozenset(finding.fingerprint for finding in failures_in(verdict).findings)
+        if earlier and earlier.unfixed:
             self.starts |= earlier.starts
-            self.unmended |= earlier.unmended
+            self.unfixed |= earlier.unfixed
 
     def saw(self, verdict: Verdict) -> None:
         self.failed_kinds |= {check.kind for check in verdict.checks if check.status is CheckStatus.FAILED}
@@ -119,7 +119,7 @@ class Task:
 
 
 def failures_in(verdict: Verdict) -> Verdict:
-    """The part that is the agent's to mend: the checks that it broke, and their new errors."""
+    """The part that is the agent's to fix: the checks that it broke, and their new errors."""
     return replace(
         verdict,
         checks=tuple(c for c in verdict.checks if c.status is CheckStatus.FAILED and not c.advisory),

@@ -45,10 +45,12 @@ class Workspace:
         """Its own repository, to take a snapshot of."""
         if self.members:
             names = ", ".join(member.name for member in self.members)
-            raise GreengateError(f"{self.root} is no project, but holds these: {names}.", "Name one of them.")
+            raise GreengateError(
+                f"{self.root} is not a project, but contains these: {names}.", "Name one of them."
+            )
         if not self.versioned and _is_too_large(self.root):
             raise GreengateError(
-                f"{self.root} is no git repository, and is too large to be taken for one project.",
+                f"{self.root} is not a git repository, and is too large to treat as one project.",
                 "Start the agent in the project's own folder, or run `git init`.",
             )
         return Repository.open(self.root)

@@ -58,7 +58,7 @@ class Footing:
         written: dict[str, Mapping[str, str]] = {name: {} for name in self.binding.check.writes}
         litter = {
             globs.join(folder, name) + "/" * name.endswith("/"): remedy
-            for name, remedy in {**(tool.litter if tool else {}), **written}.items()
+            for name, remedy in {**(tool.outputs if tool else {}), **written}.items()
             if globs.join(folder, name) not in self.tree.paths
         }
         ignored = self.bench.repository.ignored_among(list(litter)) if litter else set()

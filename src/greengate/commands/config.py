@@ -37,7 +37,7 @@ def value_of(repository: Repository | None, key: str) -> object:
     }
     if key in values or below:
         return values.get(key, below)
-    raise GreengateError(f"`{key}` is no setting, or is not set.", nearest(key, values))
+    raise GreengateError(f"`{key}` is not a setting, or is not set.", nearest(key, values))
 
 
 def set_private(repository: Repository, key: str, value: object) -> None:

@@ -1,4 +1,4 @@
-"""What this machine lacks in order to judge a repository.
+"""What this machine lacks in order to check a repository.
 
 It runs only git, each runtime and each pinned tool for its version, and `go list`.
 """
@@ -120,7 +120,10 @@ def _shared_stores(profile: Profile, root: Path) -> Iterator[Observation]:
 
 def _tools(terms: Terms, root: Path) -> Iterator[Observation]:
     if not terms.profile.checks and not terms.settings.review_only:
-        remedies = ("greengate init, and add a check", "greengate config set review_only true")
+        remedies = (
+            "run `greengate init`, and add a check to greengate.toml",
+            "greengate config set review_only true",
+        )
         yield Observation("Tools", "checks", Health.MISSING, "none was detected", remedies)
     served: dict[Observation, list[str]] = {}
     for check in (each for each in terms.profile.checks if not each.needs_hook_runner):
@@ -280,8 +283,8 @@ def _hook(path: Path, *, is_listed: bool) -> Observation:
             return replace(seen, health=Health.NOTE, said=said, remedies=(f"greengate install {way}",))
         seen = replace(seen, said="a hook of your own runs greengate")
     if not os.access(path, os.X_OK):
-        mend = system.quote(["chmod", "+x", str(path)])
+        chmod = system.quote(["chmod", "+x", str(path)])
         return replace(
-            seen, health=Health.NOTE, said="is not executable, so git passes over it", remedies=(mend,)
+            seen, health=Health.NOTE, said="is not executable, so git ignores it", remedies=(chmod,)
         )
     return seen

@@ -27,5 +27,5 @@ def changing(path: Path) -> Iterator[None]:
     except OSError as error:
         raise GreengateError(
             f"Cannot change {error.filename or path}: {error.strerror}.",
-            "Mend that path or its permissions, and run again.",
+            "Fix that path or its permissions, and run again.",
         ) from None

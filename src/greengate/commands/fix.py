@@ -27,7 +27,7 @@ from greengate.text import some_of
 
 
 def fix(request: Request) -> Verdict:
-    """Mend, then check again. The verdict's notes say what was mended and what was left alone."""
+    """Fix, then check again. The verdict's notes say what was fixed and what was left alone."""
     repository = Repository.open(request.directory)
     subject = subject_of(request, repository)
     terms = request.terms or terms_of(repository, subject.tree)
@@ -38,12 +38,12 @@ def fix(request: Request) -> Verdict:
     paths = [path for path in wanted if subject.tree.is_file(path) and not is_ignored(path)]
     unstaged = set(repository.change(subject.candidate.tree, subject.snapshot.tree).paths)
     partly = [path for path in paths if path in unstaged]
-    mended, notes = _mend(request, subject, terms, [path for path in paths if path not in unstaged])
-    if request.staged and mended:
-        repository.stage(mended)
-    notes.insert(0, f"Mended {some_of(mended, 10)}." if mended else "No fixer had anything to mend.")
+    fixed, notes = _run_fixers(request, subject, terms, [path for path in paths if path not in unstaged])
+    if request.staged and fixed:
+        repository.stage(fixed)
+    notes.insert(0, f"Fixed {some_of(fixed, 10)}." if fixed else "There was nothing to fix.")
     if partly:
-        notes.append(f"Left alone, being only partly staged: {some_of(partly, 10)}.")
+        notes.append(f"Not fixed, because they are only partly staged: {some_of(partly, 10)}.")
     verdict = pipeline.judge(request)
     return replace(verdict, notes=(*notes, *verdict.notes))
 
@@ -60,7 +60,7 @@ def _steps(request: Request, terms: Terms, paths: Sequence[str]) -> list[Step]:
     return sorted(steps, key=lambda step: step.check.kind is Kind.FORMAT)
 
 
-def _mend(
+def _run_fixers(
     request: Request, subject: Subject, terms: Terms, paths: Sequence[str]
 ) -> tuple[list[str], list[str]]:
     """The files that were rewritten, and what went wrong."""
@@ -95,18 +95,20 @@ def _mend(
             )
             if ended:  # It may have stopped halfway through a file.
                 return [], [
-                    f"Nothing was mended, since the fixer of {step.check.id} did not finish: {ended}."
+                    f"Nothing was fixed, because the fixer of {step.check.id} did not finish: {ended}."
                 ]
         results = {
             path: (mirror.root / path).read_bytes() for path in originals if (mirror.root / path).is_file()
         }
-    mended = []
+    fixed = []
     for path, data in results.items():
         if data == originals[path]:
             continue
         if (root / path).is_file() and (root / path).read_bytes() == originals[path]:
             saving.replace(root / path, data)
-            mended.append(path)
+            fixed.append(path)
         else:
-            notes.append(f"{path} was edited while the fixers ran, and is left alone.")
-    return mended, notes
+            notes.append(
+                f"{path} was edited while the fixers ran, so it was not fixed. Run `greengate fix` again."
+            )
+    return fixed, notes

@@ -1,4 +1,4 @@
-"""What pre-commit or prek wants judged. They say it only through variables and a list of files."""
+"""What pre-commit or prek wants checked. They say it only through variables and a list of files."""
 
 from __future__ import annotations
 
@@ -20,8 +20,8 @@ from greengate.values import frozen
 #: The next part of a split list comes at once. An older answer is another run's.
 _NEXT_CALL_SECONDS = 30
 
-#: Judges the requests, each under its name, and gives the exit code.
-Judge = Callable[[Mapping[str, Request]], int]
+#: Checks the requests, each under its name, and gives the exit code.
+RunGate = Callable[[Mapping[str, Request]], int]
 
 
 @frozen
@@ -34,8 +34,8 @@ class _Answer:
     at: float
 
 
-def answer(request: Request, names: Sequence[str], judge: Judge) -> int:
-    """Judge once for the framework's run, however many calls it splits the files into."""
+def answer(request: Request, names: Sequence[str], run_gate: RunGate) -> int:
+    """Check once for the framework's run, however many calls it splits the files into."""
     repository = Repository.open(request.directory)
     is_long = sum(len(os.fsencode(name)) + 1 for name in names) > system.COMMAND_LINE_LIMIT
     requests = _for_refs(request) if _variable("TO_REF") or _variable("REMOTE_NAME") else None
@@ -52,7 +52,7 @@ def answer(request: Request, names: Sequence[str], judge: Judge) -> int:
         and earlier.first_name not in names
         and (earlier.everything or not everything)
     ):
-        earlier = _Answer(everything, judge(requests), names[0] if names else "", 0)
+        earlier = _Answer(everything, run_gate(requests), names[0] if names else "", 0)
     if is_long:
         cache.save("memos", key, replace(earlier, at=time.time()))
     else:

@@ -28,7 +28,7 @@ def updates_in(listing: str) -> list[Update]:
     if any(len(row) != 4 for row in rows):
         raise GreengateError(
             "The pre-push hook's input is not git's list of refs.",
-            "Pass git's own input on, or call `greengate hook pre-push` with no arguments to judge HEAD.",
+            "Pass git's own input on, or call `greengate hook pre-push` with no arguments to check HEAD.",
         )
     return [
         Update(name, pushed, None if history.is_null(replaced) else replaced)

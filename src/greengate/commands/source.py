@@ -38,7 +38,7 @@ class Source:
         match = re.search(r"github\.com[/:]([^/]+/[^/]+?)(?:\.git)?/?$", self.address)
         if not match:
             raise GreengateError(
-                f"GitHub takes an action only from its own repositories, and {self.address} is none.",
+                f"GitHub takes an action only from its own repositories, and {self.address} is not one.",
                 "Give `--source OWNER/REPO@REF`.",
             )
         return f"{match[1]}@{self.ref}"

@@ -20,8 +20,8 @@ _QUIET_MS, _LONGEST_MS = 150, 1500
 _RUNS_IN_A_ROW = 3
 
 
-def verdicts(request: Request, judge: Callable[[Request], Verdict]) -> Iterator[Verdict | GreengateError]:
-    """A verdict now, and one each time that the tree has changed. An error may be mended by the next edit.
+def verdicts(request: Request, run_gate: Callable[[Request], Verdict]) -> Iterator[Verdict | GreengateError]:
+    """A verdict now, and one each time that the tree has changed. An error may be fixed by the next edit.
 
     Tools write caches and reports. Those that git ignores change no tree; a file that it does not, and that
     changed during several runs in a row, is taken for a tool's too.
@@ -47,7 +47,7 @@ def verdicts(request: Request, judge: Callable[[Request], Verdict]) -> Iterator[
         before = snapshot.take(Repository.open(root))
         quiet = tuple(f"{root.as_posix()}/{entry.removesuffix('/')}/" for entry in (".git", *before.ignored))
         try:
-            answer: Verdict | GreengateError = judge(replace(request, cancellation=Cancellation()))
+            answer: Verdict | GreengateError = run_gate(replace(request, cancellation=Cancellation()))
         except GreengateError as error:
             answer = error
         request = replace(request, record_if_unchanged=False)

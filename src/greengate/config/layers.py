@@ -46,7 +46,7 @@ class Layer:
             ) from None
         except ValueError as error:
             raise GreengateError(
-                f"{self.origin} cannot be read: {error}.", "Mend it, and run again."
+                f"{self.origin} cannot be read: {error}.", "Fix the file, and run again."
             ) from None
         return table
 
@@ -105,7 +105,7 @@ def merge(weaker: Table, stronger: Table) -> Table:
 
 
 def _mentions_our_table(content: bytes) -> bool:
-    """A project whose manifest is broken, and holds no settings of ours, must still be judged."""
+    """A project whose manifest is broken, and holds no settings of ours, must still be checked."""
     lines = (re.sub("[ \t\"']", "", line) for line in decode(content).split("\n") if "greengate" in line)
     openings = ("tool.greengate", "greengate=", "greengate.")
     return any(line.lstrip("[").startswith(openings) or line.startswith("tool={") for line in lines)

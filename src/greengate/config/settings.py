@@ -24,7 +24,7 @@ class CheckSettings(Table):
     kind: Kind | None = None
     """Decides its tier. A new check is `lint` unless it says otherwise. `message` checks a commit message."""
     command: str | tuple[str, ...] | None = None
-    """A string runs in the shell, a list as it stands. `{files}` stands for the changed files."""
+    """A string runs in the shell, a list runs without one. `{files}` stands for the changed files."""
     fix: str | None = field(default=None, metadata={"min_length": 1})
     """A line for the shell that fixes what it finds. `{files}` works as in `command`."""
     dir: str | None = None
@@ -42,7 +42,7 @@ class CheckSettings(Table):
     timeout: float | None = field(default=None, metadata={"gt": 0})
     """Seconds that it may take."""
     cache: bool | None = None
-    """Its result depends on the tree alone, so a stored one may stand as the verdict."""
+    """Its result depends on the tree alone, so a cached result may be reused."""
 
 
 @frozen
@@ -83,11 +83,11 @@ class AgentSettings(Table):
     headless: bool = True
     """False turns the gate off in pi's print, JSON and RPC modes."""
     run_tests: Literal["ask", "allow", "deny"] = "ask"
-    """Stands in for the `tests` grant where it is undecided. A repository's own files cannot set it."""
+    """Answers for the `tests` grant until it is allowed or denied. A repository's own files cannot set it."""
     run_build: Literal["ask", "allow", "deny"] = "ask"
     """The same for the `build` grant."""
     baseline_cache: bool = True
-    """False uses no stored result, and warms no baseline."""
+    """False uses no stored result, and does not check the base in advance."""
     inject_profile: bool = True
     """False keeps `<project_profile>` out of the system prompt."""
     instructions: bool = True
@@ -121,7 +121,7 @@ class Settings(Table):
     strict: Literal["ci", "always", "never"] = "ci"
     """Where a run that is incomplete blocks."""
     ignore: tuple[str, ...] = ()
-    """gitignore patterns of paths that are no projects, and whose findings are dropped."""
+    """gitignore patterns of paths that are not projects, and whose findings are dropped."""
     ignore_rules: tuple[IgnoredRule, ...] = ()
     detect: bool = True
     """False leaves only the configured checks."""

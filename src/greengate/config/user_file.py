@@ -43,6 +43,6 @@ def edited(content: bytes, key: str, value: object) -> bytes:
 
 def _in_the_way(name: str, wanted: str) -> GreengateError:
     return GreengateError(
-        f"In your config.toml, `{name}` is no {wanted}.",
+        f"In your config.toml, `{name}` is not a {wanted}.",
         f"Correct the key, or run `greengate config unset --user {name}` first.",
     )

@@ -49,14 +49,16 @@ def _build(table: Table, origin: str) -> Settings:
         raise _explained(error.errors()[0], origin) from None
     for rule in settings.review:
         if rule not in REVIEW_RULES:
-            raise GreengateError(f"{origin}: `review.{rule}` is no review rule.", nearest(rule, REVIEW_RULES))
+            raise GreengateError(
+                f"{origin}: `review.{rule}` is not a review rule.", nearest(rule, REVIEW_RULES)
+            )
     for name, count in Counter(check.id for check in settings.checks).items():
         if count > 1:
             raise GreengateError(f"{origin}: two checks have the id `{name}`.", "Rename one.")
     scopes = [each.paths or () for each in settings.checks] + [each.paths for each in settings.ignore_rules]
     for pattern in filterfalse(_is_a_pattern, chain(settings.ignore, *scopes)):
         raise GreengateError(
-            f"{origin}: `{pattern}` is no gitignore pattern.",
+            f"{origin}: `{pattern}` is not a valid gitignore pattern.",
             "Write it as in a .gitignore, with `/` between folders.",
         )
     return settings
@@ -74,7 +76,9 @@ def _is_a_pattern(pattern: str) -> bool:
 def _explained(error: ErrorDetails, origin: str) -> GreengateError:
     key, siblings = _key_at(error["loc"])
     if error["type"] in ("unexpected_keyword_argument", "extra_forbidden"):
-        return GreengateError(f"{origin}: `{key}` is no setting.", nearest(str(error["loc"][-1]), siblings))
+        return GreengateError(
+            f"{origin}: `{key}` is not a setting.", nearest(str(error["loc"][-1]), siblings)
+        )
     if error["type"] == "missing":
         return GreengateError(f"{origin}: `{key}` is missing.", "Add it.")
     problem = f"{origin}: `{key}` cannot be {json.dumps(error['input'], ensure_ascii=False)[:80]}."

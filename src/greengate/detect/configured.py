@@ -67,15 +67,17 @@ def _changed(check: Check, entry: CheckSettings) -> Check:
     folder = globs.join(".", entry.dir.replace("\\", "/")) if entry.dir else check.dir
     if folder.startswith(("/", "../")) or folder == "..":
         raise GreengateError(
-            f"[[checks]]: the `dir` of `{entry.id}` is outside the repository.", "Write it from the root."
+            f"[[checks]]: the `dir` of `{entry.id}` is outside the repository.",
+            "Write it relative to the repository's root.",
         )
     if entry.format and entry.format not in (known := reading.parsers()):
         raise GreengateError(
-            f"[[checks]]: the `format` of `{entry.id}` is no parser.", nearest(entry.format, known)
+            f"[[checks]]: the `format` of `{entry.id}` is not a known output format.",
+            nearest(entry.format, known),
         )
     if entry.kind is Kind.SYNTAX or entry.id in ("syntax", "review"):
         raise GreengateError(
-            f"[[checks]]: `{entry.id}` takes a name or kind of greengate's own.", "Choose another."
+            f"[[checks]]: `{entry.id}` uses an id or a kind that greengate reserves.", "Choose another."
         )
     needs = (entry.needs,) if isinstance(entry.needs, str) else entry.needs
     return replace(
@@ -98,8 +100,8 @@ def _as_catalogued(check: Check, survey: Survey, profile: Profile) -> Iterator[C
     calls = calls_of(survey, Script("", check.dir, "", Origin.INLINE, (line,)))
     plain = all(call.tool and call.exact and not (call.wildcards or call.tolerated) for call in calls)
     # `test -f schema.sql` leads to no call, and yet may fail.
-    judges = any(each.words[0] in _CONDITIONS for each in commands(line))
-    if check.parser or not calls or not plain or judges or re.search(r"[|<>]|! ", line):
+    has_condition = any(each.words[0] in _CONDITIONS for each in commands(line))
+    if check.parser or not calls or not plain or has_condition or re.search(r"[|<>]|! ", line):
         yield check
         return
     for number, call in enumerate(calls, 1):
@@ -125,7 +127,7 @@ def _with_needs_resolved(checks: dict[str, tuple[Check, ...]]) -> tuple[Check, .
             return [need]
         if need not in checks:
             raise GreengateError(
-                f"[[checks]]: `{of.id}` needs `{need}`, which is no grant and no check.",
+                f"[[checks]]: `{of.id}` needs `{need}`, which is neither a grant nor a check.",
                 nearest(need, [*NEEDED_GRANTS, *checks]),
             )
         return [part.id for part in checks[need]]
@@ -139,6 +141,6 @@ def _with_needs_resolved(checks: dict[str, tuple[Check, ...]]) -> tuple[Check, .
         TopologicalSorter({check.id: check.needs for check in resolved}).prepare()
     except CycleError as error:
         raise GreengateError(
-            f"[[checks]]: `needs` goes in a circle: {', '.join(error.args[1])}.", "Remove one of them."
+            f"[[checks]]: these checks need each other: {', '.join(error.args[1])}.", "Remove one of them."
         ) from None
     return resolved

@@ -113,7 +113,7 @@ class Ecosystem:
     #: Folders outside the work tree that lead into it, such as a shared virtual environment. A mirror
     #: gets its own clone of each.
     outside: Callable[[Placement], tuple[Path, ...]] = lambda _placement: ()
-    #: Mends the mirror's copies of git-ignored files whose paths are relative to this work tree.
+    #: Fixes the mirror's copies of git-ignored files whose paths are relative to this work tree.
     relocate: Callable[[Placement, Path], None] = lambda _placement, _work_root: None
     #: How a check in a mirror can still reach the code under this work tree, or None if it cannot.
     #: With no audit, a base excuses nothing.

@@ -13,7 +13,7 @@ from greengate.detect.shell import UNKNOWN, Command
 class Effect(IntEnum):
     """From the mildest to the worst."""
 
-    #: Prints, tests or searches, and judges nothing by itself.
+    #: Prints, tests or searches, and checks nothing by itself.
     NONE = auto()
     #: Builds, generates or clears away what other commands use.
     PREPARES = auto()

@@ -55,12 +55,12 @@ def _tests(survey: Survey) -> list[str]:
 
 
 def _where(paths: list[str]) -> str:
-    def shelf(path: str) -> str:
+    def place(path: str) -> str:
         return next(
             (f"in {part}/" for part in path.split("/")[:-1] if part in _TEST_FOLDERS), "beside the code"
         )
 
-    return Counter(map(shelf, paths)).most_common(1)[0][0]
+    return Counter(map(place, paths)).most_common(1)[0][0]
 
 
 def _generated(survey: Survey) -> list[str]:

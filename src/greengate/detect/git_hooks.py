@@ -79,7 +79,7 @@ def husky_scripts(survey: Survey) -> list[str]:
 
 def _husky(survey: Survey) -> Iterator[Job]:
     for path in husky_scripts(survey):
-        if not survey.is_aside(globs.parent(globs.parent(path))):
+        if not survey.is_example(globs.parent(globs.parent(path))):
             yield from _statements(Job("husky", path, path.rpartition("/")[2], ""), survey.text(path))
 
 
@@ -146,7 +146,7 @@ def _lint_staged(survey: Survey) -> Iterator[Job]:
     manifests = [path for path in survey.find(".", "package.json") if '"lint-staged"' in survey.text(path)]
     for path in (*manifests, *survey.find(".", *_LINT_STAGED_FILES)):
         folder = globs.parent(path)
-        if survey.is_aside(folder):
+        if survey.is_example(folder):
             continue
         job = Job("lint-staged", path, "pre-commit", "", dir=folder)
         if path.endswith(_SCRIPT_SUFFIXES):

@@ -143,5 +143,5 @@ def _ini(text: str) -> object:
     # An indented line after a key with no value raises AttributeError.
     except (configparser.Error, AttributeError) as error:
         line = getattr(error, "lineno", None)
-        raise ValueError(f"line {line} is in no section" if line else "a line is no setting") from error
+        raise ValueError(f"line {line} is in no section" if line else "a line is not a setting") from error
     return {name: dict(parser[name]) for name in parser.sections()}

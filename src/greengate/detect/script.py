@@ -77,7 +77,7 @@ _KINDS = (
     (Kind.LINT, "check checks verify validate shellcheck"),
     (Kind.BUILD, "build compile"),
 )
-#: Words that mark a variant which nobody runs to judge a change, or which makes something.
+#: Words that mark a variant which nobody runs to check a change, or which makes something.
 _SPECIAL = (
     "watch dev debug ui update bench benchmark benchmarks perf fuzz e2e integration smoke browser docker "
     "staged changed affected install setup deps clean gen generate codegen release publish deploy serve start "

@@ -25,14 +25,14 @@ _FOREIGN = (
     *("fixture", "fixtures", "__*fixtures__", "*[_-]fixtures", "testdata", "test[_-]data", "__snapshots__"),
 )
 #: Folders whose manifests are there to be shown, copied or tested.
-_ASIDE = (
+_EXAMPLE_FOLDERS = (
     *("[Ee]xample", "[Ee]xamples", "_example", "_examples", "[Ss]ample", "[Ss]amples", "demo", "demos"),
     *("template", "templates", "template-*", "playground", "playgrounds", "dist", "external", "extern", ".*"),
     *("bench", "benchmark", "[Bb]enchmarks", "vendor-bin"),
 )
 _TESTS = TEST_FOLDERS | {"testing"}
 #: A folder in one of these is a package, whatever its name.
-_SHELVES = frozenset({"packages", "crates", "apps", "libs", "services", "modules"})
+_PACKAGE_FOLDERS = frozenset({"packages", "crates", "apps", "libs", "services", "modules"})
 
 
 class Survey:
@@ -111,14 +111,14 @@ class Survey:
     def folders_with(self, *patterns: str) -> list[str]:
         """The folders that hold such a file and may be projects, each after those above it."""
         folders = {globs.parent(path) for path in self.find(".", *patterns)} if patterns else set()
-        kept = (folder for folder in folders if not self.is_aside(folder))
+        kept = (folder for folder in folders if not self.is_example(folder))
         return sorted(kept, key=lambda folder: [] if folder == "." else folder.split("/"))
 
-    def is_aside(self, folder: str) -> bool:
+    def is_example(self, folder: str) -> bool:
         """Whether a folder is, or lies in, an example, a template or a case of some test."""
         parts = [] if folder == "." else folder.split("/")
         return any(
-            above in _TESTS or (above not in _SHELVES and globs.named(_ASIDE)(part))
+            above in _TESTS or (above not in _PACKAGE_FOLDERS and globs.named(_EXAMPLE_FOLDERS)(part))
             for above, part in zip(["", *parts], parts, strict=False)
         )
 

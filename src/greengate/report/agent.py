@@ -12,14 +12,14 @@ _LINE_LENGTH = 300
 
 
 def render(verdict: Verdict) -> str:
-    unjudged = [
-        f"{one_line(check.id)} was not judged: {(check.reason or check.status).partition(chr(10))[0]}"
+    unchecked = [
+        f"{one_line(check.id)} gave no verdict: {(check.reason or check.status).partition(chr(10))[0]}"
         for check in verdict.checks
         if check.status in (CheckStatus.INCOMPLETE, CheckStatus.UNAVAILABLE, CheckStatus.SKIPPED)
     ]
     known = len(verdict.findings_in(State.KNOWN))
-    old = [f"{plural(known, 'failure')} from before the change, which it need not mend."] if known else []
-    lines = [*failures(verdict), *unjudged, *verdict.gaps, *old, f"greengate: {verdict.status}"]
+    old = [f"{plural(known, 'failure')} from before the change, which you need not fix."] if known else []
+    lines = [*failures(verdict), *unchecked, *verdict.gaps, *old, f"greengate: {verdict.status}"]
     return inert_lines(printable("\n".join(lines))) + "\n"
 
 

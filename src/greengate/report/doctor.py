@@ -22,7 +22,7 @@ class Observation:
     subject: str
     health: Health
     said: str
-    #: Commands, or pages, each of which may mend it. They are shown and never run.
+    #: Commands, or pages, each of which may fix it. They are shown and never run.
     remedies: tuple[str, ...] = ()
 
 
@@ -38,11 +38,11 @@ def render(observations: Sequence[Observation]) -> str:
         lines.append(topic)
         for each in group:
             lines.append(f"  {each.health} {each.subject:{width}}  {each.said}")
-            labels = ("mend:", *["or:"] * len(each.remedies))
+            labels = ("fix:", *["or:"] * len(each.remedies))
             lines += (f"      {label:5} {way}" for label, way in zip(labels, each.remedies, strict=False))
         lines.append("")
     missing = count_missing(observations)
     lines.append(
-        f"greengate: {plural(missing, 'thing')} to mend" if missing else "greengate: nothing is missing"
+        f"greengate: {plural(missing, 'thing')} to fix" if missing else "greengate: nothing is missing"
     )
     return printable("\n".join(lines)) + "\n"

@@ -9,7 +9,7 @@ from dataclasses import replace
 from greengate.model import CheckResult, CheckStatus, Finding, Severity, State, Verdict
 from greengate.text import plural, printable, strip_colours
 
-_UNJUDGED = (CheckStatus.INCOMPLETE, CheckStatus.UNAVAILABLE)
+_UNCHECKED = (CheckStatus.INCOMPLETE, CheckStatus.UNAVAILABLE)
 
 
 def entries(verdict: Verdict) -> list[Finding]:
@@ -27,12 +27,12 @@ def findings(verdict: Verdict) -> list[Finding]:
 
 
 def remarks(verdict: Verdict) -> list[Finding]:
-    """What no finding says: checks that failed without one, were not judged or were skipped; gaps; notes."""
+    """What no finding says: checks that failed without one, are incomplete or were skipped; gaps; notes."""
     explained = {finding.source for finding in verdict.blocking}
     about_checks = (
         _remark(check.id, check.status, describe(check), _severity_of(check))
         for check in verdict.checks
-        if check.status in (*_UNJUDGED, CheckStatus.SKIPPED)
+        if check.status in (*_UNCHECKED, CheckStatus.SKIPPED)
         or (check.status is CheckStatus.FAILED and check.id not in explained)
     )
     gaps = (_remark("greengate", "incomplete", gap, Severity.ERROR) for gap in verdict.gaps)

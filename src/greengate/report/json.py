@@ -36,7 +36,7 @@ def parse(text: str) -> Verdict:
 
     document = json.loads(text)
     if not isinstance(document, dict) or document.get("schema") != SCHEMA or "findings" not in document:
-        raise ValueError(f"it is not a verdict of schema {SCHEMA}")
+        raise ValueError(f"it is not a greengate JSON report of schema {SCHEMA}")
     return TypeAdapter(Verdict).validate_python(document)
 
 

@@ -89,8 +89,8 @@ class _Page:
             tally = ", ".join(
                 f"{counts[check.id, state]:,} {state}" for state in State if counts[check.id, state]
             )
-            judged = check.status in (CheckStatus.PASSED, CheckStatus.KNOWN, CheckStatus.FAILED)
-            said = tally if judged and tally else str(check.status)
+            is_decided = check.status in (CheckStatus.PASSED, CheckStatus.KNOWN, CheckStatus.FAILED)
+            said = tally if is_decided and tally else str(check.status)
             if check.status is CheckStatus.SKIPPED and check.reason:
                 said = check.reason
             took = "cached" if check.cached else f"{check.seconds:.1f} s" if check.seconds else ""
@@ -118,18 +118,18 @@ class _Page:
         return f"{place}{self._paint(label, code)}: {first} {origin}" + (f"\n{rest}" if rest else "")
 
     def advice(self) -> Iterator[str]:
-        unjudged = [
+        unchecked = [
             each for each in self.verdict.checks if each.reason and each.status is not CheckStatus.SKIPPED
         ]
-        for reason in dict.fromkeys(each.reason or "" for each in unjudged):
-            ids = ", ".join(each.id for each in unjudged if each.reason == reason)
+        for reason in dict.fromkeys(each.reason or "" for each in unchecked):
+            ids = ", ".join(each.id for each in unchecked if each.reason == reason)
             yield f"{self._paint(one_line(ids), _YELLOW)}: {_indented(reason, '    ')}"
         yield from (self._paint(_indented(gap, "    "), _YELLOW) for gap in self.verdict.gaps)
         yield from (_indented(note, "    ") for note in self.verdict.notes)
         yield from (
             f"fix: {one_line(fix)}" for fix in dict.fromkeys(each.fix for each in self.verdict.checks) if fix
         )
-        # Checks that were not judged for one reason have logs that say the same.
+        # Checks that are incomplete for one reason have logs that say the same.
         logs = {
             each.id if each.status is CheckStatus.FAILED else each.reason: each.log
             for each in self.verdict.checks
@@ -155,7 +155,7 @@ class _Page:
         said = [text for count, text in counts if count]
         if not (said or verdict.checks):
             said = [
-                "no check reads what changed" if verdict.base != verdict.candidate else "nothing has changed"
+                "the change affects no check" if verdict.base != verdict.candidate else "nothing has changed"
             ]
         code = {Status.PASS: _GREEN, Status.FAIL: _RED, Status.INCOMPLETE: _YELLOW}[verdict.status]
         yield self._paint(f"greengate: {verdict.status}", f"{_BOLD};{code}") + (

@@ -79,7 +79,7 @@ def _surplus(cases: list[Case], others: list[Case], changed: dict[int, int]) -> 
 
 
 def _gone(diff: Diff, lost: dict[FileDiff, list[Case]]) -> set[Case]:
-    from greengate.review.heirs import Test, without_heir
+    from greengate.review.replacement_tests import Test, without_replacement
 
     tests = {case: Test(case, file) for file, cases in lost.items() for case in cases}
     missing = list(tests)
@@ -94,7 +94,7 @@ def _gone(diff: Diff, lost: dict[FileDiff, list[Case]]) -> set[Case]:
             present += (tests[case] for case in after)
     # A test that kept its name has only moved.
     unmoved = [[tests[case] for case in _surplus(*sides, {})] for sides in ((missing, new), (new, missing))]
-    return {test.case for test in without_heir(unmoved[0], unmoved[1], present)}
+    return {test.case for test in without_replacement(unmoved[0], unmoved[1], present)}
 
 
 def _held_unread_tests(file: FileDiff, diff: Diff) -> bool:

@@ -42,7 +42,7 @@ def generated_edits(diff: Diff) -> Iterator[Finding]:
         if file.edit.new and file.hunks and not _was_regenerated(file, others):
             message = (
                 f"This file is generated{f' by `{tool}`' if tool else ''}, and nothing that it is made from "
-                "changed. The next run will undo a hand edit: change the source and generate it again."
+                "changed. The generator will overwrite an edit by hand: change the source and generate it again."
             )
             yield finding("generated-edit", message, file.path, file.line_with())
 

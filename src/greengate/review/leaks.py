@@ -58,7 +58,7 @@ def env_files(diff: Diff) -> Iterator[Finding]:
         in_a_test = is_test(file.path.removesuffix(name))
         if arrived and is_env and not in_a_test and _is_private(name, file.new.text):
             message = (
-                f"git does not ignore `{name}`, and such a file holds secrets. Add it to .gitignore and "
+                f"git does not ignore `{name}`, and such files usually contain secrets. Add it to .gitignore and "
                 "unstage it; commit a `.env.example` instead."
             )
             yield finding("env-file", message, file.path, 1)

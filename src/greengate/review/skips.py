@@ -76,7 +76,9 @@ def is_on_a_test(hit: Hit) -> bool:
 
 def skipped_tests(diff: Diff) -> Iterator[Finding]:
     for hit in added_markers(diff, "SKIPS"):
-        yield hit.report("skipped-test", f"`{_name(hit)}` was added, so a failure of this test goes unseen.")
+        yield hit.report(
+            "skipped-test", f"`{_name(hit)}` was added, so this test can no longer fail the run."
+        )
 
 
 def focused_tests(diff: Diff) -> Iterator[Finding]:

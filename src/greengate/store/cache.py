@@ -46,7 +46,7 @@ def _sources(package: Path) -> Iterator[bytes]:
     for parent, folders, files in os.walk(package):
         folders[:] = sorted(set(folders) - {"__pycache__"})
         for name in sorted(files):
-            if name.endswith(".py"):
+            if name.endswith((".py", ".txt")):
                 with open(os.path.join(parent, name), "rb", buffering=0) as file:
                     yield file.read()
 
@@ -58,15 +58,15 @@ class _Values(pickle.Unpickler):
         found = getattr(sys.modules.get(module), name, None) if module.startswith("greengate.") else None
         if isinstance(found, type) and (issubclass(found, Enum) or hasattr(found, "__dataclass_fields__")):
             return found
-        raise pickle.UnpicklingError(f"{module}.{name} is no value of ours")
+        raise pickle.UnpicklingError(f"{module}.{name} is not one of greengate's types")
 
 
-def _path(shelf: str, key: str) -> Path:
-    return places.cache(shelf) / digest(key, _code_digest())
+def _path(section: str, key: str) -> Path:
+    return places.cache(section) / digest(key, _code_digest())
 
 
-def load(shelf: str, key: str, kind: type[T]) -> T | None:
-    path = _path(shelf, key)
+def load(section: str, key: str, kind: type[T]) -> T | None:
+    path = _path(section, key)
     try:
         data = path.read_bytes()
         checksum, body = data[:_CHECKSUM_SIZE], data[_CHECKSUM_SIZE:]
@@ -78,21 +78,21 @@ def load(shelf: str, key: str, kind: type[T]) -> T | None:
     return value if isinstance(value, kind) else None
 
 
-def save(shelf: str, key: str, value: object) -> None:
+def save(section: str, key: str, value: object) -> None:
     """Keep the value if there is room; a verdict never depends on it."""
     body = pickle.dumps(value, protocol=5)
     with suppress(OSError):
-        places.write_atomically(_path(shelf, key), hashlib.sha256(body).digest() + body)
+        places.write_atomically(_path(section, key), hashlib.sha256(body).digest() + body)
 
 
-def forget(shelf: str, key: str) -> None:
+def forget(section: str, key: str) -> None:
     with suppress(OSError):
-        _path(shelf, key).unlink()
+        _path(section, key).unlink()
 
 
-def remembered(shelf: str, key: str, kind: type[T], compute: Callable[[], T]) -> T:
-    value = load(shelf, key, kind)
+def remembered(section: str, key: str, kind: type[T], compute: Callable[[], T]) -> T:
+    value = load(section, key, kind)
     if value is None:
         value = compute()
-        save(shelf, key, value)
+        save(section, key, value)
     return value

@@ -125,5 +125,5 @@ def _set_aside(file: Path, inode: int | None, holds: str) -> None:
     with suppress(FileNotFoundError):
         if file.stat().st_ino == inode:  # Else another process has replaced it already.
             file.rename(aside)
-            notice = f"greengate: its state was damaged and is set aside as {aside}."
+            notice = f"greengate: its state file was damaged, and was moved to {aside}."
             print(notice, f"{holds} anew.", file=sys.stderr)

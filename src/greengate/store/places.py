@@ -55,7 +55,7 @@ def made(top: Path, *parts: str) -> Path:
 def unwritable(folder: Path | str, error: OSError) -> GreengateError:
     return GreengateError(
         f"Cannot write in {folder}: {error.strerror or error}.",
-        "Free some space or mend its permissions, or set GREENGATE_HOME to a folder that you can write in.",
+        "Free some space or fix its permissions, or set GREENGATE_HOME to a folder that you can write in.",
     )
 
 

@@ -12,7 +12,7 @@ from greengate.errors import GreengateError
 from greengate.store import places, storage
 
 _HOUR, _DAY = 3600, 86400
-#: For each shelf: the most bytes that it holds, and how long an unused entry lives.
+#: For each section: the most bytes that it holds, and how long an unused entry lives.
 SHELVES = {
     "results": (256 * 1024 * 1024, 30 * _DAY),
     "detection": (32 * 1024 * 1024, 30 * _DAY),
@@ -36,8 +36,8 @@ def prune_when_due() -> None:
 
 
 def prune() -> None:
-    for shelf, (room, life) in SHELVES.items():
-        _trim(places.cache_root() / shelf, room, life)
+    for section, (room, life) in SHELVES.items():
+        _trim(places.cache_root() / section, room, life)
     for folder in places.cache_root().glob("repos/*"):
         with suppress(OSError):  # Another run may be pruning too.
             _prune_work_tree(folder)

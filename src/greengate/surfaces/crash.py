@@ -18,4 +18,4 @@ def explained(error: Exception) -> str:
         path = places.cache("logs") / f"crash-{os.urandom(4).hex()}.log"
         places.write_atomically(path, trace.encode(errors="backslashreplace"))
         where = f"Please report it with the trace in {path}."
-    return f"this is a bug of ours, and the change was not judged. {where}"
+    return f"this is a bug in greengate, and the change was not checked. {where}"

@@ -66,7 +66,7 @@ def _report_unexpected(error: Exception) -> int:
 
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES):
         print(f"greengate: {error.filename or 'a file'}: {error.strerror}.", file=sys.stderr)
-        print("Free some space or mend its permissions, and run again.", file=sys.stderr)
+        print("Free some space or fix its permissions, and run again.", file=sys.stderr)
         return GreengateError.exit_code
     print(f"greengate: {crash.explained(error)}", file=sys.stderr)
     return BUG

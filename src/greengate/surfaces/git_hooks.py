@@ -29,15 +29,15 @@ def run(name: str, arguments: Sequence[str]) -> int:
     if os.environ.get("PRE_COMMIT"):
         from greengate.commands import frameworks
 
-        return frameworks.answer(request, words, _judge_each)
+        return frameworks.answer(request, words, _check_each)
     if stage is Stage.COMMIT:
-        return _judge(replace(request, staged=True, also_known=history.incoming()))
+        return _check(replace(request, staged=True, also_known=history.incoming()))
     from greengate.commands import pushes
 
     # With no remote named, the caller is not git, and has no list of refs to give.
     listing = os.fsdecode(sys.stdin.buffer.read()) if words else None
     updates = [pushes.Update("HEAD", "HEAD")] if listing is None else pushes.updates_in(listing)
-    return _judge_each(pushes.requests_for(request, words[0] if words else "", updates))
+    return _check_each(pushes.requests_for(request, words[0] if words else "", updates))
 
 
 def _with_options(request: Request, arguments: Sequence[str]) -> tuple[Request, list[str]]:
@@ -62,18 +62,20 @@ def _with_options(request: Request, arguments: Sequence[str]) -> tuple[Request, 
     ), words
 
 
-def _judge_each(requests: Mapping[str, Request]) -> int:
+def _check_each(requests: Mapping[str, Request]) -> int:
     codes = [0]
     for name, request in requests.items():
         if len(requests) > 1:
             print(printable(f"{name}:"), flush=True)
-        codes.append(_judge(request))
+        codes.append(_check(request))
     return Status.FAIL.exit_code if Status.FAIL.exit_code in codes else max(codes)
 
 
-def _judge(request: Request) -> int:
+def _check(request: Request) -> int:
     try:
-        verdict = output.judge(request) if terminal.is_terminal(sys.stderr) else pipeline.judge(request)
+        verdict = (
+            output.run_with_progress(request) if terminal.is_terminal(sys.stderr) else pipeline.judge(request)
+        )
     except CannotJudgeError as error:
         verdict = strictness.unjudged(error)
     if _is_uneventful(verdict):

@@ -25,13 +25,13 @@ class JsonSettings:
         except (OSError, ValueError, RecursionError) as error:
             raise self._refusal(str(error)) from None
         if not isinstance(self.values, dict):
-            raise self._refusal("it is no JSON object")
+            raise self._refusal("it is not a JSON object")
 
     def part(self, table: dict[str, Any], key: str, kind: type[T]) -> T:
         """The list or object under a key, made if need be."""
         value = table.setdefault(key, kind())
         if not isinstance(value, kind):
-            raise self._refusal(f"`{key}` is no {'list' if kind is list else 'object'}")
+            raise self._refusal(f"`{key}` is not {'a list' if kind is list else 'an object'}")
         return value
 
     def save(self) -> bool:
@@ -52,5 +52,5 @@ class JsonSettings:
 
     def _refusal(self, why: str) -> GreengateError:
         return GreengateError(
-            f"{self.path} cannot be read: {why}.", "Mend it, and run again. Nothing was changed."
+            f"{self.path} cannot be read: {why}.", "Fix the file, and run again. Nothing was changed."
         )

@@ -111,7 +111,7 @@ async def update_memory(entries: str, directory: Directory = ".") -> str:
 
 @server.prompt(name="remember")
 def distil() -> str:
-    """Distil this conversation into MEMORY.md."""
+    """Summarise this conversation in MEMORY.md."""
     return f"{memory_file.DISTIL} Pass the result to the `update_memory` tool."
 
 

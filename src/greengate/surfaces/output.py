@@ -1,4 +1,4 @@
-"""Judging with progress shown, and giving the verdict out."""
+"""Runs the gate with progress shown, and prints the verdict."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from greengate.model import Verdict
 from greengate.surfaces import terminal
 
 
-def judge(request: Request) -> Verdict:
+def run_with_progress(request: Request) -> Verdict:
     with terminal.progress() as progress:
         return pipeline.judge(replace(request, progress=progress))
 

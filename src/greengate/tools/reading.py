@@ -80,7 +80,7 @@ def parse(parser: str, output: Output) -> Reading:
     try:
         reading: Reading = module.parse(output)
     except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError):
-        return Reading(trouble="its output is not in the form that was asked for")
+        return Reading(trouble="its output is not in the expected format")
     # Tools put what is about a whole file at line 0.
     findings = (replace(each, line=None) if each.line == 0 else each for each in reading.findings)
     return replace(reading, findings=tuple(findings))

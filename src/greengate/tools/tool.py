@@ -67,7 +67,7 @@ class Tool:
     aliases: tuple[Argv, ...] = ()
 
     # What it reads.
-    #: Name patterns of the files that it judges; a change to one starts it. Empty: any file but docs.
+    #: Name patterns of the files that it checks; a change to one starts it. Empty: any file but docs.
     sources: tuple[str, ...] = ()
     #: Name patterns of the files that set its rules or coverage, in its folder, below it or above it.
     configs: tuple[str, ...] = ()
@@ -78,14 +78,14 @@ class Tool:
     shimmed: bool = False
     #: The option that points it at the project's interpreter, when it is installed elsewhere.
     interpreter_flag: str | None = None
-    #: True if it judges the code against the project's installed dependencies.
+    #: True if it checks the code against the project's installed dependencies.
     needs_dependencies: bool = False
 
     # What it leaves behind.
     #: Paths that it writes in its folder. If git would not ignore one, the variables beside it are set
     #: (`{scratch}` is a private folder); where there are none, the check runs in a mirror.
-    litter: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    #: Folders that it writes in and does not make. They are made first, so `litter` must cover them.
+    outputs: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    #: Folders that it writes in and does not make. They are made first, so `outputs` must cover them.
     expects: tuple[str, ...] = ()
     #: Variables that make it disregard a cache which trusts sizes and whole-second mtimes.
     cold: Mapping[str, str] = field(default_factory=dict)
@@ -111,7 +111,7 @@ class Tool:
     reformat: Argv | None = None
 
     # For people.
-    #: Mends its findings. The files follow if it has `file_flags`.
+    #: Fixes its findings. The files follow if it has `file_flags`.
     fix: Argv | None = None
     #: How to get it, where the project's own install command would not.
     install: str | None = None

@@ -106,7 +106,7 @@ def test_with_no_conversation_model_project_or_sound_reply_nothing_is_written(re
         Agent(repo, said="").command("remember")
     with pytest.raises(GreengateError, match="No model"):
         remembered(repo, lambda: Harness().complete("", ""))
-    with pytest.raises(GreengateError, match="no project"):
+    with pytest.raises(GreengateError, match="not in a project"):
         file.remember(repo.scratch / "bin", Harness())
     assert repo.read("MEMORY.md") == MEMORY
 

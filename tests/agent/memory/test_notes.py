@@ -52,7 +52,7 @@ def test_the_users_note_is_safe_from_the_agent_outside_a_dream(repo):
     assert all(word in agent.command("profile dream").to_agent for word in (first, "overrides", "History"))
     agent.call("forget_note", id=first)
     agent.prompt()
-    with pytest.raises(GreengateError, match="the user's"):
+    with pytest.raises(GreengateError, match="written by the user"):
         agent.call("forget_note", id=second)
 
 

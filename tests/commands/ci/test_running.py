@@ -52,7 +52,7 @@ def pull_request(base, head):
     return {"pull_request": {"base": {"ref": "main", "sha": base}, "head": {"sha": head}}}
 
 
-def judged(repo, *argv, **env):
+def run_ci(repo, *argv, **env):
     """The exit code, the base, and the files with new findings."""
     done = repo.gate("ci", "--format=json", *argv, **env)
     data = json.loads(done.stdout)
@@ -75,11 +75,10 @@ def judged(repo, *argv, **env):
     ],
 )
 def test_each_system_finds_the_fork_from_a_clone_of_one_commit(repo, commits, variables):
-    """S24"""
     job = clone(repo, "topic", "--depth=1")
     refs = job.git("for-each-ref")
     env = dict(pair.split("=") for pair in variables.format(**commits).split())
-    assert judged(job, **env) == (1, commits["fork"], ["a.py"])
+    assert run_ci(job, **env) == (1, commits["fork"], ["a.py"])
     assert job.git("for-each-ref") == refs
 
 
@@ -100,30 +99,28 @@ def test_each_system_finds_the_fork_from_a_clone_of_one_commit(repo, commits, va
     ids=["test merge", "head", "queue", "new", "lost", "forced", "push", "took main", "manual", "scheduled"],
 )
 def test_githubs_events(repo, commits, branch, event, base):
-    """S25"""
     job = clone(repo, branch, "--depth=1")
-    assert judged(job, **github(job, event(commits))) == (1, commits[base], ["a.py"])
+    assert run_ci(job, **github(job, event(commits))) == (1, commits[base], ["a.py"])
 
 
 def test_a_clone_is_deepened_no_further_than_it_must(repo, commits):
     job = clone(repo, "merged", "--depth=1")
-    judged(job, **github(job, pull_request(commits["root"], commits["topic"])))
+    run_ci(job, **github(job, pull_request(commits["root"], commits["topic"])))
     assert job.git("rev-list", "--count", "HEAD") == "3"
 
 
 @pytest.mark.parametrize("option", ["--filter=blob:none", "--filter=tree:0", "--single-branch"])
 def test_a_partial_clone_gets_the_bases_files(repo, commits, option):
-    assert judged(clone(repo, "topic", option), "--base=origin/main") == (1, commits["fork"], ["a.py"])
+    assert run_ci(clone(repo, "topic", option), "--base=origin/main") == (1, commits["fork"], ["a.py"])
 
 
 def test_a_checkout_of_another_user_is_trusted(repo, commits):
     job = clone(repo, "topic", "--depth=1")
-    assert judged(job, "--base=HEAD~3") == (1, commits["fork"], ["a.py"])
-    assert judged(job, "--base=HEAD~3", GIT_TEST_ASSUME_DIFFERENT_OWNER="1") == (1, commits["fork"], ["a.py"])
+    assert run_ci(job, "--base=HEAD~3") == (1, commits["fork"], ["a.py"])
+    assert run_ci(job, "--base=HEAD~3", GIT_TEST_ASSUME_DIFFERENT_OWNER="1") == (1, commits["fork"], ["a.py"])
 
 
 def test_a_base_out_of_reach_is_incomplete_in_the_chosen_format(repo, commits):
-    """S24"""
     job = clone(repo, "topic", "--depth=1")
     job.git("remote", "set-url", "origin", "../gone")
     done = job.gate("ci", **github(job, pull_request(commits["main"], commits["topic"])))
@@ -141,11 +138,10 @@ def test_a_checkout_of_the_target_is_no_pass(repo, commits):
 def test_an_unknown_system_needs_a_base(repo, commits):
     done = repo.gate("ci", CI="true")
     assert (done.returncode, "--base" in done.stderr) == (2, True)
-    assert judged(repo, "--all") == (1, None, ["old.py", "theirs.py"])
+    assert run_ci(repo, "--all") == (1, None, ["old.py", "theirs.py"])
 
 
 def test_many_findings_are_capped_counted_and_kept(repo):
-    """S25, S26"""
     base = repo.commit(RED)
     head = repo.commit({f"new{number}.py": "import os\n" for number in range(400)})
     done = repo.gate("ci", "--output=sarif=../out.sarif", **github(repo, pull_request(base, head)))
@@ -156,7 +152,6 @@ def test_many_findings_are_capped_counted_and_kept(repo):
 
 
 def test_a_linter_that_cannot_start_is_incomplete_and_a_change_cannot_excuse_that(repo):
-    """S27"""
     repo.commit({**MYPY, "mypy.ini": "[mypy]\nplugins = absent_plugin\n", "a.py": "A = 1\n"})
     repo.commit({"a.py": FINE, "greengate.toml": 'strict = "never"\n'})
     done = repo.gate("ci", "--base=HEAD^")
@@ -168,15 +163,15 @@ def test_a_linter_that_cannot_start_is_incomplete_and_a_change_cannot_excuse_tha
 def test_the_default_branchs_results_decide_a_dependency_update_elsewhere(repo):
     before = repo.commit({**MYPY, "requirements.txt": "six==1.15.0\n", "old.py": 'A: int = ""\n'})
     base = repo.commit({"logo.svg": "<svg/>\n"})
-    assert judged(repo, **github(repo, {"ref": "refs/heads/main", "before": before})) == (0, before, [])
+    assert run_ci(repo, **github(repo, {"ref": "refs/heads/main", "before": before})) == (0, before, [])
     repo.git("switch", "-qc", "update")
     head = repo.commit({"requirements.txt": "six==1.16.0\n"})
     job, home = clone(repo, "update", name="another place"), repo.scratch / "another home"
     env = {**github(job, pull_request(base, head)), "GREENGATE_HOME": str(home)}
-    assert judged(job, **env)[0] == 3
+    assert run_ci(job, **env)[0] == 3
     shutil.rmtree(home)
     shutil.move(repo.scratch / "greengate/cache/results", home / "cache/results")
-    assert judged(job, **env) == (0, base, [])
+    assert run_ci(job, **env) == (0, base, [])
 
 
 def test_a_check_that_has_its_record_is_not_run_for_another(repo):
@@ -188,12 +183,12 @@ def test_a_check_that_has_its_record_is_not_run_for_another(repo):
     calls, counts = repo.spy("pytest"), []
     for name in ("busy/one.py", "busy/two.py"):
         repo.commit({name: ""})
-        assert judged(repo, CIRCLECI="true", CIRCLE_BRANCH="main")[0] == 0
+        assert run_ci(repo, CIRCLECI="true", CIRCLE_BRANCH="main")[0] == 0
         counts.append(len(calls()))
     assert counts == [2, 3]
 
 
-def test_a_merge_that_the_job_made_itself_is_judged_from_the_target(repo, commits):
+def test_a_merge_that_the_job_made_itself_is_checked_from_the_target(repo, commits):
     job = clone(repo, "topic", "--depth=4")
     job.git("pull", "-q", "--no-rebase", "--no-edit", "origin", "main")
-    assert judged(job, JENKINS_URL="x", CHANGE_TARGET="main") == (1, commits["main"], ["a.py"])
+    assert run_ci(job, JENKINS_URL="x", CHANGE_TARGET="main") == (1, commits["main"], ["a.py"])

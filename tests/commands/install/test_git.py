@@ -10,7 +10,6 @@ def own_hook(repo, path, body):
 
 
 def test_an_earlier_hook_gets_its_name_arguments_and_input_and_comes_back(repo):
-    """S3"""
     repo.commit(RED)
     add_remote(repo)
     own_hook(repo, ".git/hooks/pre-push", f'{{ echo "$(basename "$0") $1"; cat; }} >>{repo.scratch}/seen')
@@ -39,7 +38,6 @@ def test_an_earlier_hook_can_still_refuse(repo):
     [("--global", None, "everyones"), ("--local", ".hooks", ".hooks"), ("--local", ".husky/_", ".husky")],
 )
 def test_a_shared_folder_is_not_written(repo, scope, folder, named):
-    """S3"""
     repo.commit({".hooks/pre-commit": "#!/bin/sh\n"})
     repo.git("config", scope, "core.hooksPath", folder or repo.scratch / "everyones")
     before, done = repo.state(), repo.gate("install", "git")

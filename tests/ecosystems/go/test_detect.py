@@ -35,7 +35,6 @@ def test_a_module_reads_its_replacements_and_its_workspace(profile):
 
 
 def test_only_requirements_are_declared():
-    """S30."""
     declared = ecosystems.find("go").declared
     one = declared("go.mod", "module a\ngo 1.21\nrequire b v1 // indirect\n")
     assert one == declared("go.mod", "module a\ngo 1.22\nrequire (\n\tb v1\n)\n")

@@ -52,7 +52,7 @@ def test_the_manager_is_the_one_named_or_the_lockfiles(profile, files, manager):
     ("config", "alone"),
     [('import js from "@eslint/js"', True), ('import ts from "typescript-eslint"', False)],
 )
-def test_eslint_judges_files_alone_only_with_plain_rules(profile, config, alone):
+def test_eslint_checks_files_alone_only_with_plain_rules(profile, config, alone):
     assert profile({"package.json": using("eslint"), "eslint.config.js": config}).checks[0].per_file is alone
 
 
@@ -149,8 +149,6 @@ def test_an_nx_project_needs_no_package_json(profile):
 
 
 def test_only_dependencies_are_declared():
-    """S30."""
-
     def declared(**fields):
         return ecosystems.find("node").declared("package.json", json.dumps(fields))
 

@@ -55,7 +55,7 @@ def test_mypys_default_targets_hold_no_two_modules_of_one_name(commands):
 
 
 @pytest.mark.parametrize(("settings", "alone"), [("", True), ('include = ["app/*.py"]', False)])
-def test_ruff_judges_files_alone_unless_it_has_includes(profile, settings, alone):
+def test_ruff_checks_files_alone_unless_it_has_includes(profile, settings, alone):
     assert profile({**CODE, "ruff.toml": settings}).checks[0].per_file is alone
 
 
@@ -102,7 +102,6 @@ def test_a_member_that_the_root_excludes_keeps_its_own_check(commands):
 
 
 def test_only_dependencies_are_declared():
-    """S30."""
     declared = ecosystems.find("python").declared
     manifest = '[project]\nversion = "1"\ndependencies = ["A_b >= 1", "c"]\n'
     same = '[project]\nversion = "2"\ndependencies = ["c", "a-b>=1"]\n[tool.ruff]\nfix = true'

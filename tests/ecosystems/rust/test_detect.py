@@ -45,7 +45,6 @@ def test_a_workspace_is_checked_once_and_what_it_excludes_apart(profile):
 
 
 def test_only_dependencies_are_declared():
-    """S30."""
     declared = ecosystems.find("rust").declared
     one = declared("Cargo.toml", '[package]\nversion = "1"\n[dependencies]\na = "1"\n')
     assert one == declared("Cargo.toml", '[package]\nversion = "2"\n[dependencies.a]\nversion = "1"\n')

@@ -184,7 +184,7 @@ def test_a_bad_configuration_is_trouble_in_the_tools_words(name):
     reading = replay(name, "trouble")
     assert not reading.findings
     assert reading.trouble
-    assert "not in the form" not in reading.trouble
+    assert "not in the expected format" not in reading.trouble
     assert reading.missing == (name in ("mypy", "pylint"))
 
 
@@ -219,7 +219,7 @@ def test_a_failure_that_prints_nothing_is_never_clean(name):
     "name",
     ["ruff", "ruff-format", "black", "flake8", "pylint", "eslint", "xo", "biome", "oxlint", "prettier"],
 )
-def test_a_file_with_a_syntax_error_is_unread_and_the_rest_is_judged(name):
+def test_a_file_with_a_syntax_error_is_unread_and_the_rest_is_checked(name):
     reading = replay(name, "syntax")
     assert reading.unread in (("b.py",), ("b.js",))
     assert len({finding.path for finding in reading.findings}) == 2

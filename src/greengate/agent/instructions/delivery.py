@@ -80,7 +80,7 @@ class Guide:
             problem = (
                 f"Nothing was changed: {lost.name} may hold instructions for this file, and {lost.error}."
             )
-            return Delivery(printable(f"{problem} Ask the user to mend or remove it."))
+            return Delivery(printable(f"{problem} Ask the user to fix or remove it."))
         if not any(self._is_unseen(each) for each in lookup.covering):
             return Delivery()
         return Delivery(wording.NOT_YET, self._send(lookup, use, harness))

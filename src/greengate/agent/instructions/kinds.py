@@ -94,7 +94,7 @@ def _windsurf(header: Header) -> Scope:
         return Scope(When.NEVER, warnings=("its trigger is `glob`, and it has no `globs`",))
     if trigger:
         advice = nearest(trigger, [*triggers, "glob"])
-        return Scope(_on_request(header).when, warnings=(f"`{trigger}` is no trigger. {advice}",))
+        return Scope(_on_request(header).when, warnings=(f"`{trigger}` is not a valid trigger. {advice}",))
     return _on_request(header)
 
 

@@ -83,8 +83,10 @@ def prune() -> str:
 
 def forget(session: Session) -> str:
     workspace = session.workspace
-    if session.state.task.starts and not session.state.task.resting:
-        raise GreengateError("A task is under way, and needs its base.", "Try again when it has ended.")
+    if session.state.task.starts and not session.state.task.paused:
+        raise GreengateError(
+            "The agent is working on a task, which needs this data.", "Try again when the task has ended."
+        )
     storage.forget(workspace.common_dir, workspace.root)
     session.state.task, session.state.stuck = Task(), None
     session.reconfigured()

@@ -50,7 +50,8 @@ def locate(folder: Path) -> Path | None:
     path = next(filter(os.path.lexists, files), files[0] if files else None)
     if path and not Path(os.path.realpath(path)).is_relative_to(roots[-1]):
         raise GreengateError(
-            f"{path} is a link that leaves the project, and is not used.", "Make it a plain file."
+            f"{path} is a link that leaves the project, and is not used.",
+            "Replace the link with a regular file.",
         )
     return path
 
@@ -156,7 +157,9 @@ def _shortened(held: Entries, harness: Harness) -> Entries:
 def _required(folder: Path) -> Path:
     if path := locate(folder):
         return path
-    raise GreengateError(f"{folder} is in no project, so {NAME} has no place.", "Run `git init` in its root.")
+    raise GreengateError(
+        f"{folder} is not in a project, so there is nowhere to keep {NAME}.", "Run `git init` in its root."
+    )
 
 
 def _read(path: Path) -> tuple[str, str]:
@@ -179,4 +182,4 @@ def _read(path: Path) -> tuple[str, str]:
 
 
 def _unusable(path: Path, error: OSError) -> GreengateError:
-    return GreengateError(f"{path} cannot be read: {error.strerror}.", "Mend it, or move it away.")
+    return GreengateError(f"{path} cannot be read: {error.strerror}.", "Fix the file, or move it elsewhere.")

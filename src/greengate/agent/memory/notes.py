@@ -41,7 +41,7 @@ def add(workspace: Workspace, author: Author, text: str, evidence: str = "") -> 
         note := notes.add(workspace.common_dir, draft, MOST_BY_AGENT if author is Author.AGENT else None)
     ):
         raise GreengateError(
-            f"This repository has {MOST_BY_AGENT} notes by agents, which is the most.",
+            f"This repository has {MOST_BY_AGENT} notes by agents, which is the limit.",
             f"Remove one first, with `forget_note`:\n{listing(workspace)}",
         )
     history.record(workspace.common_dir, "note", change=f"added by the {author}")
@@ -56,7 +56,10 @@ def remove(workspace: Workspace, key: str, by: Author, *, dreaming: bool = False
     if not (note := known.get(key.strip())):
         raise GreengateError(f"There is no note `{key}`.", "`greengate notes` lists them with their ids.")
     if by is Author.AGENT and note.author is Author.USER and not dreaming:
-        raise GreengateError(f"Note {note.id} is the user's.", "If it is wrong, tell the user so.")
+        raise GreengateError(
+            f"Note {note.id} was written by the user, so an agent cannot remove it.",
+            "If it is wrong, tell the user so.",
+        )
     notes.remove(workspace.common_dir, [note.id])
     history.record(workspace.common_dir, "note", change=f"removed by the {by}")
     return note
@@ -95,7 +98,7 @@ def troubles(workspace: Workspace) -> Iterator[str]:
         if gone := _gone(workspace, note):
             yield f"Note {note.id} may be stale: {gone}. `greengate notes rm {note.id}` removes it."
     for path in database.damaged():
-        yield f"Notes, grants and private settings were lost with a damaged file. It is {path}, until you delete it."
+        yield f"Notes, grants and private settings were lost: their file was damaged. To clear this, delete {path}."
 
 
 def _shown(workspace: Workspace, note: Note) -> str:

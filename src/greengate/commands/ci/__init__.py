@@ -1,1 +1,1 @@
-"""Judging the change that a CI job was started for."""
+"""Checking the change that a CI job was started for."""

@@ -66,7 +66,7 @@ class Search:
         base = self._fork_from(target, f"`{job.base_branch or job.base_commit}`")
         if base == self.head or (job.proposed and not self._holds(job.proposed)):
             raise CannotJudgeError(
-                "The checkout does not hold the pull request's change, so there is nothing to judge.",
+                "The checkout does not contain the pull request's change, so there is nothing to check.",
                 "Check out the pull request or its merge. On GitHub, run on `pull_request`, not `pull_request_target`.",
             )
         return base
@@ -97,6 +97,6 @@ class Search:
     def _out_of_reach(self, name: str) -> CannotJudgeError:
         why = f" ({secrets.redact(self.clone.trouble)})" if self.clone.trouble else ""
         return CannotJudgeError(
-            f"The base is out of reach: this clone has no history in common with {name}{why}.",
+            f"The base commit cannot be found: this clone has no history in common with {name}{why}.",
             f"{self.job.full_history}, or name another base with `--base`.",
         )

@@ -1,4 +1,4 @@
-"""One CI job: find its base, judge, and leave records for later jobs."""
+"""One CI job: find its base, check, and leave records for later jobs."""
 
 from __future__ import annotations
 
@@ -15,29 +15,29 @@ from greengate.model import CheckStatus, Verdict
 from greengate.repo.clone import Clone, trust_checkout
 from greengate.repo.repository import Repository
 
-Judge = Callable[[Request], Verdict]
+RunGate = Callable[[Request], Verdict]
 
 
-def judge_job(request: Request, job: Job | None, judge: Judge, *, record: bool | None = None) -> Verdict:
+def check_job(request: Request, job: Job | None, run_gate: RunGate, *, record: bool | None = None) -> Verdict:
     """`record` None leaves records on the default branch alone. `job` is None in a system that we do not know."""
     if request.base and request.everything:
         raise GreengateError("--base and --all exclude each other.", "Give one of them.")
     if not (job or request.base or request.everything):
         raise GreengateError(
-            "This is no CI system that greengate knows, so it cannot tell what the change is.",
+            "greengate does not recognise this CI system, so it cannot tell what changed.",
             "Name the base, as in `greengate ci --base origin/main`; or give `--all`, where every failure counts.",
         )
     trust_checkout(request.directory)
     try:
         search = _search(request, job or Job())
-        verdict = judge(_with_bases(request, search))
+        verdict = run_gate(_with_bases(request, search))
     except CannotJudgeError as error:
         return strictness.unjudged(error)
     if record is None:
         # Each shard would hold a part of the records, and a later job restores one cache.
         record = not request.shard and bool(search.job.branch) and search.is_on_default_branch
     if record and request.use_cache:
-        _record(request, verdict, judge)
+        _record(request, verdict, run_gate)
     return verdict
 
 
@@ -45,7 +45,7 @@ def _search(request: Request, job: Job) -> Search:
     repository = Repository.open(request.directory)
     if not (repository.head and repository.head.commit):
         raise CannotJudgeError(
-            f"{repository.root} is no git checkout with a commit.",
+            f"{repository.root} is not a git checkout, or has no commit.",
             "Check the repository out first, with git installed in the job's image.",
         )
     return Search(job, Clone(repository), repository.head.commit)
@@ -62,9 +62,9 @@ def _with_bases(request: Request, search: Search) -> Request:
     return replace(request, base=bases[0], also_known=tuple(bases[1:]))
 
 
-def _record(request: Request, verdict: Verdict, judge: Judge) -> None:
+def _record(request: Request, verdict: Verdict, run_gate: RunGate) -> None:
     """Run the checks that have no record of this tree. It decides nothing about this job."""
     hopeless = (CheckStatus.INCOMPLETE, CheckStatus.UNAVAILABLE)
     skip = (*request.skip, "syntax", "review", *(c.id for c in verdict.checks if c.status in hopeless))
     with suppress(GreengateError):
-        judge(replace(request, base=None, everything=False, record_only=True, skip=skip))
+        run_gate(replace(request, base=None, everything=False, record_only=True, skip=skip))

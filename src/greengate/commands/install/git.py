@@ -27,7 +27,7 @@ from greengate.store import places, preferences
 HOOKS = ("pre-commit", "pre-merge-commit", "pre-push")
 _KEPT = ".before-greengate"
 #: Opens the last line of our hook, which shows whether someone has edited the rest.
-_SEAL = "# greengate's checksum: "
+_CHECKSUM = "# greengate's checksum: "
 
 # Only the shell's own commands: an editor's PATH may hold nothing else.
 _SCRIPT = """\
@@ -75,7 +75,7 @@ def install(say: Callable[[str], object]) -> None:
                     kept.replace(slot)
             say(f"{slot}: installed" + (f", after {kept.name}" if os.path.lexists(kept) else ""))
     if not preferences.grants(repository.common_dir).get(Grant.TESTS):
-        say("Pushes run the tests too, once you `greengate allow tests`.")
+        say("To run the tests at each push too, run `greengate allow tests`.")
 
 
 def uninstall(say: Callable[[str], object]) -> None:
@@ -93,7 +93,7 @@ def uninstall(say: Callable[[str], object]) -> None:
                 path.unlink()
                 say(f"{path}: removed")
     if not ours:
-        say(f"{folder} holds no hook of greengate's.")
+        say(f"{folder} has no greengate hook.")
 
 
 def _refuse_shared(folder: HooksFolder) -> None:
@@ -106,7 +106,8 @@ def _refuse_shared(folder: HooksFolder) -> None:
         why = f"core.hooksPath makes {path} the hooks of all your repositories"
     elif path.exists() and not path.is_dir():
         raise GreengateError(
-            f"git looks for hooks in {path}, which is no folder.", "Run `git config --unset core.hooksPath`."
+            f"git looks for hooks in {path}, which is not a folder.",
+            "Run `git config --unset core.hooksPath`.",
         )
     else:
         return
@@ -120,7 +121,7 @@ def _is_our_file(hook: Path) -> bool:
 
 def _refuse_edited(ours: Path, kept: Path) -> None:
     text = text_of(ours)
-    if text and text != _sealed(text.rpartition(_SEAL)[0]):
+    if text and text != _with_checksum(text.rpartition(_CHECKSUM)[0]):
         raise GreengateError(
             f"{ours} was edited after greengate wrote it, so nothing was changed.",
             f"Move your own lines to a script named {kept.name} beside it, delete {ours.name}, "
@@ -147,11 +148,11 @@ def _script(name: str, earlier: str) -> str:
         read=_READ_REFS * has_input,
         feed='printf %s "$refs" | ' * has_input,
     )
-    return _sealed(script)
+    return _with_checksum(script)
 
 
-def _sealed(script: str) -> str:
-    return f"{script}{_SEAL}{hashlib.sha256(os.fsencode(script)).hexdigest()[:12]}\n"
+def _with_checksum(script: str) -> str:
+    return f"{script}{_CHECKSUM}{hashlib.sha256(os.fsencode(script)).hexdigest()[:12]}\n"
 
 
 def _call(name: str, earlier: str) -> str:

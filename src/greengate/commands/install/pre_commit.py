@@ -43,7 +43,7 @@ def install(source: str | None, say: Callable[[str], object]) -> None:
         return
     say(f"Added greengate's hooks to {config.NAME}; stage it with your next commit.")
     if found is None:
-        say("They call the `greengate` on PATH. With `--source`, the framework installs its own.")
+        say("They call the `greengate` on PATH. With `--source`, pre-commit or prek installs its own copy.")
 
 
 def uninstall(say: Callable[[str], object]) -> None:
@@ -52,7 +52,7 @@ def uninstall(say: Callable[[str], object]) -> None:
     before = _read(path)
     after = config.without_hooks(before)
     if after == before:
-        say(f"{config.NAME} has no hook of greengate's.")
+        say(f"{config.NAME} has no greengate hook.")
         return
     empty = config.is_empty(after) and not path.is_symlink()
     unused = [*(["pre-commit"] * empty), *(["pre-push"] * ("push" not in after))]
@@ -104,8 +104,8 @@ def _call(
         failed, said = True, f"{command[0]} cannot be started: {error.strerror}."
     if failed:
         raise GreengateError(
-            f"The framework could not {command[-1]} its hooks, so {config.NAME} is as it was:\n{said}",
-            "Mend that and run again, or use `greengate install git`.",
+            f"pre-commit or prek could not {command[-1]} its hooks, so {config.NAME} is unchanged:\n{said}",
+            "Fix that and run again, or use `greengate install git`.",
         )
     if said:
         say(said)

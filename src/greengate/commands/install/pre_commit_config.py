@@ -128,7 +128,7 @@ def _keys(text: str) -> dict[str, tuple[yaml.Node, yaml.Node]]:
     try:
         root = yaml.compose(text, yaml.SafeLoader)
     except (yaml.YAMLError, RecursionError) as error:
-        raise GreengateError(f"{NAME} is not valid YAML: {error}", "Mend it, and run again.") from None
+        raise GreengateError(f"{NAME} is not valid YAML: {error}", "Fix the file, and run again.") from None
     if root is not None and not isinstance(root, yaml.MappingNode):
         raise GreengateError(f"{NAME} has no `repos` key.", "Run `pre-commit migrate-config`, and run again.")
     return {str(key.value): (key, value) for key, value in root.value} if root else {}

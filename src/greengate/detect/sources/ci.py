@@ -66,21 +66,21 @@ def scripts(survey: Survey, folder: str) -> Iterator[Script]:
     for path, system in files(survey).items() if folder == "." else ():
         if system == "Jenkins":
             yield from _jenkins(path, survey.text(path))
-        elif _judges_changes(pipeline := survey.load(path).lenient()):
+        elif _runs_on_changes(pipeline := survey.load(path).lenient()):
             yield from _steps(path, pipeline.data, Script("", ".", path, Origin.CI, ()), set())
 
 
 def unknown_actions(survey: Survey) -> Iterator[tuple[str, str]]:
-    """Each published action that judges a change and whose command is not known, with its workflow."""
+    """Each published action that checks a change and whose command is not known, with its workflow."""
     for path, system in files(survey).items():
-        if system == "GitHub Actions" and _judges_changes(workflow := survey.load(path).lenient()):
+        if system == "GitHub Actions" and _runs_on_changes(workflow := survey.load(path).lenient()):
             jobs = workflow.table("jobs")
             steps = (step for job in jobs for step in jobs.table(job).tables("steps"))
             names = dict.fromkeys(step.text("uses").partition("@")[0] for step in steps)
             yield from ((path, name) for name in names if name[:1].isalnum() and name.lower() not in _ACTIONS)
 
 
-def _judges_changes(pipeline: Table) -> bool:
+def _runs_on_changes(pipeline: Table) -> bool:
     """False for a workflow that only runs on a schedule, by hand or for a release."""
     events = pipeline.texts("on") or list(pipeline.table("on"))
     return not events or any(

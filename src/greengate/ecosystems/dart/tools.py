@@ -84,7 +84,7 @@ TEST = Tool(
     ),
     configs=("dart_test.yaml",),
     needs_dependencies=True,
-    litter={".dart_tool/": {}},
+    outputs={".dart_tool/": {}},
     install=ANALYZE.install,
 )
 
@@ -96,7 +96,7 @@ FLUTTER_TEST = replace(
     flags=(*_FLUTTER, "--reporter=json"),
     valued=TEST.valued - {"--coverage"} | {"--dart-define"},
     dropped=TEST.dropped | words("--update-goldens --machine --pub --no-pub --merge-coverage"),
-    litter={**TEST.litter, "build/": {}},
+    outputs={**TEST.outputs, "build/": {}},
     install=FLUTTER_ANALYZE.install,
 )
 

@@ -22,7 +22,7 @@ MIX_COMPILE = Tool(
     dropped=words("--force --all-warnings --verbose"),
     configs=(".formatter.exs",),
     needs_dependencies=True,
-    litter={"_build/": {"MIX_BUILD_ROOT": "{cache}/mix-{check}"}},
+    outputs={"_build/": {"MIX_BUILD_ROOT": "{cache}/mix-{check}"}},
     install="see https://elixir-lang.org/install.html",
     verified="1.14.0",
 )
@@ -38,7 +38,7 @@ MIX_FORMAT = Tool(
     dropped=words("--dry-run --check-equivalent --migrate --force --no-exit"),
     required=("--check-formatted",),
     sources=_SOURCES,
-    litter=MIX_COMPILE.litter,
+    outputs=MIX_COMPILE.outputs,
     reformat=argv("mix format --stdin-filename {file} -"),
     fix=("mix", "format"),
     install=MIX_COMPILE.install,
@@ -61,7 +61,7 @@ CREDO = Tool(
     sources=_SOURCES,
     configs=(".credo.exs",),
     needs_dependencies=True,
-    litter=MIX_COMPILE.litter,
+    outputs=MIX_COMPILE.outputs,
     measured_rules=words(
         "Credo.Check.Readability.MaxLineLength Credo.Check.Refactor.CyclomaticComplexity \
         Credo.Check.Refactor.ABCSize Credo.Check.Refactor.Nesting"

@@ -16,7 +16,7 @@ COMPILE = Tool(
     env={"REBAR_OFFLINE": "1", "REBAR_COLOR": "none"},
     builds=True,
     needs_dependencies=True,
-    litter={"_build/": {}, "rebar.lock": {}},
+    outputs={"_build/": {}, "rebar.lock": {}},
     install="see https://rebar3.org/docs/getting-started/",
     verified="3.19.0",
 )

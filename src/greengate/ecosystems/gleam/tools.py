@@ -16,7 +16,7 @@ CHECK = Tool(
     valued=words("-t --target"),
     sources=("*.gleam",),
     needs_dependencies=True,
-    litter={"build/": {}, "manifest.toml": {}},
+    outputs={"build/": {}, "manifest.toml": {}},
     install="see https://gleam.run/getting-started/installing/",
     verified="1.14.0",
 )

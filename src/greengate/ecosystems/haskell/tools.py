@@ -16,7 +16,7 @@ CABAL_BUILD = Tool(
     parser="ghc",
     flags=("--offline", "--keep-going"),
     needs_dependencies=True,
-    litter={"dist-newstyle/": {}},
+    outputs={"dist-newstyle/": {}},
     install="see https://www.haskell.org/ghcup/",
     verified="3.4.1.0",
 )
@@ -39,7 +39,7 @@ STACK_BUILD = replace(
     aliases=(),
     # With `--only-locals` it fails where it would have to fetch a package of the snapshot.
     flags=argv("--no-install-ghc --only-locals --lock-file=read-only --keep-going"),
-    litter={".stack-work/": {}},
+    outputs={".stack-work/": {}},
     verified=None,
 )
 

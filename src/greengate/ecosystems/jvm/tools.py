@@ -28,7 +28,7 @@ _GRADLE = Tool(
     ),
     configs=argv("*.gradle *.gradle.kts gradle.properties *.versions.toml gradle-wrapper.properties"),
     closed=False,
-    litter={".gradle/": {}},
+    outputs={".gradle/": {}},
     install="./gradlew --version",
 )
 

@@ -73,7 +73,7 @@ _OFFLINE = {
 }
 #: The same for pnpm 10. npm warns of a setting that it does not know, so this is set only where it is needed.
 _OFFLINE_PINNED = {**_OFFLINE, "npm_config_manage_package_manager_versions": "false"}
-#: All that an ESLint configuration may load and still judge each file alone.
+#: All that an ESLint configuration may load and still check each file alone.
 _PLAIN_ESLINT = frozenset({"@eslint/js", "globals", "eslint/config", "eslint-config-prettier"})
 
 
@@ -136,7 +136,7 @@ class _Tools:
         self.own = _required(folder.load("package.json"))
         self.installed = {**_required(survey.manifest(root, "package.json")), **self.own}
         members = workspaces.node_members(survey, folder.dir)
-        self.members = [Folder(survey, each) for each in members if not survey.is_aside(each)]
+        self.members = [Folder(survey, each) for each in members if not survey.is_example(each)]
 
     def checks(self) -> Iterator[Check]:
         unread = self.folder.unread_scripts("package.json")
@@ -180,7 +180,7 @@ class _Tools:
 
     def linters(self) -> Iterator[Check]:
         folder = self.folder
-        for check in folder.checks("eslint", self.evidence("eslint"), per_file=_judges_files_alone(folder)):
+        for check in folder.checks("eslint", self.evidence("eslint"), per_file=_checks_files_alone(folder)):
             # An allowance of warnings is for all the files together.
             shared = re.search(r"--max-warnings[ =][1-9]", check.command)
             yield replace(check, per_file=False) if shared else check
@@ -222,7 +222,7 @@ class _Tools:
         return []
 
 
-def _judges_files_alone(folder: Folder) -> bool:
+def _checks_files_alone(folder: Folder) -> bool:
     """Whether ESLint's one configuration here plainly has no rule that reads types or other files."""
     configs = folder.find(*_SETTINGS["eslint"][0])
     if len(configs) != 1 or not configs[0].startswith("eslint.config."):

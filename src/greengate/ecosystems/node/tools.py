@@ -132,7 +132,7 @@ XO = Tool(
     ),
     closed=False,
     needs_dependencies=True,
-    litter={"node_modules/": {}},
+    outputs={"node_modules/": {}},
     file_flags=(),
     whole_file_rules=ESLINT.whole_file_rules,
     measured_rules=ESLINT.measured_rules,
@@ -282,7 +282,7 @@ VITEST = Tool(
     closed=False,
     needs_dependencies=True,
     # Its cache.
-    litter={"node_modules/": {}},
+    outputs={"node_modules/": {}},
     related=narrowing("node", "vitest_related"),
     select=narrowing("node", "vitest_select"),
     measured_rules=words("coverage"),
@@ -356,7 +356,7 @@ AVA = Tool(
     closed=False,
     needs_dependencies=True,
     # Its cache.
-    litter={"node_modules/": {}},
+    outputs={"node_modules/": {}},
     verified="8.6.0",
 )
 

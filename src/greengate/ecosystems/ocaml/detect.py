@@ -52,7 +52,7 @@ def detect(survey: Survey, dir: str) -> Found | None:
         },
         runtimes={"dune": f">={language[1]}", **({"ocaml": f">={compiler[1]}"} if compiler else {})},
     )
-    # With no .ocamlformat, `@fmt` judges the `dune` files alone.
+    # With no .ocamlformat, `@fmt` checks the `dune` files alone.
     styled = folder.first(".ocamlformat") or folder.runs("dune-fmt")
     tested = re.search(_TESTS, rules) or folder.find("*.t")
     wanted = {"dune-fmt": styled, "dune-test": manifest if tested else None, "dune-build": manifest}

@@ -17,7 +17,7 @@ BUILD = Tool(
     flags=("--root=.", "--disable-promotion", "--promote-install-files=false"),
     env={"CLICOLOR_FORCE": "0"},
     needs_dependencies=True,
-    litter={"_build/": {"DUNE_BUILD_DIR": "{cache}/dune-{check}"}},
+    outputs={"_build/": {"DUNE_BUILD_DIR": "{cache}/dune-{check}"}},
     install="opam install dune",
     verified="2.9.3",
 )
@@ -45,7 +45,7 @@ FORMAT = replace(
     dropped=words("--auto-promote"),
     sources=argv("*.ml *.mli dune"),
     configs=argv(".ocamlformat .ocamlformat-ignore .ocamlformat-enable"),
-    litter={},
+    outputs={},
     fix=argv("dune build @fmt --auto-promote"),
     install="opam install dune ocamlformat",
 )

@@ -70,7 +70,9 @@ def detect(survey: Survey, dir: str) -> Found | None:
         *(
             check
             for tool, names in _SETTINGS.items()
-            for check in folder.checks(tool, _in_use(folder, tool, folder.first(*names)), revise=_judging)
+            for check in folder.checks(
+                tool, _in_use(folder, tool, folder.first(*names)), revise=_only_if_it_checks
+            )
         ),
         *folder.checks(
             "pint", folder.first("pint.json") or (manifest if "laravel/pint" in required else None)
@@ -101,7 +103,7 @@ def _in_use(folder: Folder, tool: str, settings: str | None) -> str | None:
     return settings if named or folder.mentions("cs-fixer") else None
 
 
-def _judging(argv: Argv) -> Argv | None:
+def _only_if_it_checks(argv: Argv) -> Argv | None:
     """Not a command that only tends the tool's cache or settings."""
     return None if any(word.lstrip("-").startswith(("clear-", "config-", "dump-")) for word in argv) else argv
 

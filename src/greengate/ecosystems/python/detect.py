@@ -340,7 +340,7 @@ class _Tools:
             yield from undeclared_tests(folder, [name for name in files if re.match(usual, name)])
 
     def portable(self, argv: Argv) -> Argv:
-        """Less the plugins that only CI may have. Coverage with no floor judges nothing, and leaves files."""
+        """Less the plugins that only CI may have. Coverage with no floor checks nothing, and leaves files."""
         unwanted = [] if any(word.startswith("--cov-fail-under") for word in argv) else ["--cov"]
         unwanted += [] if "pytest-xdist" in self.required else ["-n", "--numprocesses", "--dist"]
         valued = {"--cov", "--cov-report", "--cov-config", "-n", "--numprocesses", "--dist"}

@@ -100,7 +100,7 @@ MYPY = Tool(
     interpreter_flag="--python-executable",
     needs_dependencies=True,
     # A plugin of the project's own is imported.
-    litter=_BYTECODE,
+    outputs=_BYTECODE,
     cold={"MYPY_CACHE_DIR": "{scratch}/mypy"},
     install="pip install mypy",
     verified="2.5.0",
@@ -135,7 +135,7 @@ BASEDPYRIGHT = replace(
     PYRIGHT,
     name="basedpyright",
     command=("basedpyright",),
-    # Unasked, it rewrites its baseline file when an error is mended.
+    # Unasked, it rewrites its baseline file when an error is fixed.
     flags_with={".basedpyright/baseline.json": ("--baselinemode=discard",)},
     env={},
     sources=(*PYRIGHT.sources, "*.ipynb"),
@@ -232,7 +232,7 @@ PYLINT = Tool(
     sources=_SOURCES,
     configs=argv("pylintrc .pylintrc pylintrc.toml .pylintrc.toml pyproject.toml setup.cfg tox.ini"),
     needs_dependencies=True,
-    litter=_BYTECODE,
+    outputs=_BYTECODE,
     whole_file_rules=words("missing-module-docstring too-many-lines duplicate-code cyclic-import"),
     measured_rules=words(
         "line-too-long too-many-lines too-many-branches too-many-statements too-many-locals too-complex \
@@ -322,7 +322,7 @@ PYTEST = Tool(
     ),
     closed=False,
     needs_dependencies=True,
-    litter={**_BYTECODE, ".coverage": {"COVERAGE_FILE": "{scratch}/coverage"}},
+    outputs={**_BYTECODE, ".coverage": {"COVERAGE_FILE": "{scratch}/coverage"}},
     cold=_FRESH_BYTECODE,
     related=narrowing("python", "related"),
     select=narrowing("python", "select"),
@@ -343,7 +343,7 @@ UNITTEST = Tool(
     dropped=words("-f --failfast -q --quiet"),
     closed=False,
     needs_dependencies=True,
-    litter=_BYTECODE,
+    outputs=_BYTECODE,
     cold=_FRESH_BYTECODE,
     verified="3.11.7",
 )

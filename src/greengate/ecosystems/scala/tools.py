@@ -28,7 +28,7 @@ SBT_BUILD = Tool(
     configs=argv("*.sbt build.properties .sbtopts .jvmopts"),
     closed=False,
     version=("--script-version",),
-    litter={"target/": {}, "project/target/": {}},
+    outputs={"target/": {}, "project/target/": {}},
     install="see https://www.scala-sbt.org/download/",
 )
 

@@ -23,7 +23,7 @@ SWIFT_BUILD = Tool(
     ),
     configs=argv("Package.swift Package@*.swift .swift-version"),
     closed=False,
-    litter={".build/": {}},
+    outputs={".build/": {}},
     install="see https://www.swift.org/install/",
 )
 

@@ -34,7 +34,7 @@ BUILD = Tool(
     flags=argv("--color off --prefix {cache}/zig-out-{check}"),
     version=FORMAT.version,
     needs_dependencies=True,
-    litter={".zig-cache/": {"ZIG_LOCAL_CACHE_DIR": "{cache}/zig"}},
+    outputs={".zig-cache/": {"ZIG_LOCAL_CACHE_DIR": "{cache}/zig"}},
     install=FORMAT.install,
     verified="0.17.1",
 )

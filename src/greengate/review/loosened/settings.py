@@ -200,7 +200,7 @@ def _loosened_by(setting: Setting, section: _Section) -> str | None:
         direction = 1 if re.fullmatch(_FLOORS, key) else -1
         earlier = [number for old in before if (number := _number(old)) is not None]
         return f"went from {before[0]} to {{}}" if earlier and direction * (earlier[0] - now) > 0 else None
-    return "now excuses {}" if _is_an_excuse(setting, section) else None
+    return "now ignores {}" if _is_an_excuse(setting, section) else None
 
 
 def _is_an_excuse(setting: Setting, section: _Section) -> bool:

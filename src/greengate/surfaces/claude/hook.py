@@ -69,7 +69,7 @@ def _event() -> Json:
         isinstance(event.get(key), str) for key in ("session_id", "cwd", "hook_event_name")
     ):
         raise GreengateError(
-            "The hook's input is no JSON object with `session_id`, `cwd` and `hook_event_name`.",
+            "The hook's input is not a JSON object with `session_id`, `cwd` and `hook_event_name`.",
             "Claude Code calls this hook; `greengate install claude` sets it up.",
         )
     return event

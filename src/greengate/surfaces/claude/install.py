@@ -62,9 +62,11 @@ def install(local: bool, user: bool) -> None:
         with changing(skill):
             skill.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(bundle.SKILL, skill)
-    click.echo(f"Installed for Claude Code in {settings.path}. It holds from the next session.")
+    click.echo(f"Installed for Claude Code in {settings.path}. It takes effect in the next session.")
     if not shutil.which(program):
-        click.echo("The hooks need `greengate` on PATH; with --local they name it in full.", err=True)
+        click.echo(
+            "The hooks need `greengate` on PATH. With --local they use its full path instead.", err=True
+        )
 
 
 @click.command()

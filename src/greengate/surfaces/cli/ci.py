@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from greengate.commands.ci.running import judge_job
+from greengate.commands.ci.running import check_job
 from greengate.commands.ci.systems import job_in
 from greengate.gate import strictness
 from greengate.gate.request import Request
@@ -19,12 +19,14 @@ from greengate.surfaces.cli.main import in_folder
 
 
 @click.command()
-@click.option("--base", metavar="REF", help="Judge from the merge base with REF, whatever the system says.")
-@click.option("--all", "everything", is_flag=True, help="Use no baseline: every failure counts.")
+@click.option(
+    "--base", metavar="REF", help="Compare with the merge base with REF, and not the CI system's base."
+)
+@click.option("--all", "everything", is_flag=True, help="Check everything; old failures count too.")
 @click.option(
     "--record/--no-record",
     default=None,
-    help="Leave a result of every check for later jobs. The default branch does.",
+    help="Cache every check's result for later jobs. On by default on the default branch.",
 )
 @options.selection
 @options.reporting
@@ -40,7 +42,7 @@ def ci(
     """Check a CI job's change, with the base and format that it implies.
 
     It knows GitHub, GitLab, Azure, CircleCI, Bitbucket, Buildkite, Jenkins and Travis; elsewhere, give --base.
-    It holds every grant, and fetches what a shallow clone lacks of the base.
+    It may run tests, builds and scripts, and fetches the base if a shallow clone lacks it.
 
     \b
     Examples:
@@ -49,7 +51,7 @@ def ci(
     """
     job = job_in(os.environ)
     request = Request(stage=Stage.CI, base=base or None, **selection)
-    verdict = judge_job(request, job, output.judge, record=record)
+    verdict = check_job(request, job, output.run_with_progress, record=record)
     output.show(verdict, form or (job.form if job else "text"), show_known=show_known, outputs=outputs)
     github_job.publish(verdict, outputs)
     return strictness.exit_code(request, verdict)

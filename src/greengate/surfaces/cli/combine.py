@@ -23,7 +23,7 @@ def combine(
 ) -> int:
     """Give one verdict from the JSON of each shard.
 
-    A shard that is missing, or that judged another tree, makes it incomplete.
+    A shard that is missing, or that checked another tree, makes it incomplete.
 
     \b
     Example:
@@ -43,6 +43,6 @@ def _read(path: Path) -> Verdict:
     except (OSError, ValueError, RecursionError) as error:
         why = error.strerror if isinstance(error, OSError) else str(error).partition("\n")[0]
         raise CannotJudgeError(
-            f"{path} holds no shard's result: {why}.",
+            f"{path} is not a shard's result: {why}.",
             "Run that shard with `--output json=FILE`, and pass the file.",
         ) from None

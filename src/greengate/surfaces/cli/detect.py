@@ -11,7 +11,7 @@ from greengate.surfaces.cli.main import in_folder
 
 @click.command()
 @click.option(
-    "--format", "form", type=click.Choice(["text", "json"]), default="text", help="The output's form."
+    "--format", "form", type=click.Choice(["text", "json"]), default="text", help="The output format."
 )
 @in_folder
 def detect(form: str) -> None:

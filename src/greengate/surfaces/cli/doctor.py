@@ -15,7 +15,7 @@ from greengate.surfaces.cli.main import in_folder
 @click.command()
 @in_folder
 def doctor() -> int:
-    """Say what the checks lack on this machine, and how to mend it.
+    """Say what is missing on this machine, and how to fix it.
 
     It runs no check and installs nothing. It exits with 3 if something is missing.
 

@@ -16,9 +16,9 @@ from greengate.surfaces.cli.main import in_folder
 
 @click.command()
 @options.paths
-@click.option("--staged", is_flag=True, help="Mend and restage the files that are fully staged.")
-@click.option("--base", metavar="REF", help="Mend the files changed since the merge base with REF.")
-@click.option("--all", "everything", is_flag=True, help="Mend every file.")
+@click.option("--staged", is_flag=True, help="Fix and restage the files that are fully staged.")
+@click.option("--base", metavar="REF", help="Fix the files changed since the merge base with REF.")
+@click.option("--all", "everything", is_flag=True, help="Fix every file.")
 @options.selection
 @options.reporting
 @in_folder

@@ -72,5 +72,5 @@ def _write_new(root: Path, name: str, text: str, command: str) -> bool:
         if path.is_file() and path.read_bytes() == text.encode():
             return False
     raise GreengateError(
-        f"{name} exists, and was left alone.", f"`{command} --print` shows what to add to it."
+        f"{name} already exists, so nothing was written.", f"`{command} --print` shows what to add to it."
     )

@@ -29,13 +29,15 @@ class _Targets(click.Group):
             return command
         if ctx.resilient_parsing or cmd_name.startswith("-"):
             return None
-        raise GreengateError(f"`{cmd_name}` is nothing that greengate installs.", nearest(cmd_name, TARGETS))
+        raise GreengateError(
+            f"`{cmd_name}` is not something that greengate can install.", nearest(cmd_name, TARGETS)
+        )
 
 
 @click.group(cls=_Targets, subcommand_metavar="TARGET [OPTIONS]")
 @in_folder
 def install() -> None:
-    """Have commits, or a coding agent's work, pass the gate.
+    """Run greengate at each commit and push, or on a coding agent's work.
 
     \b
     Example:

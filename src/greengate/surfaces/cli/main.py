@@ -53,7 +53,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = next((each[cmd_name] for each in (*SECTIONS.values(), _HIDDEN) if cmd_name in each), None)
         if module is None and not ctx.resilient_parsing and not cmd_name.startswith("-"):
-            raise GreengateError(f"`{cmd_name}` is no command.", nearest(cmd_name, self.list_commands(ctx)))
+            raise GreengateError(
+                f"`{cmd_name}` is not a command.", nearest(cmd_name, self.list_commands(ctx))
+            )
         return getattr(import_module(f"greengate.surfaces.cli.{module}"), cmd_name) if module else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

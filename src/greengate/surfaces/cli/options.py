@@ -24,7 +24,7 @@ def _outputs(
         if not path:
             raise click.BadParameter("write it as FORMAT=FILE, such as sarif=report.sarif.")
         if form not in FORMATS:
-            raise click.BadParameter(f"`{form}` is no format. {nearest(form, FORMATS)}")
+            raise click.BadParameter(f"`{form}` is not a report format. {nearest(form, FORMATS)}")
     return [(form, Path(path)) for form, path in pairs]
 
 
@@ -66,7 +66,7 @@ allow = click.option(
     type=click.Choice([*map(str, Grant)]),
     multiple=True,
     callback=lambda _ctx, _parameter, given: frozenset(map(Grant, given)),
-    help="Give a grant without storing it.",
+    help="Allow this for this run only.",
 )
 #: Their names are those of `Request`'s fields, so a command passes them on as they come.
 selection = _all(
@@ -80,10 +80,19 @@ selection = _all(
     ),
     _ids("--only", "Run only this check."),
     _ids("--skip", "Skip this check; GREENGATE_SKIP=a,b does the same."),
-    _ids("--accept", "Take what this check newly finds in unchanged lines as known."),
-    click.option("--jobs", metavar="N", type=click.IntRange(min=0), help="Checks at once; 0 is one a core."),
-    click.option("--no-cache", "use_cache", flag_value=False, default=True, help="Use and store no result."),
-    click.option("--shard", metavar="I/N", callback=_shard, help="Run one part of the plan; see `combine`."),
+    _ids("--accept", "Treat this check's new findings on unchanged lines as old."),
+    click.option(
+        "--jobs",
+        metavar="N",
+        type=click.IntRange(min=0),
+        help="How many checks run at once; 0 is one for each core.",
+    ),
+    click.option(
+        "--no-cache", "use_cache", flag_value=False, default=True, help="Do not read or write cached results."
+    ),
+    click.option(
+        "--shard", metavar="I/N", callback=_shard, help="Run one part of the checks; see `combine`."
+    ),
 )
 #: Gives `form` (None unless it was chosen), `outputs` and `show_known`.
 reporting = _all(

@@ -31,7 +31,7 @@ def _decide(grants: tuple[str, ...], allowed: bool | None) -> None:
 @_grants
 @in_folder
 def allow(grants: tuple[str, ...]) -> None:
-    """Let tests, builds or unread scripts run in this repository.
+    """Let tests, builds or unrecognised scripts run in this repository.
 
     GRANT is `tests`, `build`, or `commands` for scripts that detection could not understand.
     It is kept outside the repository.
@@ -48,7 +48,7 @@ def allow(grants: tuple[str, ...]) -> None:
 @click.option("--ask", is_flag=True, help="Forget the decision, so that it is asked again.")
 @in_folder
 def deny(grants: tuple[str, ...], ask: bool) -> None:
-    """Take a grant back, and stop asking for it.
+    """Forbid tests, builds or unrecognised scripts, and stop asking.
 
     \b
     Example:

@@ -15,9 +15,9 @@ from greengate.surfaces.cli.main import in_folder
 
 @click.command()
 @options.paths
-@click.option("--staged", is_flag=True, help="Judge the index, not the work tree.")
-@click.option("--base", metavar="REF", help="Judge from the merge base with REF, not from HEAD.")
-@click.option("--all", "everything", is_flag=True, help="Use no baseline: every failure counts.")
+@click.option("--staged", is_flag=True, help="Check the staged files, and not the work tree.")
+@click.option("--base", metavar="REF", help="Compare with the merge base with REF, and not with HEAD.")
+@click.option("--all", "everything", is_flag=True, help="Check everything; old failures count too.")
 @options.allow
 @options.selection
 @options.reporting
@@ -36,10 +36,10 @@ def run(
     affected: str,
     **selection: Any,
 ) -> int:
-    """Check the change, and blame only what it broke.
+    """Check the change, and fail only for what it broke.
 
     With nothing changed it checks the whole project and records that as HEAD's baseline.
-    Exits with 0 for a pass, 1 for a new failure, 2 for wrong usage and 3 if the change could not be judged.
+    Exits with 0 for a pass, 1 for a new failure, 2 for wrong usage and 3 if the change could not be checked.
 
     \b
     Examples:
@@ -57,7 +57,7 @@ def run(
         ask=terminal.ask_grant,
         **selection,
     )
-    verdict = output.judge(request)
+    verdict = output.run_with_progress(request)
     output.show(verdict, form or "text", show_known=show_known, outputs=outputs)
     return verdict.status.exit_code
 

@@ -17,7 +17,7 @@ from greengate.surfaces.cli.main import in_folder
 
 
 @click.command()
-@click.option("--base", metavar="REF", help="Judge from the merge base with REF, not from HEAD.")
+@click.option("--base", metavar="REF", help="Compare with the merge base with REF, and not with HEAD.")
 @options.allow
 @options.selection
 @options.reporting
@@ -30,7 +30,7 @@ def watch(form: str | None, outputs: list[tuple[str, Path]], show_known: bool, *
       greengate watch --allow tests
     """
     for answer in watching.verdicts(
-        Request(record_if_unchanged=not choices["base"], **choices), output.judge
+        Request(record_if_unchanged=not choices["base"], **choices), output.run_with_progress
     ):
         if isinstance(answer, GreengateError):
             click.echo(f"greengate: {answer}", err=True)

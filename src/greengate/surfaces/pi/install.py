@@ -27,7 +27,9 @@ def install() -> None:
     """
     folder, settings, entries = _installation()
     if folder.exists() and any(folder.iterdir()) and not (folder / bundle.LAUNCHER).exists():
-        raise GreengateError(f"{folder} exists, and is not ours.", "Move it away, and run again.")
+        raise GreengateError(
+            f"{folder} already exists, and greengate did not create it.", "Move it away, and run again."
+        )
     bundle.copy_to(folder)
     if not entries:
         settings.values["packages"].append(f"./{folder.name}")

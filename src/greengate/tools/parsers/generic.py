@@ -34,7 +34,7 @@ def parse(output: Output) -> Reading:
             if path:
                 findings.append(_from_row(row, path))
             else:
-                stopped = "it found fault with a file that is not in the repository"
+                stopped = "it reported a file that is not in the repository"
             continue
         heading = line.strip()
         if finding := _finding(line, output):

@@ -18,5 +18,5 @@ def parse(output: Output) -> Reading:
     compiled = go_build.packages(re.sub(r"(?m)^# .*\n# \[.*", "", output.stderr))
     stopped = go_build.importers_unchecked(output, compiled, tests=True)
     if re.search(_UNLOADED, output.stderr):
-        stopped = "a package that does not compile is not vetted"
+        stopped = "go vet skips a package that does not compile"
     return explained(output, Reading(go_build.diagnostics(output, output.stderr, "vet"), stopped))

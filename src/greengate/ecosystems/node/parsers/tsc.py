@@ -31,7 +31,7 @@ def parse(output: Output) -> Reading:
     early = [finding for finding in findings if not _is_type_error(finding)]
     # One type error proves that it got as far as checking types.
     halted = early and len(early) == len(findings)
-    stopped = f"types are not checked while {early[0].rule} stands" if halted else None
+    stopped = f"types are not checked until {early[0].rule} is fixed" if halted else None
     return explained(output, Reading(findings, stopped))
 
 

@@ -92,7 +92,7 @@ def _stopped(output: Output, errors: list[Finding]) -> str | None:
     if "failed to run custom build command" in output.stderr:
         return "a build script failed, so its crate was not checked"
     if early := next((finding for finding in errors if finding.rule in _EARLY), None):
-        return f"rustc does not report everything while this stands: {early.message}"
+        return f"rustc does not report everything until this is fixed: {early.message}"
     if "clippy" in output.argv and any(re.fullmatch(r"E\d+", finding.rule) for finding in errors):
         return "clippy's lints do not run on a crate that does not compile"
     known = crates(output.files, output.dir)

@@ -22,12 +22,12 @@ from greengate.values import frozen
 class _Outage:
     result: CheckResult
     since_ns: int
-    #: A digest of the projects and checks at the time: a changed manifest may have mended it.
+    #: A digest of the projects and checks at the time: a changed manifest may have fixed it.
     profile: str
 
 
 @dataclass
-class Judge:
+class Verifier:
     """What a session has learnt about this machine, and from its user."""
 
     #: The checks that the machine could not run, by work tree and id.
@@ -60,7 +60,7 @@ class Judge:
             request,
             out_of_order={name: outage.result for name, outage in outages.items()},
             ask=ask,
-            progress=_Gauge(harness),
+            progress=_StatusLine(harness),
             cancellation=harness.cancellation,
         )
         verdict = pipeline.judge(request)
@@ -91,7 +91,7 @@ def _way(folder: Path, root: str) -> str:
     return Path(os.path.relpath(root, folder)).as_posix()
 
 
-class _Gauge(Progress):
+class _StatusLine(Progress):
     def __init__(self, harness: Harness) -> None:
         self._harness = harness
 

@@ -18,7 +18,7 @@ from greengate.review.cases import Case, cases_in
 from greengate.review.diff import FileDiff
 from greengate.review.source import Source
 
-#: The share of a lost test's words that a new test must have to be its heir: with no other sign of it, with one,
+#: The share of a lost test's words that a new test must have to be its replacement: with no other sign of it, with one,
 #: and with more.
 _NEEDED = (0.7, 0.4, 0.25)
 #: The share that the lines added to another test must have, for the lost one to have been merged into it.
@@ -70,7 +70,7 @@ class Test:
         return any(re.search(_TABLE, self.case.source.line(line)) for line in self.case.lines)
 
 
-def without_heir(lost: Sequence[Test], new: Sequence[Test], present: Sequence[Test]) -> list[Test]:
+def without_replacement(lost: Sequence[Test], new: Sequence[Test], present: Sequence[Test]) -> list[Test]:
     """The lost tests that nothing took over from. `present` are all in the changed files, the `new` among them."""
     edits = {file: _Edit(file) for file in {test.file for test in lost}}
     left = _unclaimed(lost, new, edits)
@@ -79,46 +79,48 @@ def without_heir(lost: Sequence[Test], new: Sequence[Test], present: Sequence[Te
 
 
 def _unclaimed(lost: Sequence[Test], new: Sequence[Test], edits: Mapping[FileDiff, _Edit]) -> list[Test]:
-    """The best claims go first. A table of examples can be heir to several tests, any other test to one."""
+    """The best claims go first. A table of examples can be replacement to several tests, any other test to one."""
     twins: defaultdict[frozenset[str], list[Test]] = defaultdict(list)
-    for heir in new:
-        twins[heir.words].append(heir)
+    for replacement in new:
+        twins[replacement.words].append(replacement)
     left, spent = dict.fromkeys(lost), set()
     for test in lost:
         if twins[test.words]:
             spent.add(twins[test.words].pop())
             del left[test]
-    heirs = _Index(heir for heir in new if heir not in spent)
+    replacements = _Index(replacement for replacement in new if replacement not in spent)
     changed = len(left)
     wholesale = len(new) - len(spent) >= changed >= _A_SUITE
     claims = [
-        (_share(test.words, heir.words) + _likeness(test.title, heir.title), test, heir)
+        (_share(test.words, replacement.words) + _likeness(test.title, replacement.title), test, replacement)
         for test in left
-        for heir in heirs.like(test)
-        if _is_rewritten(test, heir, edits[test.file], wholesale=wholesale)
+        for replacement in replacements.like(test)
+        if _is_rewritten(test, replacement, edits[test.file], wholesale=wholesale)
     ]
-    for _, test, heir in sorted(claims, key=lambda claim: -claim[0]):
-        if test in left and (heir not in spent or heir.is_a_table):
-            spent.add(heir)
+    for _, test, replacement in sorted(claims, key=lambda claim: -claim[0]):
+        if test in left and (replacement not in spent or replacement.is_a_table):
+            spent.add(replacement)
             del left[test]
     # Once many are known to be rewritten, so are the rest, if there are new tests enough beside them.
-    spare = Counter(parent(heir.file.path) for heir in new if heir not in spent)
+    spare = Counter(parent(replacement.file.path) for replacement in new if replacement not in spent)
     spare.subtract(parent(test.file.path) for test in left)
     return [test for test in left if changed - len(left) < _A_SUITE or spare[parent(test.file.path)] < 0]
 
 
-def _is_rewritten(test: Test, heir: Test, edit: _Edit, *, wholesale: bool) -> bool:
-    titles, in_both = _likeness(test.title, heir.title), len(test.title & heir.title)
-    if titles >= 0.75 and in_both > 1 and _rare_share(test.title, heir.title, edit.title_uses) >= 0.6:
+def _is_rewritten(test: Test, replacement: Test, edit: _Edit, *, wholesale: bool) -> bool:
+    titles, in_both = _likeness(test.title, replacement.title), len(test.title & replacement.title)
+    if titles >= 0.75 and in_both > 1 and _rare_share(test.title, replacement.title, edit.title_uses) >= 0.6:
         return True
-    is_beside, hunk = heir.file is test.file, test.file.removed.get(test.case.name_line, -1)
-    in_place = is_beside and hunk == heir.file.added.get(heir.case.name_line)
-    signs = (wholesale, in_place, titles >= 0.5, (is_beside or in_both > 0) and heir.is_a_table)
+    is_beside, hunk = replacement.file is test.file, test.file.removed.get(test.case.name_line, -1)
+    in_place = is_beside and hunk == replacement.file.added.get(replacement.case.name_line)
+    signs = (wholesale, in_place, titles >= 0.5, (is_beside or in_both > 0) and replacement.is_a_table)
     needed = _NEEDED[min(sum(signs), 2)]
     if not (wholesale or in_place):
-        return _rare_share(test.words, heir.words, edit.uses) >= needed
+        return _rare_share(test.words, replacement.words, edit.uses) >= needed
     # Under a like title, it may have become much shorter.
-    return max(_share(test.words, heir.words), titles * _share(heir.words, test.words)) >= needed
+    return (
+        max(_share(test.words, replacement.words), titles * _share(replacement.words, test.words)) >= needed
+    )
 
 
 @dataclass(frozen=True)
