@@ -23,6 +23,9 @@ class MemoryFiles:
             path: data.encode() if isinstance(data, str) else data for path, data in sorted(files.items())
         }
 
+    def size(self, path):
+        return len(self.read(path) or b"")
+
     def read(self, path):
         return self.paths.get(path)
 

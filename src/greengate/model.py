@@ -118,6 +118,9 @@ class Files(Protocol):
     def read(self, path: str) -> bytes | None:
         """A file's content, following a link that stays inside; None if there is no such file."""
 
+    def size(self, path: str) -> int:
+        """How many bytes `read` would give, without reading them."""
+
 
 @frozen
 class Hunk:
@@ -175,10 +178,19 @@ class Finding:
     excerpt: str | None = None
     #: For the review: the kinds of check whose failures its cause can hide.
     hides: frozenset[Kind] = frozenset()
+    #: In a notebook: its cell, among those of every type, and its line in that cell. `line` is the file's own.
+    cell: int | None = None
+    cell_line: int | None = None
 
     @property
     def place(self) -> str:
         return ":".join(str(part) for part in (self.path, self.line, self.line and self.column) if part)
+
+    @property
+    def cell_prefix(self) -> str:
+        """What a report puts before the message of a finding in a notebook."""
+        where = f"line {self.cell_line}" if self.cell_line else "output"
+        return f"cell {self.cell}, {where}: " if self.cell else ""
 
 
 @frozen

@@ -53,7 +53,7 @@ def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n")
 
 
-def load_jsonc(text: str) -> Any:
+def load_jsonc(text: str, **hooks: Any) -> Any:
     """JSON that may hold comments and trailing commas. An error's line and column are the text's own.
 
     The libraries do not fit: json5 and pyjson5 accept what these files' readers refuse (bare keys, single quotes),
@@ -63,7 +63,7 @@ def load_jsonc(text: str) -> Any:
     def blank(match: re.Match[str]) -> str:
         return match[1] or re.sub(r"[^\n]", " ", match[0])
 
-    return json.loads(re.sub(_JSON_TRAILING_COMMAS, blank, re.sub(_JSON_COMMENTS, blank, text)))
+    return json.loads(re.sub(_JSON_TRAILING_COMMAS, blank, re.sub(_JSON_COMMENTS, blank, text)), **hooks)
 
 
 def plural(count: int, noun: str) -> str:

@@ -1,16 +1,22 @@
+import os
 import shutil
 
 import pytest
 
 from greengate.model import Profile, Project
-from greengate.run.syntax.files import SIZE_LIMIT, parse
+from greengate.run.syntax.files import parse
+from greengate.tools.syntax import MIB, Machine
 from projects import GREP
 from support import MemoryFiles
 
 
 def faults(tmp_path, name, content, profile=None):
-    parsed = parse(MemoryFiles({name: content}), [name], tmp_path, profile or Profile())
-    return parsed.unchecked or [finding.line for finding in parsed.findings]
+    """The lines of a new file's faults, or why it could not be checked."""
+    machine = Machine(tmp_path, profile or Profile(), os.environ)
+    found = parse(MemoryFiles({name: content}), [name], machine).get(name, [])
+    if found and found[0].kind == "unchecked":
+        return {name: found[0].message}
+    return [fault.line for fault in found if fault.kind != "dialect"]
 
 
 @pytest.mark.parametrize(
@@ -26,6 +32,26 @@ def faults(tmp_path, name, content, profile=None):
         ("a.toml", "a = 1\nb = \n", 2),
         ("a.yml", "a: 1\n b: [\n", 2),
         ("ci.yml", "a: ${{ b }}\n- c\n", 2),
+        ("a.py", "x = 1\nreturn x\n", 2),
+        ("a.py", 'x = f"{{a}}"\ndef f(:\n', 2),
+        ("a.mjs", "const a = 1;\nreturn a;\n", 2),
+        ("a.js", 'const a = "<b>c</b>";\nlet = = 2;\n', 2),
+        ("a.sh", "echo '{% a %}'\nif then\n", 2),
+        ("a.sh", "if true; then\r\n  echo a\r\nfi\r\n", 3),
+        ("a.json", '{"a": "Hi {{name}}"\n"b": 1}\n', 2),
+        ("a.json", '{"a": "http://b", "c": " // ",\n}\n', 2),
+        ("a.json", '{"a":\n{{"b": 1}}}\n', 2),
+        ("package.json", '{\n"a": NaN}\n', 2),
+        ("package.json", "{}".encode("utf-16"), 1),
+        ("pyproject.toml", "\ufeffa = 1\n", 1),
+        ("a.toml", 'a = "{{ b }}"\nc = "é"\n'.encode("cp1252"), 2),
+        ("a.yml", "a: 1\nb: *gone\n", 2),
+        ("a.yml", "a: &b 1\n---\nc: *b\n", 3),
+        ("a.yml", "a: &b.c 1\nd: !!python/name:e ''\n\nf: [\n", 4),
+        ("mkdocs.yml", "a: &b.c 1\n", 1),
+        (".github/workflows/a.yml", "on: push\njobs: {}\n'on': pull\n", 3),
+        ("roles/a/tasks/main.yml", "- copy:\n    dest: {{ home }}/a\n", 2),
+        ("templates/a.yaml", "{{- if .a }}\nb: {{ .c }}-d\n e: 1\n{{- end }}\n", 3),
     ],
 )
 def test_a_fault_is_found_at_its_line(tmp_path, name, content, line):
@@ -49,7 +75,22 @@ def test_a_fault_is_found_at_its_line(tmp_path, name, content, line):
         ("a.json", '{"a": 1}'.encode("utf-16")),
         ("a.toml", "a = {\n  b = 1,\n}\n"),
         ("a.yaml", "a: !Ref b\n---\nc: !!python/name:d ''\n"),
-        ("a.yaml", "{{- if .Values.a }}\nb: {{ c }}: d\n{{- end }}\n"),
+        ("a.yaml", "{{- if .Values.a }}\nb: {{ c }}:{{ d }}\n{{- end }}\n"),
+        ("a.yaml", "a:\n  {{- if .b }}\n  - c\n  {{- else }}\n  d: 1\n  {{- end }}\n"),
+        ("a.yaml", "a: {{- toYaml . | nindent 2 }}\n  b: 1\n{{/* two\nlines */}}\n"),
+        ("a.yaml", "a:\n%{ for b in c ~}\n- ${b}\n%{ endfor ~}\n"),
+        ("a.yaml", "<% if a %>\nb: <%= c ? 1 : 2 %>\n<% end %>\n"),
+        ("a.yaml", "a: @project.version@\n"),
+        ("a.yaml", "a: &b.c 1\nd: *b.c\ne: !!python/name:f ''\n"),
+        ("a.yaml", "a:\n  b: [\n  1,\n  ]\n1: x\n'1': y\n"),
+        ("a.json", '{"a": {{ b }}, "c": ${D}{% if e %}, "f": 1{% endif %}}'),
+        ("a.json", '{"a": NaN}'),
+        ("a.json", '{"a": <%- b.c(1) -%>}'),
+        ("a.yaml", "a: 1\n{{ if .b -}} c: {{- else -}} d: {{- end }}\n  e: 1\n"),
+        (".vscode/mcp.json", "// Nothing yet.\n"),
+        ("Cargo.toml", "\ufeffa = 1\n"),
+        ("a.py", "{% if a %}\nimport {{ b }}\n{% endif %}\n"),
+        ("a.js", "@sealed\nclass A {}\n"),
     ],
 )
 def test_a_dialect_is_no_fault(tmp_path, name, content):
@@ -81,15 +122,47 @@ def test_only_a_new_fault_blocks_and_it_stops_the_later_tiers(repo):
 @pytest.mark.parametrize(
     ("name", "content", "limit"),
     [
-        ("a.json", " " * (SIZE_LIMIT + 1), "over 32 MiB"),
+        ("a.json", " " * (32 * MIB + 1), "over 32 MiB"),
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.toml", "a = " + "[" * 100_000, "nested too deeply"),
         ("a.py", "-" * 100_000 + "1", "nested too deeply"),
+        ("a.py", "a\n" * 600_000, "over 1,000,000 words and symbols"),
+        ("a.yml", "- " * 100_000 + "a", "nested too deeply"),
+        ("a.yml", "a: &b.c 1\nd:\n" + "- " * 100_000 + "a", "nested too deeply"),
     ],
-    ids=["size", "json", "toml", "python"],
+    ids=["size", "json", "toml", "python", "python tokens", "yaml", "yaml 1.2"],
 )
 def test_a_file_past_a_limit_is_no_pass(repo, name, content, limit):
     repo.commit(GREP)
     repo.write({name: content})
     run = repo.run("--only", "syntax")
     assert (run.code, limit in run.check("syntax")["reason"]) == (3, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after", "code"),
+    [
+        ("a.json", '{"a": 1}\n', '// Why.\n{"a": 1}\n', 1),
+        ("a.json", '// Why.\n{"a": 1}\n', '// Why.\n{"a": 2,}\n', 0),
+        ("a.json", '// Why.\n{"a": 1}\n', '// Why.\n{"a" 1}\n', 1),
+        ("a.json", None, '// Why.\n{"a": 1}\n', 0),
+        ("a.json", '{"a": 1}\n', '{"a": 1}\n'.encode("utf-16"), 1),
+        ("a.yml", "a: 1\n", "a: 1\na: 2\n", 1),
+        ("a.yml", "a: 1\n", "{% if b %}\na: 1\n{% endif %}\n", 0),
+        ("a.yml", "{% if b %}\na: 1\n{% endif %}\n", "{% if b %}\na: [1\n{% endif %}\n", 1),
+        ("a.yml", None, "{% if b %}\na: [1\n{% endif %}\n", 0),
+        ("templates/a.json", None, '{"a": "{{ b }}" "c": 1}\n', 1),
+        ("src/main/resources/a.json", None, "{", 1),
+        ("src/test/resources/a.json", None, "{", 0),
+        ("tests/invalid.json", None, "{", 0),
+        ("tests/test_invalid.py", None, "def (", 1),
+        ("tests/fixtures/a.json", "{}", "{", 1),
+        ("borrowed/a.py", None, 'print "a"\n', 0),
+        ("vendor/ours.py", None, 'print "a"\n', 1),
+    ],
+)
+def test_what_a_file_may_be_depends_on_what_it_was(repo, name, before, after, code):
+    attributes = "borrowed/** linguist-vendored\nvendor/ours.py -linguist-vendored\n"
+    repo.commit({**GREP, ".gitattributes": attributes, **({name: before} if before else {})})
+    repo.write({name: after, "fine.json": "{}"})
+    assert repo.run("--only", "syntax").code == code

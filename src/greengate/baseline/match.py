@@ -46,6 +46,8 @@ def match(
     unsteady: Collection[str] = (),
 ) -> Matching:
     """`unsteady` names the tests whose message differs from run to run."""
+    if any(finding.cell for finding in (*base, *candidate)):
+        return _match_with_cells(base, candidate, lines, tool, unsteady)
     rename = wording.renamer(lines.change)
 
     def item(finding: Finding, *, of_base: bool) -> _Item:
@@ -68,6 +70,29 @@ def match(
             break
         old, new = _pair(step, old, new, known)
     return Matching(known, [each.finding for each in new], [each.finding for each in old])
+
+
+def _match_with_cells(
+    base: Sequence[Finding],
+    candidate: Sequence[Finding],
+    lines: LineMap,
+    tool: Tool | None,
+    unsteady: Collection[str],
+) -> Matching:
+    """Findings in notebooks are matched in the text of the cells, where outputs and JSON make no difference."""
+    from greengate.baseline.cells import cell_change
+
+    change, *sides = cell_change(lines.change, (each.path for each in (*base, *candidate) if each.cell))
+    originals: dict[int, Finding] = {}
+    moved: tuple[list[Finding], list[Finding]] = ([], [])
+    for side, findings, into in zip(sides, (base, candidate), moved, strict=True):
+        for finding in filter(lambda each: each.cell, findings):
+            into.append(side.into(finding))
+            originals[id(into[-1])] = finding
+    cells = match(*moved, LineMap(change), tool)
+    rest = match([f for f in base if not f.cell], [f for f in candidate if not f.cell], lines, tool, unsteady)
+    parts = zip((rest.known, rest.new, rest.gone), (cells.known, cells.new, cells.gone), strict=True)
+    return Matching(*([*plain, *(originals[id(each)] for each in in_cells)] for plain, in_cells in parts))
 
 
 def _pair(

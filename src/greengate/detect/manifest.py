@@ -111,27 +111,15 @@ def _newer_toml(text: str) -> object:
 
 
 def _yaml(text: str) -> object:
-    """Every scalar stays a string (`3.10`, `on`), and tags (`!reference`) are passed over."""
-    return _last_document(text, "BaseLoader")
+    from greengate import yaml_reader
+
+    return yaml_reader.load(text)
 
 
 def _typed_yaml(text: str) -> object:
-    """With booleans, numbers and merge keys, for values that are written out again."""
-    return _last_document(text, "SafeLoader")
+    from greengate import yaml_reader
 
-
-def _last_document(text: str, loader_name: str) -> object:
-    import yaml
-
-    loader = getattr(yaml, f"C{loader_name}", None) or getattr(yaml, loader_name)
-    try:
-        documents = [document for document in yaml.load_all(text, Loader=loader) if document]
-    except yaml.MarkedYAMLError as error:
-        line = f" (line {error.problem_mark.line + 1})" if error.problem_mark else ""
-        raise ValueError(f"{error.problem}{line}") from error
-    except yaml.YAMLError as error:
-        raise ValueError(str(error)) from error
-    return documents[-1] if documents else {}
+    return yaml_reader.load(text, typed=True)
 
 
 def _ini(text: str) -> object:

@@ -60,6 +60,8 @@ def finished(findings: Iterable[Finding], candidate: Files) -> tuple[Finding, ..
     def excerpt(finding: Finding) -> str | None:
         if finding.state not in (State.NEW, State.UNDECIDED) or not (finding.path and finding.line):
             return None
+        if finding.cell:
+            return _in_cell(candidate, finding)
         text = lines(finding.path)[finding.line - 1 : finding.line]
         return text[0].rstrip()[:EXCERPT_LIMIT] if text else None
 
@@ -67,6 +69,17 @@ def finished(findings: Iterable[Finding], candidate: Files) -> tuple[Finding, ..
         replace(each, fingerprint=key, excerpt=excerpt(each))
         for each, key in zip(ordered, fingerprints, strict=True)
     )
+
+
+def _in_cell(files: Files, finding: Finding) -> str | None:
+    from greengate import notebooks
+
+    notebook = notebooks.read(files.read(finding.path or "") or b"")
+    if not (notebook and finding.cell_line):
+        return None
+    source = "\n".join(line.text for line in notebook.lines if line.cell == finding.cell and line.in_cell)
+    text = secrets.redact(source).split("\n")[finding.cell_line - 1 : finding.cell_line]
+    return text[0].rstrip()[:EXCERPT_LIMIT] if text else None
 
 
 def _redacted_lines(files: Files, path: str) -> list[str]:

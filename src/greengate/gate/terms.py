@@ -91,6 +91,9 @@ class _Watched:
     def paths(self) -> Collection[str]:
         return self.tree.paths
 
+    def size(self, path: str) -> int:
+        return len(self.read(path) or b"")
+
     def read(self, path: str) -> bytes | None:
         for each in (path, self.tree.resolve(path)):
             self.seen[each] = self.tree.entries.get(each)

@@ -67,11 +67,12 @@ class Tiers:
     def _syntax(self) -> list[Judged]:
         tree = self.subject.tree
         changed = self.subject.touched if self.recording or self.touched is not None else tree.paths
-        paths = [path for path in changed if language_of(path) and tree.is_file(path)]
         paths = [
             path
-            for path in paths
-            if not self.is_dropped(Finding("syntax", language_of(path) or "", "", path))
+            for path in changed
+            if (language := language_of(path))
+            and tree.is_file(path)
+            and not self.is_dropped(Finding("syntax", language.name, "", path))
         ]
         if not paths:
             return []

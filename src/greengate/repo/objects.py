@@ -26,6 +26,24 @@ class Objects:
         weakref.finalize(self, _close, process)
         return process
 
+    @cached_property
+    def _sizes(self) -> subprocess.Popen[bytes]:
+        process = self.git.start("cat-file", "--batch-check=%(objectsize)", stderr=subprocess.DEVNULL)
+        weakref.finalize(self, _close, process)
+        return process
+
+    def size(self, name: str) -> int:
+        with self._lock:
+            ask, answer = self._sizes.stdin, self._sizes.stdout
+            assert ask
+            assert answer
+            try:
+                ask.write(f"{name}\n".encode())
+                ask.flush()
+                return int(answer.readline())
+            except (OSError, ValueError):
+                raise MissingObjectError(name) from None
+
     def read(self, name: str) -> bytes:
         with self._lock:
             ask, answer = self._process.stdin, self._process.stdout

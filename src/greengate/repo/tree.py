@@ -88,6 +88,10 @@ class Tree:
             path = globs.join(globs.parent(path), self.link_target(path))
         return path
 
+    def size(self, path: str) -> int:
+        path = self.resolve(path)
+        return self._objects.size(self.object_id(path)) if self.is_file(path) else 0
+
     def read(self, path: str) -> bytes | None:
         path = self.resolve(path)
         return self._objects.read(self.object_id(path)) if self.is_file(path) else None

@@ -43,5 +43,5 @@ def describe(finding: Finding) -> list[str]:
     first, *rest = (line[:_LINE_LENGTH] for line in finding.message.split("\n"))
     level = "" if finding.severity is Severity.ERROR else f"{finding.severity}: "
     origin = f"{finding.source} {finding.rule}".rstrip()
-    head = f"{finding.place}: {level}{first} [{origin}]".removeprefix(": ")
+    head = f"{finding.place}: {finding.cell_prefix}{level}{first} [{origin}]".removeprefix(": ")
     return [one_line(head), *(f"    {line}" for line in rest[-_LINES_OF_A_MESSAGE:])]

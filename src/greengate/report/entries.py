@@ -64,6 +64,7 @@ def title(finding: Finding) -> str:
 def message(finding: Finding) -> str:
     """Never empty, and with a failing test's name."""
     said = finding.message.strip() or finding.rule or finding.source or "no message"
+    said = finding.cell_prefix + said
     return (
         text(f"{finding.test}: {said}" if finding.test and finding.test not in said else said) or "no message"
     )

@@ -112,7 +112,9 @@ class _Page:
     def _finding(self, finding: Finding) -> str:
         label = finding.severity if finding.state is State.NEW else finding.state
         code = _SEVERITY_COLOURS[finding.severity] if finding.state is State.NEW else _DIM
-        place = self._paint(one_line(finding.place), _BOLD) + ": " if finding.place else ""
+        place = (
+            self._paint(one_line(finding.place), _BOLD) + f": {finding.cell_prefix}" if finding.place else ""
+        )
         first, _, rest = _indented(finding.message, "    ").partition("\n")
         origin = self._paint(one_line(f"[{finding.source} {finding.rule}".rstrip() + "]"), _DIM)
         return f"{place}{self._paint(label, code)}: {first} {origin}" + (f"\n{rest}" if rest else "")

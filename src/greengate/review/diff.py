@@ -11,9 +11,10 @@ from greengate.model import Change, Edit, Files, Finding, Hunk, Kind
 from greengate.paths import is_fixture
 from greengate.review.headers import generator_in
 from greengate.review.hiding import BY_RULE
-from greengate.review.languages import is_vendored, language_of
+from greengate.review.languages import language_of
 from greengate.review.source import Source
 from greengate.text import decode, is_binary, may_be_source
+from greengate.vendored import vendored_in
 
 #: Characters. A larger source file would take minutes to lex.
 LEXING_LIMIT = 5_000_000
@@ -116,7 +117,16 @@ class Diff:
     @cached_property
     def own(self) -> list[FileDiff]:
         """The project's own files: neither vendored nor a test's data."""
-        return [file for file in self.files if not is_vendored(file.path) and not is_fixture(file.path)]
+        was_vendored, is_vendored = vendored_in(self.change.base), vendored_in(self.change.candidate)
+        # A change cannot hide its edit of a file by marking the file as vendored.
+        vendored = (
+            file
+            for file in self.files
+            if (not file.edit.new or is_vendored(file.edit.new))
+            and (file.edit.old != file.path or was_vendored(file.path))
+        )
+        left_out = set(vendored)
+        return [file for file in self.files if file not in left_out and not is_fixture(file.path)]
 
     @cached_property
     def written(self) -> list[FileDiff]:

@@ -55,8 +55,3 @@ def is_named_as_test(path: str) -> bool:
 def is_test(path: str) -> bool:
     """Whether it holds tests, or what only tests use."""
     return is_named_as_test(path) or paths.is_in(path, paths.TEST_FOLDERS)
-
-
-def is_vendored(path: str) -> bool:
-    folders = paths.DEPENDENCY_FOLDERS | paths.VENDORED_FOLDERS | {"dist"}
-    return path.endswith((".min.js", ".min.css")) or paths.is_in(path, folders)

@@ -37,7 +37,31 @@ _NEED_LEXING = ("suppression", "focused-test", "skipped-test", "deleted-test", "
 
 def review(change: Change, severities: Mapping[str, Severity]) -> list[Finding]:
     """The findings of the rules in `severities`, by path and line. The other rules are off."""
-    diff = Diff(change)
+    found = _review(Diff(change), severities)
+    if any(edit.path.endswith(".ipynb") for edit in change.edits):
+        found = _with_notebooks(found, change, severities)
+    return found
+
+
+def _with_notebooks(
+    found: list[Finding], change: Change, severities: Mapping[str, Severity]
+) -> list[Finding]:
+    """Secrets are also looked for in the text of every cell and output; the other rules read the code."""
+    from greengate.baseline.cells import cell_change
+
+    own = {file.path for file in Diff(change).own}
+    in_cells: list[Finding] = []
+    for code_only in (True, False):
+        plain, _, cells = cell_change(change, code_only=code_only)
+        rules = {rule: severity for rule, severity in severities.items() if (rule != "secret") == code_only}
+        placed = map(cells.out_of, _review(Diff(plain), rules))
+        in_cells += (each for each in placed if each.path in own or not code_only)
+    read = {(each.path, each.line, each.rule) for each in in_cells}
+    elsewhere = (each for each in found if (each.path, each.line, each.rule) not in read)
+    return sorted([*elsewhere, *in_cells], key=lambda each: (each.path, each.line or 0, each.column or 0))
+
+
+def _review(diff: Diff, severities: Mapping[str, Severity]) -> list[Finding]:
     found = [
         replace(each, severity=severities[rule], message=redact(each.message))
         for rule, find in RULES.items()

@@ -83,7 +83,19 @@ def parse(parser: str, output: Output) -> Reading:
         return Reading(trouble="its output is not in the expected format")
     # Tools put what is about a whole file at line 0.
     findings = (replace(each, line=None) if each.line == 0 else each for each in reading.findings)
-    return replace(reading, findings=tuple(findings))
+    return replace(reading, findings=tuple(_in_notebook(each, output.files) for each in findings))
+
+
+def _in_notebook(finding: Finding, files: Files) -> Finding:
+    """A parser gives the cell, and a line that is counted within it. This adds the file's own line."""
+    if not (finding.cell and finding.path):
+        return finding
+    from greengate import notebooks
+
+    notebook = notebooks.read(files.read(finding.path) or b"")
+    line = notebook and notebook.line_at(finding.cell, finding.line or 1)
+    in_file, in_cell = (line.in_file, line.in_cell) if line else (None, finding.line or 1)
+    return replace(finding, line=in_file, column=None, end_line=None, end_column=None, cell_line=in_cell)
 
 
 def parsers() -> list[str]:

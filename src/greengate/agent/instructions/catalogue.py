@@ -104,11 +104,11 @@ class Catalogue:
             text = text_of(f"{self.root}/{kinds.AIDER_SETTINGS}")
         except OSError:
             return []
-        import yaml
+        from greengate import yaml_reader
 
         try:
-            named = yaml.safe_load(text)["read"]
-        except (yaml.YAMLError, RecursionError, ValueError, TypeError, KeyError):
+            named = yaml_reader.load(text)["read"]
+        except (RecursionError, ValueError, TypeError, KeyError):
             return []
         names = [each for each in (named if isinstance(named, list) else [named]) if isinstance(each, str)]
         places = dict.fromkeys(globs.join(".", name) for name in names if "\0" not in name)

@@ -91,11 +91,11 @@ def _unquoted(value: str) -> str:
         return value[1:-1].replace("''", "'")
     if "\\" not in value:
         return value[1:-1]
-    import yaml
+    from greengate import yaml_reader
 
     try:
-        return str(yaml.safe_load(value))
-    except (yaml.YAMLError, ValueError, OverflowError):  # The backslash is the glob's own.
+        return str(yaml_reader.load(value))
+    except (ValueError, OverflowError):  # The backslash is the glob's own.
         return value[1:-1]
 
 

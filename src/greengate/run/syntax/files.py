@@ -1,85 +1,87 @@
-"""Choosing each file's checker."""
+"""Parsing files, each with its language's checker."""
 
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache
 
-from greengate.model import Files, Finding, Profile
-from greengate.run.syntax.fault import Fault, UncheckableError
-from greengate.text import decode
+from greengate.model import Files
+from greengate.tools import registry
+from greengate.tools.syntax import MIB, Fault, Language, Machine, UncheckableError
 
-if TYPE_CHECKING:
-    from greengate.run.syntax.code import Interpreters
-
-SIZE_LIMIT = 32 * 1024 * 1024
-LANGUAGES = {
-    **dict.fromkeys((".py", ".pyi"), "python"),
-    **dict.fromkeys((".js", ".mjs", ".cjs"), "javascript"),
-    **dict.fromkeys((".rb", ".rake", ".gemspec"), "ruby"),
-    **dict.fromkeys((".sh", ".bash"), "shell"),
-    **dict.fromkeys((".json", ".jsonc"), "json"),
-    **dict.fromkeys((".yml", ".yaml"), "yaml"),
-    ".toml": "toml",
-}
+#: How many bytes of files a checker is given at once.
+_BATCH = 4 * MIB
 
 
-@dataclass
-class Parsed:
-    findings: list[Finding] = field(default_factory=list)
-    #: Why this machine cannot check each of these files.
-    unchecked: dict[str, str] = field(default_factory=dict)
-    #: The limit of ours that each of these is past.
-    past_limits: dict[str, str] = field(default_factory=dict)
+def language_of(path: str) -> Language | None:
+    return _language_with(posixpath.splitext(path)[1].lower())
 
 
-def language_of(path: str) -> str | None:
-    return LANGUAGES.get(posixpath.splitext(path)[1].lower())
+@cache
+def _language_with(suffix: str) -> Language | None:
+    languages = (language for module in registry.each("syntax") for language in module.LANGUAGES)
+    return next((language for language in languages if suffix in language.suffixes), None)
 
 
-def parse(files: Files, paths: Iterable[str], root: Path, profile: Profile) -> Parsed:
-    from greengate.run.syntax.code import Interpreters
+def parse(files: Files, paths: Iterable[str], machine: Machine) -> dict[str, list[Fault]]:
+    """The faults of each file that does not parse, as it is written or with its template tags masked."""
+    faults: dict[str, list[Fault]] = {}
+    by_language: dict[Language, list[str]] = {}
+    for path in paths:
+        if language := language_of(path):
+            if files.size(path) > language.size_limit:
+                faults[path] = [Fault(f"it is over {language.size_limit // MIB} MiB", kind="limit")]
+            else:
+                by_language.setdefault(language, []).append(path)
+    for language, its_paths in by_language.items():
+        for batch in _batches(files, its_paths):
+            for path, fault in _check(language, machine, batch):
+                if remaining := _with_tags_masked(language, machine, path, batch[path], fault):
+                    faults.setdefault(path, []).append(remaining)
+    return faults
 
-    interpreters = Interpreters(root, profile)
-    parsed = Parsed()
-    faults: dict[str, Fault | None] = {}
-    scripts: dict[str, str] = {}
+
+def _batches(files: Files, paths: Iterable[str]) -> Iterator[dict[str, bytes]]:
+    batch: dict[str, bytes] = {}
+    size = 0
     for path in paths:
         data = files.read(path)
-        try:
-            if data is None or data.startswith(b"version https://git-lfs"):
-                continue
-            if len(data) > SIZE_LIMIT:
-                parsed.past_limits[path] = f"it is over {SIZE_LIMIT >> 20} MiB"
-            elif language_of(path) == "javascript":
-                scripts[path] = decode(data)
-            else:
-                faults[path] = _fault(path, data, interpreters)
-        except (RecursionError, MemoryError):
-            parsed.past_limits[path] = "it is nested too deeply"
-        except UncheckableError as error:
-            parsed.unchecked[path] = str(error)
+        if data is not None and not data.startswith(b"version https://git-lfs"):
+            batch[path] = data
+            size += len(data)
+        if size > _BATCH:
+            yield batch
+            batch, size = {}, 0
+    if batch:
+        yield batch
+
+
+def _check(language: Language, machine: Machine, batch: Mapping[str, bytes]) -> list[tuple[str, Fault]]:
     try:
-        faults |= interpreters.javascript(scripts) if scripts else {}
+        return list(language.check(machine, batch))
     except UncheckableError as error:
-        parsed.unchecked |= dict.fromkeys(scripts, str(error))
-    parsed.findings = [
-        Finding("syntax", language_of(path) or "", fault.message, path, fault.line, fault.column)
-        for path, fault in faults.items()
-        if fault
-    ]
-    return parsed
+        return [(path, Fault(str(error), kind="unchecked")) for path in batch]
 
 
-def _fault(path: str, data: bytes, interpreters: Interpreters) -> Fault | None:
-    language = language_of(path)
-    if language == "python":
-        return interpreters.python(path, data)
-    if language in ("ruby", "shell"):
-        return (interpreters.ruby if language == "ruby" else interpreters.shell)(decode(data))
-    from greengate.run.syntax.data import check_json, check_toml, check_yaml
+def _with_tags_masked(
+    language: Language, machine: Machine, path: str, data: bytes, fault: Fault
+) -> Fault | None:
+    from greengate.run.syntax.templates import masked
 
-    return {"json": check_json, "toml": check_toml, "yaml": check_yaml}[language or ""](path, decode(data))
+    # Unlike `decode`, this gives the same bytes back, so that masking hides no fault in them.
+    text = data.decode(errors="surrogateescape")
+    if fault.kind != "error" or not language.may_be_template(path, text):
+        return fault
+    faults = []
+    for way in masked(text, is_data=language.is_data):
+        checked = _check(language, machine, {path: way.encode(errors="surrogateescape")})
+        found = [each for _, each in checked if each.kind != "dialect"]
+        if not found:
+            return None
+        faults += found
+    furthest = max(faults, key=lambda each: each.line or 0, default=fault)
+    # Where masking makes no difference, the tags are only text in a string.
+    is_the_same = (furthest.line, furthest.message) == (fault.line, fault.message)
+    return fault if is_the_same else replace(furthest, column=None, kind="template")

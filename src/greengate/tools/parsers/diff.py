@@ -29,6 +29,7 @@ def with_syntax_errors(output: Output, pattern: str, *, fatal: int) -> Reading:
             found["message"].strip() or "cannot be parsed",
             output.locate(found["path"]),
             number(found["line"]),
+            cell=number(found.groupdict().get("cell")),
         )
         for found in re.finditer(pattern, output.stderr, re.MULTILINE)
     ]
@@ -39,10 +40,9 @@ def with_syntax_errors(output: Output, pattern: str, *, fatal: int) -> Reading:
 
 def findings_in(output: Output) -> Iterator[Finding]:
     for name, lines in _hunks(output.stdout.split("\n")):
-        path, cell, _ = re.sub(r"(?:\.orig|:before)$", "", name).partition(":cell")
+        path, _, cell = re.sub(r"(?:\.orig|:before)$", "", name).partition(":cell ")
         path = output.locate(path)
-        # A notebook's lines are counted within a cell.
-        yield from (Finding("", RULE, MESSAGE, path, None if cell else line) for line in lines)
+        yield from (Finding("", RULE, MESSAGE, path, line, cell=number(cell)) for line in lines)
 
 
 def findings_between(path: str, text: str, formatted: str) -> list[Finding]:

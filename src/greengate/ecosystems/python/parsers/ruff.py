@@ -18,8 +18,7 @@ def parse(output: Output) -> Reading:
 
 
 def _finding(output: Output, item: dict[str, Any]) -> Finding:
-    # A notebook's rows are counted within a cell.
-    start, end = ({} if item.get("cell") else item[key] or {} for key in ("location", "end_location"))
+    start, end = (item[key] or {} for key in ("location", "end_location"))
     return Finding(
         "",
         item["code"] or item.get("name") or "invalid-syntax",
@@ -29,4 +28,5 @@ def _finding(output: Output, item: dict[str, Any]) -> Finding:
         start.get("column"),
         end.get("row"),
         end.get("column"),
+        cell=item.get("cell"),
     )

@@ -5,7 +5,9 @@ from __future__ import annotations
 from greengate.tools.parsers import diff
 from greengate.tools.reading import Output, Reading
 
-_UNPARSED = r"^error: Failed to parse (?P<path>.+?):(?:cell \d+:)?(?P<line>\d+):\d+: (?P<message>.*)"
+_UNPARSED = (
+    r"^error: Failed to parse (?P<path>.+?):(?:cell (?P<cell>\d+):)?(?P<line>\d+):\d+: (?P<message>.*)"
+)
 
 
 def parse(output: Output) -> Reading:

@@ -1,0 +1,1 @@
+"""JSON, TOML and YAML, which every ecosystem uses. They make no project, so there is only their syntax."""
