@@ -1,14 +1,14 @@
-"""The table of small red projects, one module of `cases` for each ecosystem, and the recordings made of them."""
+"""The small failing projects in each `tests/ecosystems/NAME/cases.py`, and the recordings made of them."""
 
 import json
-import pkgutil
+import runpy
 from dataclasses import dataclass, field
-from importlib import import_module
 from pathlib import Path
 
 from greengate import tools
 
 HERE = Path(__file__).parent
+ECOSYSTEMS = HERE.parent / "ecosystems"
 #: What stands for the project's folder in a recording.
 ROOT = "/project"
 
@@ -45,12 +45,15 @@ class Case:
 
     @property
     def recording(self):
-        return HERE / "recorded" / f"{self.name}-{tools.find(self.tool).verified}.json"
+        return recording_path(self.tool, self.name)
 
     def recorded(self):
         return json.loads(self.recording.read_text())
 
 
+def recording_path(tool, name):
+    return ECOSYSTEMS / tools.family_of(tool) / "recorded" / f"{name}-{tools.find(tool).verified}.json"
+
+
 def every_case():
-    modules = pkgutil.iter_modules([str(HERE / "cases")])
-    return [case for module in modules for case in import_module(f"cases.{module.name}").CASES]
+    return [case for path in sorted(ECOSYSTEMS.glob("*/cases.py")) for case in runpy.run_path(path)["CASES"]]

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from harness import ROOT
 
-from greengate import tools
-from greengate.tools import reading
+from greengate.tools import reading, registry
 
 destination = Path(sys.argv.pop(1))
 parse = reading.parse
@@ -21,7 +20,7 @@ def masked(text, root):
     places = {
         root: ROOT,
         os.environ["GREENGATE_HOME"]: "/cache",
-        str(Path(tools.__file__).parent): "/greengate",
+        registry.FOLDER: "/greengate",
         str(Path(root).parent): "/scratch",
         str(Path.home()): "/home",
     }
@@ -48,6 +47,7 @@ def recording(parser, output):
                 if not name.endswith((".txt", ".json"))
             },
         }
+        destination.parent.mkdir(exist_ok=True)
         destination.write_text(json.dumps(run, indent=1) + "\n")
     return parse(parser, output)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from harness import ROOT, every_case
+from samples import SAMPLES
 
 from greengate import tools
 from greengate.detect import ecosystems
@@ -62,6 +63,5 @@ def test_the_audit_catches_the_leak_and_nothing_else(case, tmp_path):
 
 
 def test_a_tool_is_called_verified_only_if_it_has_a_case():
-    families = {tools.family_of(case.tool) for case in CASES}
-    verified = {tool.name for family in families for tool in tools.family(family).values() if tool.verified}
-    assert verified == {case.tool for case in CASES}
+    verified = {tool.name for tool in tools.every() if tool.verified}
+    assert verified == {case.tool for case in CASES} | set(SAMPLES)

@@ -13,7 +13,7 @@ from greengate import tools
 from greengate.text import strip_colours
 from greengate.tools.commandline import with_flags
 
-RECORDED = Path(__file__).parent / "recorded"
+TESTS = Path(__file__).parents[1]
 #: What stands for the project's folder in a recording.
 ROOT = "/project"
 
@@ -48,7 +48,7 @@ def run(tool, sample, scratch, narrow=tuple):
     masks = {root: ROOT, scratch: "/scratch", home: f"/tools/{home.name}", sys.base_prefix: "/python"}
 
     def mask(text):
-        for real, shown in {**masks, RECORDED.parents[2]: "/greengate", Path.home(): "/home"}.items():
+        for real, shown in {**masks, TESTS.parent: "/greengate", Path.home(): "/home"}.items():
             text = re.sub(rf"{re.escape(str(real))}(?=[/\s\"'`:)#.\\]|$)", shown, text)
         text = re.sub(r"location searched: .*", "location searched: the registry", text)
         return re.sub(r'hostname="[^"]*"', 'hostname=""', strip_colours(text))
@@ -65,7 +65,9 @@ def run(tool, sample, scratch, narrow=tuple):
 
 
 def _path(tool):
-    return RECORDED / f"{tool.name}-{tool.verified}.json"
+    return (
+        TESTS / "ecosystems" / tools.family_of(tool.name) / "recorded" / f"{tool.name}-{tool.verified}.json"
+    )
 
 
 def recorded(tool):

@@ -14,6 +14,9 @@ from greengate.model import Files, Finding
 from greengate.tools import registry
 from greengate.values import frozen
 
+#: The trouble where a parser raised an error.
+UNREADABLE = "its output is not in the expected format"
+
 
 @frozen
 class Output:
@@ -80,7 +83,7 @@ def parse(parser: str, output: Output) -> Reading:
     try:
         reading: Reading = module.parse(output)
     except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError):
-        return Reading(trouble="its output is not in the expected format")
+        return Reading(trouble=UNREADABLE)
     # Tools put what is about a whole file at line 0.
     findings = (replace(each, line=None) if each.line == 0 else each for each in reading.findings)
     return replace(reading, findings=tuple(_in_notebook(each, output.files) for each in findings))

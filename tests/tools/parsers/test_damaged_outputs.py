@@ -1,6 +1,5 @@
 """Every parser, on real outputs that were cut, shuffled, coloured or printed among other things."""
 
-import json
 import re
 from dataclasses import replace
 
@@ -8,7 +7,8 @@ import pytest
 from harness import every_case
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from recording import RECORDED, ROOT
+from recording import ROOT, recorded
+from samples import SAMPLES
 
 from greengate import tools
 from greengate.run import execute
@@ -21,8 +21,8 @@ STREAMS = ("go_test", "staticcheck", "stylua")
 
 
 def recorded_runs():
-    for path in sorted(RECORDED.iterdir()):
-        yield from ((path.stem.rpartition("-")[0], run) for run in json.loads(path.read_text()).values())
+    for name in SAMPLES:
+        yield from ((name, run) for run in recorded(tools.find(name)).values())
     for case in every_case():
         yield case.tool, {**case.recorded(), "files": case.files | case.change}
 

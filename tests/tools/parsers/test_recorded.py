@@ -3,10 +3,11 @@
 import pytest
 from readings import errors, read, replay
 from recording import recorded
+from samples import SAMPLES
 
 from greengate import tools
 
-NAMES = [tool.name for name in ("python", "node", "go", "rust") for tool in tools.family(name).values()]
+NAMES = list(SAMPLES)
 CASES = [(name, case) for name in NAMES for case in recorded(tools.find(name))]
 FORMATTED = ["pkg/a.py:2 format", "pkg/a.py:6 format"]
 PYRIGHT = ["pkg/a.py:5 reportAssignmentType", "pkg/a.py:7 reportUndefinedVariable"]
