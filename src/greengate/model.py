@@ -105,6 +105,8 @@ REVIEW_RULES: Mapping[str, Severity] = {
     "stub": Severity.WARNING,
     "loosened-check": Severity.WARNING,
     "generated-edit": Severity.WARNING,
+    "large-file": Severity.WARNING,
+    "debug-statement": Severity.WARNING,
 }
 
 

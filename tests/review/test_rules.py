@@ -85,7 +85,8 @@ def test_vendored_code_gets_only_the_secret_rule(rules):
 
 def test_a_file_too_large_to_lex_is_named_and_still_searched_for_secrets(reviewed):
     found = reviewed({}, {"a.py": "#" * LEXING_LIMIT + f"\n{AWS}\n"})
-    assert [(f.severity, "not reviewed" in f.message) for f in found] == [("error", False), ("warning", True)]
+    assert [f.rule for f in found] == ["large-file", "secret", "suppression"]
+    assert (found[-1].severity, "not reviewed" in found[-1].message) == ("warning", True)
 
 
 @pytest.mark.parametrize(

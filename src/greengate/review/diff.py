@@ -43,6 +43,8 @@ class FileDiff:
     new: Source
     #: A side holds zero bytes, as UTF-16 does, whose lines git miscounts.
     is_wide: bool
+    #: Of the new side, in bytes.
+    size: int
 
     @property
     def path(self) -> str:
@@ -140,7 +142,7 @@ class Diff:
     def _compared(self, edit: Edit) -> FileDiff:
         old, new = _bytes(self.change.base, edit.old), _bytes(self.change.candidate, edit.new)
         return FileDiff(
-            edit, source_of(edit.old, old), source_of(edit.new, new), b"\0" in old or b"\0" in new
+            edit, source_of(edit.old, old), source_of(edit.new, new), b"\0" in old or b"\0" in new, len(new)
         )
 
 

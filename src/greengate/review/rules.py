@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from greengate.model import Change, Finding, Severity
+from greengate.review.accidents import debug_statements, large_files
 from greengate.review.allowances import with_allowances
 from greengate.review.conflicts import conflict_markers
 from greengate.review.deleted_tests import deleted_tests
@@ -31,8 +32,18 @@ RULES: Mapping[str, Callable[[Diff], Iterable[Finding]]] = {
     "stub": stubs,
     "loosened-check": loosened_checks,
     "generated-edit": generated_edits,
+    "large-file": large_files,
+    "debug-statement": debug_statements,
 }
-_NEED_LEXING = ("suppression", "focused-test", "skipped-test", "deleted-test", "stub", "loosened-check")
+_NEED_LEXING = (
+    "suppression",
+    "focused-test",
+    "skipped-test",
+    "deleted-test",
+    "stub",
+    "loosened-check",
+    "debug-statement",
+)
 
 
 def review(change: Change, severities: Mapping[str, Severity]) -> list[Finding]:

@@ -38,3 +38,4 @@ TEST_SYNTAX = (
     ),
     TestSyntax("fsharp", (r"\[<(?:Fact|Theory|Test)\b[^\n]{0,200}\s{1,80}let (?:``([^`\n]++)``|(\w++))", IT)),
 )
+DEBUG_STATEMENTS = (Marker("csharp vbnet fsharp", r"\bDebugger\.(?:Break|Launch)\("),)

@@ -10,3 +10,7 @@ SUPPRESSIONS = (
 )
 SKIPS = (Marker("elixir", r"@(?:module|describe)?tag (?::skip\b|skip:(?= (?:true|\")))"),)
 TEST_SYNTAX = (TestSyntax("elixir", (IT,)),)
+DEBUG_STATEMENTS = (
+    Marker("elixir", r"\bIEx\.pry\b"),
+    Marker("elixir", r"(?<![\w.:])(?<!def )dbg\("),
+)

@@ -27,3 +27,4 @@ TEST_SYNTAX = (
         found=Found.BY_FILE_NAME,
     ),
 )
+DEBUG_STATEMENTS = (Marker("go", r"\bruntime\.Breakpoint\("),)

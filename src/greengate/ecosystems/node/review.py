@@ -87,3 +87,13 @@ TEST_SYNTAX = (
         ),
     ),
 )
+
+
+def _is_a_statement(hit: Hit) -> bool:
+    """Not a word of JSX text."""
+    return hit.before.rstrip()[-1:] in ("", ";", "{", "}", ")", ":") or hit.before.endswith("else ")
+
+
+DEBUG_STATEMENTS = (
+    Marker("typescript", r"(?<![\w.$#/-])debugger(?=\s*(?:;|\}|//|$))", counts=_is_a_statement),
+)

@@ -20,3 +20,4 @@ SKIPS = (
 )
 FOCUSES = (Marker("php", r"(?<=^\}\))->only(?=\(\))", counts=in_a_test),)
 TEST_SYNTAX = (TestSyntax("php", (r"(?:public )?function (test\w++)\(", rf"#\[Test{METHOD}", IT)),)
+DEBUG_STATEMENTS = (Marker("php", r"(?<![\w$>:])(?<!function )(?:var_dump|dd|xdebug_break)\("),)

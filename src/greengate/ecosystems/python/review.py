@@ -39,3 +39,7 @@ SKIPS = (
 )
 STUBS = (Marker("python", r"\braise NotImplementedError\b", counts=is_unfinished),)
 TEST_SYNTAX = (TestSyntax("python", (r"(?:async )?def (test\w*+)",), found=Found.BY_FILE_NAME),)
+DEBUG_STATEMENTS = (
+    Marker("python", r"(?<![\w.])(?<!def )breakpoint\("),
+    Marker("python", r"(?:(?<![\w.])(?:i?pdb|pudb|pdbr|wdb|rdb|pytest)\.|(?<=db[\"']\)\.))set_trace\("),
+)

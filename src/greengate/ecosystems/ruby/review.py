@@ -31,3 +31,7 @@ FOCUSES = (
 )
 STUBS = (Marker("ruby", r"\braise NotImplementedError\b", counts=is_unfinished),)
 TEST_SYNTAX = (TestSyntax("ruby", (r"def (test_\w++)", IT)),)
+DEBUG_STATEMENTS = (
+    Marker("ruby", r"(?<![\w.:@])binding\.(?:pry|irb|break|remote_pry)\b"),
+    Marker("ruby", r"(?<![\w.:@])(?<!def )(?:byebug|debugger)(?=\s*(?:;|$|if |unless ))"),
+)

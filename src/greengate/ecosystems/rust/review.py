@@ -20,3 +20,4 @@ STUBS = (
     Marker("rust", r"\bunimplemented!(?=[(\[{])", counts=is_unfinished),
 )
 TEST_SYNTAX = (TestSyntax("rust", (rf"#\[(?:\w++::)?(?:test|rstest){METHOD}",), found=Found.ANYWHERE),)
+DEBUG_STATEMENTS = (Marker("rust", r"\bdbg!(?=[(\[{])"),)
