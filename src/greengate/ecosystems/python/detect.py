@@ -17,6 +17,7 @@ from greengate.detect.patterns import selecting
 from greengate.detect.survey import Survey, remembered
 from greengate.ecosystems.python import environment
 from greengate.ecosystems.python import requirements as python_requirements
+from greengate.ecosystems.python.install import install_command
 from greengate.ecosystems.python.layout import PACKAGING, packages, undeclared_tests
 from greengate.model import Check, Kind, Project
 
@@ -38,13 +39,6 @@ _SETTINGS = {
     "pytest": (("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"), ("pytest", "tool:pytest")),
 }
 _LOCKFILES = {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile.lock": "pipenv"}
-_INSTALL = {
-    "uv": "uv sync",
-    "poetry": "poetry install",
-    "pdm": "pdm install",
-    "pipenv": "pipenv install --dev",
-    "hatch": "hatch env create",
-}
 _FRAMEWORKS = (
     "Django",
     "Flask",
@@ -173,19 +167,8 @@ def _manager(survey: Survey, dir: str) -> str:
 
 
 def _commands(folder: Folder, manager: str, checks: tuple[Check, ...]) -> dict[str, str]:
-    extras = folder.load("pyproject.toml").table("project", "optional-dependencies")
-    extra = ",".join(name for name in extras if name in ("dev", "test", "tests", "testing", "lint"))
-    lists = [
-        globs.relative(path, folder.dir) for path in folder.survey.within(folder.dir, "*requirements*.txt")
-    ]
-    wanted = [f"-r {name}" for name in lists if "doc" not in name]
-    if folder.first("setup.py") or "project" in folder.load("pyproject.toml"):
-        wanted.append(f"-e '.[{extra}]'" if extra else "-e .")
-    if "dev" in folder.load("pyproject.toml").table("dependency-groups"):
-        wanted.append("--group dev")
-    commands = {"install": _INSTALL.get(manager) or " ".join(["pip install", *wanted])}
-    if manager == "pip" and not wanted:
-        commands = {}
+    install = install_command(folder, manager, {check.argv[0] for check in checks if check.tool})
+    commands = {"install": install} if install else {}
     if manager in _LOCKFILES.values():
         commands["lock"] = f"{manager} lock"
     runner = "" if manager == "pip" else f"{manager} run "
