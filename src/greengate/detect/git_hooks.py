@@ -19,7 +19,7 @@ from greengate.values import frozen
 GIT_HOOKS = (
     *("pre-commit", "pre-merge-commit", "prepare-commit-msg", "commit-msg", "post-commit", "pre-push"),
     *("applypatch-msg", "pre-applypatch", "post-applypatch", "pre-rebase", "post-rewrite", "post-checkout"),
-    *("post-merge", "pre-auto-gc"),
+    *("post-merge", "pre-auto-gc", "post-update", "push-to-checkout", "sendemail-validate"),
 )
 _LEFTHOOK_FILES = tuple(
     f"{stem}.{suffix}"
@@ -27,7 +27,8 @@ _LEFTHOOK_FILES = tuple(
     for suffix in ("yml", "yaml", "toml", "json", "jsonc")
 )
 _LINT_STAGED_FILES = (".lintstagedrc", ".lintstagedrc.*", "lint-staged.config.*")
-_HUSKY_4_FILES = (".huskyrc", ".huskyrc.*", "husky.config.*")
+HUSKY_FOLDERS = (".husky", "husky")
+HUSKY_4_FILES = (".huskyrc", ".huskyrc.*", "husky.config.*")
 _SCRIPT_SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
 _JS_STRING = r"""(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|`[^`$\\]*+`)"""
 _MESSAGE_FILE = r"""(["']?)(?:\$[1@]|\$\{1\}|\$\{?HUSKY_GIT_PARAMS\}?|\{[01]\})\1"""
@@ -53,6 +54,10 @@ class Job:
     dir: str = "."
     #: gitignore patterns of the files that start it.
     paths: tuple[str, ...] = ()
+    #: The pattern that lint-staged lists it under.
+    pattern: str = ""
+    #: True if its runner commits what it rewrites.
+    restages: bool = False
     #: Why no check can do the same.
     obstacle: str = ""
 
@@ -72,19 +77,23 @@ def jobs(survey: Survey) -> list[Job]:
 
 
 def husky_scripts(survey: Survey) -> list[str]:
-    paths = (path for path in survey.find(".", *GIT_HOOKS) if globs.parent(path).endswith(".husky"))
+    paths = (path for path in survey.find(".", *GIT_HOOKS) if _is_in_huskys_folder(path))
     # lefthook writes its own scripts wherever core.hooksPath points.
     return [path for path in paths if "call_lefthook" not in survey.text(path)]
 
 
+def _is_in_huskys_folder(path: str) -> bool:
+    return globs.parent(path).rpartition("/")[2] in HUSKY_FOLDERS
+
+
 def _husky(survey: Survey) -> Iterator[Job]:
     for path in husky_scripts(survey):
-        if not survey.is_example(globs.parent(globs.parent(path))):
+        if not survey.is_example(globs.parent(globs.parent(path)).removesuffix(".config") or "."):
             yield from _statements(Job("husky", path, path.rpartition("/")[2], ""), survey.text(path))
 
 
 def _husky_4(survey: Survey) -> Iterator[Job]:
-    path = survey.first(".", *_HUSKY_4_FILES) or "package.json"
+    path = survey.first(".", *HUSKY_4_FILES) or "package.json"
     if path.endswith(_SCRIPT_SUFFIXES):
         commands = {key: value for key, value in _literal_entries(survey.text(path)) if key in GIT_HOOKS}
     else:
@@ -129,6 +138,7 @@ def _split(script: str) -> Iterator[str]:
 
 
 def _with_command(job: Job, command: str) -> Job:
+    job = replace(job, restages=job.restages or "git add " in command)
     command = re.sub(r"\s*(?:&&|;)\s*git add [^;&|\n]*$|\s*\|\| exit(?: 1)?$", "", command.strip())
     if job.stage == "commit-msg":
         command = re.sub(r"(?:-E|--env) HUSKY_GIT_PARAMS", "--edit {files}", command)
@@ -148,7 +158,7 @@ def _lint_staged(survey: Survey) -> Iterator[Job]:
         folder = globs.parent(path)
         if survey.is_example(folder):
             continue
-        job = Job("lint-staged", path, "pre-commit", "", dir=folder)
+        job = Job("lint-staged", path, "pre-commit", "", dir=folder, restages=True)
         if path.endswith(_SCRIPT_SUFFIXES):
             entries = list(_literal_entries(survey.text(path))) or [(path, None)]
         else:
@@ -163,7 +173,7 @@ def _lint_staged(survey: Survey) -> Iterator[Job]:
             paths = _from_micromatch(pattern, folder)
             for command in (each for each in commands if each != "git add"):
                 line = command.removesuffix(_NO_FILES) if _NO_FILES in command else f"{command} {{files}}"
-                yield _with_command(replace(job, paths=paths), line)
+                yield _with_command(replace(job, paths=paths, pattern=pattern), line)
 
 
 #: Ends the command of a function that takes no files: `() => 'tsc'`.
@@ -235,6 +245,7 @@ def _lefthook_jobs(settings: Table, node: Table, outer: Job, depth: int) -> Iter
     paths = [*(paths or ["*"] * bool(unwanted)), *(f"!{each}" for each in unwanted)]
     folder = enter(".", node.text("root") or outer.dir)
     job = replace(outer, dir="." if folder == UNKNOWN else folder, paths=tuple(paths))
+    job = replace(job, restages=node.get("stage_fixed") is True)
     if script := node.text("script"):
         path = globs.join(settings.text("source_dir") or ".lefthook", f"{job.stage}/{script}")
         run = f"{node.text('runner')} {shlex.quote(f'./{globs.relative(path, job.dir)}')}"

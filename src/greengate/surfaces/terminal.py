@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
@@ -31,9 +31,14 @@ def wants_colour(stream: TextIO) -> bool:
     )
 
 
+def asker() -> Callable[[Grant, Sequence[Check]], bool | None] | None:
+    """`ask_grant`, or None where there is nobody to answer."""
+    return ask_grant if sys.stdin and sys.stdin.isatty() and is_terminal(sys.stderr) else None
+
+
 def ask_grant(grant: Grant, checks: Sequence[Check]) -> bool | None:
     """One question, where there is someone to answer it."""
-    if not (sys.stdin and sys.stdin.isatty() and is_terminal(sys.stderr)):
+    if not asker():
         return None
     commands = printable(some_of(list(dict.fromkeys(f"`{check.command}`" for check in checks))))
     print(f"Allow {grant} in this repository from now on? It runs {commands}.", file=sys.stderr)

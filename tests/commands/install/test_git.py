@@ -38,7 +38,7 @@ def test_an_earlier_hook_can_still_refuse(repo):
     [("--global", None, "everyones"), ("--local", ".hooks", ".hooks"), ("--local", ".husky/_", ".husky")],
 )
 def test_a_shared_folder_is_not_written(repo, scope, folder, named):
-    repo.commit({".hooks/pre-commit": "#!/bin/sh\n"})
+    repo.commit({".hooks/pre-commit": "#!/bin/sh\n", ".husky/pre-commit": "npm test\n"})
     repo.git("config", scope, "core.hooksPath", folder or repo.scratch / "everyones")
     before, done = repo.state(), repo.gate("install", "git")
     assert done.returncode == 2

@@ -100,6 +100,11 @@ def templates() -> Path:
     return packaged if packaged.is_dir() else Path(__file__).parents[4] / packaged.name
 
 
+def _with_hooks_input(source: Source, step: re.Match[str]) -> str:
+    is_ours = step[0].split()[-1] == source.action
+    return step[0] + f"{step[1]}  with:\n{step[1]}    args: --allow hooks\n" * is_ours
+
+
 def render(system: System, source: Source, profile: Profile, paths: Collection[str], branch: str) -> str:
     text = (templates() / system.template).read_text(encoding="utf-8")
     runtimes = ci_steps.runtimes(profile)
@@ -109,5 +114,8 @@ def render(system: System, source: Source, profile: Profile, paths: Collection[s
     if f"uses: {PLACEHOLDER.action}" in text:
         text = text.replace(f"uses: {PLACEHOLDER.action}", f"uses: {source.action}")
     text = text.replace(f"image: {_IMAGE}", f"image: {_image(runtimes)[1]}")
+    if any(check.hook for check in profile.checks):
+        text = re.sub(r'(greengate"? ci)\b', r"\1 --allow hooks", text)
+        text = re.sub(r"(?m)^( *)- uses: \S+@.*\n", partial(_with_hooks_input, source), text)
     lines = system.set_up(runtimes, ci_steps.install_commands(profile, paths))
     return _SET_UP.sub(lambda match: "".join(f"{match[1]}{line}\n" for line in lines) or match[0], text)

@@ -11,9 +11,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from greengate.commands.files import changing, current_repository
+from greengate.commands.install import grants, leftovers
+from greengate.detect.git_hooks import HUSKY_FOLDERS
 from greengate.errors import GreengateError
 from greengate.model import Grant
 from greengate.repo.hooks_folder import (
+    KEPT,
     MARK,
     UNDER_FRAMEWORK,
     HooksFolder,
@@ -22,10 +25,10 @@ from greengate.repo.hooks_folder import (
     slot_of,
     text_of,
 )
+from greengate.repo.repository import Repository
 from greengate.store import places, preferences
 
 HOOKS = ("pre-commit", "pre-merge-commit", "pre-push")
-_KEPT = ".before-greengate"
 #: Opens the last line of our hook, which shows whether someone has edited the rest.
 _CHECKSUM = "# greengate's checksum: "
 
@@ -52,8 +55,30 @@ while IFS= read -r line; do refs="$refs$line
 """
 
 
-def install(say: Callable[[str], object]) -> None:
+def install(say: Callable[[str], object], ask: grants.Ask | None = None) -> None:
     repository = current_repository()
+    if steps := leftovers.of_removed_runners(repository):
+        refuse_if_unable(leftovers.folder_without_husky(repository))
+    for step in steps:
+        with changing(repository.common_dir):
+            step.apply()
+        say(f"Left by a hook runner that is no longer configured: {step.description}")
+    write_hooks(repository, say)
+    if ask:
+        grants.ask_for(repository, ask)
+    if not preferences.grants(repository.common_dir).get(Grant.TESTS):
+        say("To run the tests at each push too, run `greengate allow tests`.")
+
+
+def refuse_if_unable(folder: HooksFolder) -> None:
+    """For a caller that changes other things before it writes the hooks."""
+    _refuse_shared(folder)
+    for name in HOOKS:
+        if _is_our_file(slot := slot_of(folder.path / name)):
+            _refuse_edited(slot, folder.path / f"{name}{KEPT}")
+
+
+def write_hooks(repository: Repository, say: Callable[[str], object]) -> None:
     folder = hooks_folder(repository)
     _refuse_shared(folder)
     with changing(folder.path):
@@ -62,9 +87,9 @@ def install(say: Callable[[str], object]) -> None:
         # Told before any is written, because one hook may be a link to another.
         theirs = {name for name, slot in slots.items() if os.path.lexists(slot) and not _is_our_file(slot)}
         for name, slot in slots.items():
-            (_refuse_to_lose if name in theirs else _refuse_edited)(slot, folder.path / f"{name}{_KEPT}")
+            (_refuse_to_lose if name in theirs else _refuse_edited)(slot, folder.path / f"{name}{KEPT}")
         for name, slot in slots.items():
-            kept = folder.path / f"{name}{_KEPT}"
+            kept = folder.path / f"{name}{KEPT}"
             script = os.fsencode(_script(name, text_of(slot if name in theirs else kept)))
             if name in theirs:
                 slot.replace(kept)
@@ -74,8 +99,6 @@ def install(say: Callable[[str], object]) -> None:
                 if name in theirs and not os.path.lexists(slot):
                     kept.replace(slot)
             say(f"{slot}: installed" + (f", after {kept.name}" if os.path.lexists(kept) else ""))
-    if not preferences.grants(repository.common_dir).get(Grant.TESTS):
-        say("To run the tests at each push too, run `greengate allow tests`.")
 
 
 def uninstall(say: Callable[[str], object]) -> None:
@@ -84,9 +107,9 @@ def uninstall(say: Callable[[str], object]) -> None:
     with changing(folder):
         ours = [(name, path) for name, path in places_of if _is_our_file(path)]
         for name, path in ours:
-            _refuse_edited(path, folder / f"{name}{_KEPT}")
+            _refuse_edited(path, folder / f"{name}{KEPT}")
         for name, path in ours:
-            if os.path.lexists(kept := folder / f"{name}{_KEPT}"):
+            if os.path.lexists(kept := folder / f"{name}{KEPT}"):
                 kept.replace(path)
                 say(f"{path}: the earlier hook is back")
             else:
@@ -98,8 +121,11 @@ def uninstall(say: Callable[[str], object]) -> None:
 
 def _refuse_shared(folder: HooksFolder) -> None:
     path = folder.path
-    if path.name == "_" and path.parent.name == ".husky":  # husky rewrites this one, and runs its parent's.
-        path, why = path.parent, "husky manages this repository's hooks"
+    advice = "Add a line to each file yourself"
+    if (path.parent if path.name == "_" else path).name in HUSKY_FOLDERS:
+        path = path.parent if path.name == "_" else path  # husky rewrites `_`, and runs the scripts above it.
+        why = "husky manages this repository's hooks"
+        advice = "Run `greengate migrate` to take over from it. Or keep it, and add a line to each file"
     elif folder.is_tracked:
         why = f"The hooks in {path} are committed, and so shared with others"
     elif folder.is_global:
@@ -112,7 +138,7 @@ def _refuse_shared(folder: HooksFolder) -> None:
     else:
         return
     lines = "".join(f'\n  {path / name}:  greengate hook {name} "$@"' for name in HOOKS)
-    raise GreengateError(f"{why}, so nothing was written.", f"Add a line to each file yourself:{lines}")
+    raise GreengateError(f"{why}, so nothing was written.", f"{advice}:{lines}")
 
 
 def _is_our_file(hook: Path) -> bool:
@@ -142,7 +168,7 @@ def _script(name: str, earlier: str) -> str:
     script = _SCRIPT.format(
         mark=MARK,
         name=name,
-        kept=name + _KEPT,
+        kept=name + KEPT,
         call=_call(name, earlier),
         program=shlex.quote(Path(sys.argv[0]).absolute().as_posix()),
         read=_READ_REFS * has_input,
@@ -159,5 +185,5 @@ def _call(name: str, earlier: str) -> str:
     """A shell script that picks its work by its own name must still see that name."""
     shell = re.match(r"#!\s*(\S*/(?:env +)?(?:ba|da)?sh(?: +-\w+)?)[ \t]*\n", earlier)
     if shell and re.search(r"basename|\$\{0##", earlier) and "BASH_SOURCE" not in earlier:
-        return f"""{shell[1]} -c '. "$0{_KEPT}"' "${{0%/*}}/{name}\""""
+        return f"""{shell[1]} -c '. "$0{KEPT}"' "${{0%/*}}/{name}\""""
     return '"$kept"'

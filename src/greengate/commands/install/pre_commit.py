@@ -13,6 +13,7 @@ from pathlib import Path
 
 from greengate.commands import source as sources
 from greengate.commands.files import changing, current_repository
+from greengate.commands.install import grants
 from greengate.commands.install import pre_commit_config as config
 from greengate.errors import GreengateError
 from greengate.repo.hooks_folder import hooks_folder, text_of
@@ -20,7 +21,7 @@ from greengate.repo.repository import Repository
 from greengate.store import saving
 
 
-def install(source: str | None, say: Callable[[str], object]) -> None:
+def install(source: str | None, say: Callable[[str], object], ask: grants.Ask | None = None) -> None:
     repository, found = current_repository(), sources.source_of(source)
     path = repository.root / config.NAME
     before = _read(path)
@@ -38,6 +39,8 @@ def install(source: str | None, say: Callable[[str], object]) -> None:
     except GreengateError:
         _write(path, before if existed else None)
         raise
+    if ask:
+        grants.ask_for(repository, ask)
     if after == before:
         say(f"{config.NAME} already has greengate's hooks.")
         return

@@ -28,6 +28,7 @@ from greengate.surfaces.cli.main import in_folder
     default=None,
     help="Cache every check's result for later jobs. On by default on the default branch.",
 )
+@options.allow
 @options.selection
 @options.reporting
 @in_folder
@@ -43,6 +44,7 @@ def ci(
 
     It knows GitHub, GitLab, Azure, CircleCI, Bitbucket, Buildkite, Jenkins and Travis; elsewhere, give --base.
     It may run tests, builds and scripts, and fetches the base if a shallow clone lacks it.
+    pre-commit hooks need `--allow hooks`.
 
     \b
     Examples:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import click
 
 from greengate.commands.install import git
+from greengate.surfaces import terminal
 from greengate.surfaces.cli.main import in_folder
 
 
@@ -19,7 +20,7 @@ def install() -> None:
     Example:
       greengate install git
     """
-    git.install(click.echo)
+    git.install(click.echo, terminal.asker())
 
 
 @click.command("git")

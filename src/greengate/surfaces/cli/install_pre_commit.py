@@ -5,6 +5,7 @@ from __future__ import annotations
 import click
 
 from greengate.commands.install import pre_commit
+from greengate.surfaces import terminal
 from greengate.surfaces.cli.main import in_folder
 from greengate.surfaces.cli.options import source_option
 
@@ -19,7 +20,7 @@ def install(source: str | None) -> None:
     Example:
       greengate install pre-commit --source OWNER/greengate@v0.1.0
     """
-    pre_commit.install(source, click.echo)
+    pre_commit.install(source, click.echo, terminal.asker())
 
 
 @click.command("pre-commit")

@@ -21,6 +21,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "history": "history",
     },
     "Setting up": {
+        "migrate": "migrate",
         "install": "install",
         "uninstall": "install",
         "init": "init",

@@ -1,0 +1,31 @@
+"""The grants that the checks of a commit or a push wait for, asked about as the hooks are installed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from greengate.gate.request import Terms
+from greengate.gate.terms import current_terms
+from greengate.model import Check, Grant, Stage
+from greengate.repo.repository import Repository
+from greengate.store import preferences
+
+Ask = Callable[[Grant, Sequence[Check]], bool | None]
+
+
+def _undecided(terms: Terms) -> dict[Grant, list[Check]]:
+    tiers = {*terms.settings.tiers_at(Stage.COMMIT), *terms.settings.tiers_at(Stage.PUSH)}
+    checks = [check for check in terms.profile.checks if check.tier in tiers]
+    waiting = {grant: [check for check in checks if grant in check.grants] for grant in Grant}
+    return {grant: found for grant, found in waiting.items() if found and grant not in terms.grants}
+
+
+def ask_for(repository: Repository, ask: Ask) -> dict[Grant, list[Check]]:
+    """Stores each answer, and returns the grants that got none."""
+    left = {}
+    for grant, checks in _undecided(current_terms(repository)).items():
+        if (answer := ask(grant, checks)) is None:
+            left[grant] = checks
+        else:
+            preferences.set_grant(repository.common_dir, grant, answer)
+    return left

@@ -1,0 +1,1 @@
+"""`greengate migrate`: take over from pre-commit, prek, husky, lint-staged or lefthook."""
