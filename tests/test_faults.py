@@ -143,8 +143,8 @@ def test_eight_runs_at_once_in_linked_worktrees(red):
         "results/*",
         "detection/*",
         "repos/*/objects/*/*",
-        "repos/*/mirrors/**/*",
-        "repos/*/mirrors/**/.git/**/*",
+        "repos/*/checkouts/**/*",
+        "repos/*/checkouts/**/.git/**/*",
     ],
 )
 def test_the_cache_heals_itself(red, victims, harm):
@@ -212,7 +212,7 @@ def as_a_plain_user():
     ("part", "code"),
     [
         *((part, 1) for part in ("cache/results", "cache/detection", "cache/memos", "cache/logs", "state")),
-        *((part, 2) for part in (".", "cache", "cache/repos/*/mirrors", "cache/repos/*/objects")),
+        *((part, 2) for part in (".", "cache", "cache/repos/*/checkouts", "cache/repos/*/objects")),
     ],
 )
 def test_a_read_only_cache_gives_the_right_verdict_or_a_message(red, part, code):

@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from greengate import report
 from greengate.errors import CannotJudgeError, GreengateError, nearest
-from greengate.gate import pipeline, terms, umbrella
+from greengate.gate import pipeline, policy, umbrella
 from greengate.gate.request import Request
 from greengate.model import (
     Check,
@@ -23,6 +23,7 @@ from greengate.model import (
     Finding,
     Grant,
     Kind,
+    Mode,
     Profile,
     Project,
     Revision,
@@ -83,8 +84,7 @@ def run(
         paths=tuple(map(Path, paths)),
         staged=staged,
         base=base,
-        everything=everything,
-        record_if_unchanged=not (staged or base),
+        mode=Mode.ALL if everything else Mode.CHANGE if staged or base else Mode.CHANGE_OR_RECORD,
         tiers=_chosen(Tier, tiers),
         only=tuple(only),
         skip=tuple(skip),
@@ -93,7 +93,7 @@ def run(
         jobs=jobs,
         use_cache=use_cache,
     )
-    return pipeline.judge(request)
+    return pipeline.run(request)
 
 
 def detect(directory: str | os.PathLike[str] = ".") -> Profile:
@@ -101,7 +101,7 @@ def detect(directory: str | os.PathLike[str] = ".") -> Profile:
     repository = Repository.open(Path(directory))
     if not repository.versioned and (members := umbrella.members(repository.root)):
         return umbrella.profile_of_each(repository.root, members, detect)
-    return terms.current_terms(repository).profile
+    return policy.current_policy(repository).profile
 
 
 def render(verdict: Verdict, form: str = "text") -> str:

@@ -46,15 +46,25 @@ class Stage(StrEnum):
     AGENT = "agent"
 
 
+class Mode(StrEnum):
+    """What a run compares the candidate with."""
+
+    #: The base: only what the change broke counts.
+    CHANGE = "change"
+    #: Nothing: every check runs in full, and every failure counts.
+    ALL = "all"
+    #: Itself: every check runs in full, and what it finds is stored as the baseline of later runs.
+    RECORD = "record"
+    #: A request may leave it open. These are CHANGE if anything changed, and otherwise RECORD or an error.
+    CHANGE_OR_RECORD = "change or record"
+    CHANGE_OR_REFUSE = "change or refuse"
+
+
 class Grant(StrEnum):
     TESTS = "tests"
     BUILD = "build"
     COMMANDS = "commands"
     HOOKS = "hooks"
-
-
-#: The grants that a check's `needs` can name. Any other word there, `hooks` too, is a check's id.
-NEEDED_GRANTS = (Grant.TESTS, Grant.BUILD, Grant.COMMANDS)
 
 
 class Severity(StrEnum):
@@ -141,6 +151,8 @@ class Edit:
     hunks: tuple[Hunk, ...] = ()
     #: False for a symbolic link or a submodule.
     regular: bool = True
+    #: What git stores for the new file, where a filter encrypts or strips it.
+    stored: bytes | None = None
 
     @property
     def path(self) -> str:
@@ -255,8 +267,10 @@ class Check:
     shell: bool = False
     paths: tuple[str, ...] = ()
     parser: str | None = None
-    #: Grants that it waits for, and ids of checks that run before it.
-    needs: tuple[str, ...] = ()
+    #: Grants that it waits for, beside the one that its kind needs.
+    extra_grants: tuple[Grant, ...] = ()
+    #: The ids of the checks that run before it.
+    after: tuple[str, ...] = ()
     advisory: bool = False
     timeout: float | None = None
     #: True where the user says that its result depends on the tree alone, so that it may be reused.
@@ -284,9 +298,14 @@ class Check:
         return self.argv[0] if self.shell else shlex.join(self.argv)
 
     @property
+    def needs(self) -> tuple[str, ...]:
+        """As `[[checks]]` writes them: its extra grants, and the checks that run before it."""
+        return (*self.extra_grants, *self.after)
+
+    @property
     def grants(self) -> frozenset[Grant]:
         """What must be allowed before it runs."""
-        asked = {Grant(need) for need in self.needs if need in NEEDED_GRANTS}
+        asked = set(self.extra_grants)
         if self.needs_hook_runner:
             asked.add(Grant.HOOKS)
         if own := {Kind.TEST: Grant.TESTS, Kind.BUILD: Grant.BUILD}.get(self.kind):

@@ -17,6 +17,8 @@ VENDORED_FOLDERS = frozenset(
 GENERATED_FOLDERS = ("__pycache__", "target", ".*_cache", "*.egg-info")
 #: Those of the above that no project has ever meant as its source, whether git ignores them or not.
 NEVER_SOURCE_FOLDERS = ("node_modules", "__pycache__")
+#: A folder that holds one of these is an installed environment, whatever its name.
+ENVIRONMENT_MARKS = ("pyvenv.cfg",)
 TEST_FOLDERS = frozenset(
     {"test", "tests", "Tests", "__tests__", "__mocks__", "spec", "e2e", "androidTest", "integration-tests"}
 )

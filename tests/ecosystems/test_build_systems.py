@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from greengate.detect import ecosystems
-from greengate.detect.ecosystem import Placement
+from greengate.detect.ecosystem import Workdir
 from support import MemoryFiles
 
 POM = "<project><modules><module>core</module></modules></project>"
@@ -155,8 +155,8 @@ def test_a_swift_package_with_its_linters(commands):
 @pytest.mark.parametrize(("ecosystem", "manifest"), [("swift", "Package.swift"), ("scala", "build.sbt")])
 def test_the_audit_catches_a_path_into_the_work_tree(tmp_path, ecosystem, manifest):
     def audit(text):
-        placement = Placement(tmp_path, ".", tmp_path / "-", {}, MemoryFiles({manifest: text}))
-        return ecosystems.find(ecosystem).audit(placement, Path("/home/app"))
+        workdir = Workdir(tmp_path, ".", tmp_path / "-", {}, MemoryFiles({manifest: text}))
+        return ecosystems.find(ecosystem).audit(workdir, Path("/home/app"))
 
     assert manifest in audit('path: "/home/app/core"')
     assert audit('path: "../core"') is None

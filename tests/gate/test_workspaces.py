@@ -73,7 +73,7 @@ def test_an_outdated_build_is_remade_or_the_run_is_incomplete(repo, workspace):
     repo.write({"packages/lib/index.ts": 'export const n = "1";\n'})
     run = repo.run()
     assert run.code == 3
-    assert "packages/lib/dist, which the change has outdated" in run.check("packages/app:tsc")["reason"]
+    assert "packages/lib/dist, which was built before your change" in run.check("packages/app:tsc")["reason"]
     run = repo.run("--allow", "build")
     assert (run.places(), run.places("known")) == (
         [("packages/app/index.ts", 2)],

@@ -8,7 +8,7 @@ from samples import SAMPLES
 
 from greengate import tools
 from greengate.detect import ecosystems
-from greengate.detect.ecosystem import Placement
+from greengate.detect.ecosystem import Workdir
 from greengate.detect.repository import detect
 from greengate.model import Kind
 from greengate.tools.reading import Output, parse
@@ -55,8 +55,8 @@ def test_a_crash_is_trouble_and_never_clean(case):
 @pytest.mark.parametrize("case", [case for case in CASES if case.leak], ids=lambda case: case.id)
 def test_the_audit_catches_the_leak_and_nothing_else(case, tmp_path):
     def audit(files):
-        placement = Placement(tmp_path, ".", tmp_path / "-", {}, MemoryFiles(files))
-        return ecosystems.find(tools.family_of(case.tool)).audit(placement, Path(ROOT))
+        workdir = Workdir(tmp_path, ".", tmp_path / "-", {}, MemoryFiles(files))
+        return ecosystems.find(tools.family_of(case.tool)).audit(workdir, Path(ROOT))
 
     assert audit(case.files) is None
     assert audit(case.files | {path: text.replace("{root}", ROOT) for path, text in case.leak.items()})

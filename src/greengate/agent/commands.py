@@ -17,7 +17,7 @@ from greengate.agent.session import Session
 from greengate.commands import config as configuring
 from greengate.commands.doctor import examine
 from greengate.errors import CancelledError, GreengateError, nearest
-from greengate.gate import terms
+from greengate.gate import policy
 from greengate.model import Grant
 from greengate.repo.repository import Repository
 from greengate.report import doctor, text
@@ -171,7 +171,7 @@ def _remember(session: Session, harness: Harness, typed: str) -> Reply:
 def rules_report(session: Session, harness: Harness, typed: str, title: str = "rules") -> tuple[str, bool]:
     """For nothing, a path or `doctor`: the report, and whether all is well."""
     repository = session.workspace.open()
-    settings = terms.current_terms(repository).settings
+    settings = policy.current_policy(repository).settings
     options, problems = options_of(settings, [repository.root, session.folder], harness)
     if typed == "doctor":
         return reports.doctor(repository, options, problems, title)

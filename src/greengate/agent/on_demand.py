@@ -14,7 +14,7 @@ from greengate.agent.start import Start, tree_now
 from greengate.commands import fix as fixing
 from greengate.errors import GreengateError, nearest
 from greengate.gate.request import Request
-from greengate.model import Stage, Tier, Verdict
+from greengate.model import Mode, Stage, Tier, Verdict
 from greengate.repo.repository import Repository
 from greengate.report import agent as report
 from greengate.text import printable
@@ -29,7 +29,7 @@ def run_checks(session: Session, harness: Harness, tier: str | None = None, path
     session.state.task.saw(verdict)
     heading = [
         *([f"In {repository.root}:"] if repository.root != session.folder.resolve() else []),
-        *(["Nothing has changed, so every failure is listed."] if request.everything else []),
+        *(["Nothing has changed, so every failure is listed."] if request.mode is Mode.ALL else []),
     ]
     return "\n".join([*heading, report.render(verdict)]).rstrip()
 
@@ -37,7 +37,7 @@ def run_checks(session: Session, harness: Harness, tier: str | None = None, path
 def verify(session: Session, harness: Harness, tier: str | None, paths: Sequence[str]) -> Verdict:
     """For the user: every failure, old or new, as `greengate run --all` finds them."""
     repository, request = _request(session, harness, tier, paths)
-    request = replace(request, stage=Stage.RUN, everything=True, base_tree=None, also_known=())
+    request = replace(request, stage=Stage.RUN, mode=Mode.ALL, base_tree=None, also_known=())
     session.state.verifier.outages.clear()
     return _verified(session, harness, repository, request)
 
@@ -46,7 +46,7 @@ def fix(session: Session, harness: Harness, paths: Sequence[str]) -> str:
     """As `greengate fix`, under the grants that an agent has."""
     _, request = _request(session, harness, None, paths)
     with session.runs.alone(harness):
-        verdict = fixing.fix(replace(request, everything=False, cancellation=harness.cancellation))
+        verdict = fixing.fix(replace(request, mode=Mode.CHANGE, cancellation=harness.cancellation))
     return "\n".join([*map(printable, verdict.notes), report.render(verdict)]).rstrip()
 
 
@@ -83,7 +83,7 @@ def _request(
         start = replace(start or Start.of(repository), tree=head)
     return repository, replace(
         start.request(repository, now),
-        everything=start.tree == now,
+        mode=Mode.ALL if start.tree == now else Mode.CHANGE,
         tiers=() if tier is None else tuple(Tier) if tier == "all" else (Tier(tier),),
         paths=tuple(path for path in named if path.resolve() != repository.root),
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from greengate.commands import config as configuring
 from greengate.errors import GreengateError, nearest
-from greengate.gate import terms
+from greengate.gate import policy
 from greengate.model import Check, Kind
 from greengate.repo import snapshot
 from greengate.repo.repository import Repository
@@ -48,5 +48,5 @@ def needless(repository: Repository, tree: Tree) -> Iterator[str]:
 
 
 def _without_overrides(repository: Repository, tree: Tree) -> tuple[Check, ...]:
-    shared = [layer for layer in terms.layers_of(repository, tree) if layer.origin != terms.PRIVATE]
-    return terms.profile_of(tree, terms.validated(shared)).checks
+    shared = [layer for layer in policy.layers_of(repository, tree) if layer.origin != policy.PRIVATE]
+    return policy.profile_of(tree, policy.validated(shared)).checks

@@ -12,9 +12,9 @@ from greengate.agent.memory import notes
 from greengate.agent.start import Start
 from greengate.agent.worktrees import Workspace
 from greengate.config.settings import Settings
-from greengate.gate import terms
-from greengate.gate.agenda import grants_for
-from greengate.gate.request import Terms
+from greengate.gate.plan import grants_for
+from greengate.gate.policy import user_layers, validated
+from greengate.gate.request import Policy
 from greengate.model import Check, Kind, Profile, Stage
 from greengate.store import cache
 from greengate.text import printable
@@ -45,13 +45,13 @@ def rendered(
     if workspace.members:
         names = _line("Project", [f"{member.name}/" for member in workspace.members], 30)
         text = f"{names} (separate repositories; each is verified by its own checks)"
-        settings = terms.validated(terms.user_layers())
+        settings = validated(user_layers())
         return Rendered(
             "\n".join([text, *_notes(workspace, settings)]), settings, "", (*notes.troubles(workspace),)
         )
     repository = workspace.open()
     start = Start.of(repository)
-    policy = start.terms(repository)
+    policy = start.policy(repository)
     profile, gated = policy.profile, gates(start.settings)
     basis = cache.digest(profile.projects, profile.checks, start.settings, gated)
     if earlier and earlier.basis == basis:
@@ -133,7 +133,7 @@ def _instructions(paths: Collection[str], root: Path, loaded: Collection[Path]) 
     return [*(f"{name} (loaded)" if (root / name).resolve() in read else name for name in files), *folders]
 
 
-def _verification(policy: Terms) -> list[str]:
+def _verification(policy: Policy) -> list[str]:
     tiers = policy.settings.tiers_at(Stage.AGENT)
     checks = [check for check in policy.profile.checks if check.tier in tiers]
 

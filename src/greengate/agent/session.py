@@ -19,7 +19,7 @@ from greengate.agent.state import SessionState
 from greengate.agent.worktrees import Workspace
 from greengate.config.settings import Settings
 from greengate.errors import GreengateError
-from greengate.gate import terms
+from greengate.gate import policy
 
 
 class Session:
@@ -43,7 +43,7 @@ class Session:
         if start := next(iter(self.state.task.starts.values()), None):
             return start.settings
         with suppress(GreengateError):
-            return self._profile.settings if self._profile else terms.validated(terms.user_layers())
+            return self._profile.settings if self._profile else policy.validated(policy.user_layers())
         return Settings()
 
     def gates(self, settings: Settings, harness: Harness) -> bool:

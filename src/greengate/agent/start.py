@@ -11,13 +11,13 @@ from greengate.config import layers
 from greengate.config.settings import Settings
 from greengate.detect import ecosystems
 from greengate.errors import GreengateError
-from greengate.gate import terms, umbrella
-from greengate.gate.request import Request, Terms
+from greengate.gate import policy, umbrella
+from greengate.gate.request import Policy, Request
 from greengate.model import REVIEW_RULES, Grant, Profile, Stage
 from greengate.repo import history, snapshot
 from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
-from greengate.run.reach import is_doc
+from greengate.run.inputs import is_doc
 from greengate.store import preferences
 from greengate.values import frozen
 
@@ -46,14 +46,16 @@ class Start:
         settings, grants = _decided(Repository.open(Path(self.root)), self.tree)
         return replace(self, settings=settings, grants=grants)
 
-    def terms(self, repository: Repository) -> Terms:
-        return Terms(self.settings, terms.profile_of(repository.tree(self.tree), self.settings), self.grants)
+    def policy(self, repository: Repository) -> Policy:
+        return Policy(
+            self.settings, policy.profile_of(repository.tree(self.tree), self.settings), self.grants
+        )
 
     def request(self, repository: Repository, now: str, *, reviews: bool = True) -> Request:
         """The request to check the change from here to the tree `now`."""
         if not repository.versioned and umbrella.members(repository.root):  # One has come since the start.
             raise loose_in_umbrella(repository.root)
-        began = self.terms(repository)
+        began = self.policy(repository)
         if not reviews:
             began = replace(
                 began, settings=replace(began.settings, review=dict.fromkeys(REVIEW_RULES, "off"))
@@ -66,7 +68,7 @@ class Start:
             base_tree=self.tree,
             base_taken_ns=self.taken_ns,
             also_known=(brought_in,) if brought_in else (),
-            terms=replace(began, profile=_grown(began.profile, repository.tree(now), self.settings)),
+            policy=replace(began, profile=_grown(began.profile, repository.tree(now), self.settings)),
             use_cache=self.settings.agent.baseline_cache,
         )
 
@@ -90,18 +92,18 @@ def calls_for_checks(paths: list[str]) -> bool:
 
 
 def _decided(repository: Repository, tree: str) -> tuple[Settings, dict[Grant, bool]]:
-    given = terms.layers_of(repository, repository.tree(tree))
+    given = policy.layers_of(repository, repository.tree(tree))
     # A repository cannot consent to its own tests.
-    own = terms.validated([layer for layer in given if layer.origin not in layers.PROJECT_FILES]).agent
+    own = policy.validated([layer for layer in given if layer.origin not in layers.PROJECT_FILES]).agent
     defaults = {Grant.TESTS: own.run_tests, Grant.BUILD: own.run_build}
     grants = {grant: word == "allow" for grant, word in defaults.items() if word != "ask"}
-    return terms.validated(given), grants | preferences.grants(repository.common_dir)
+    return policy.validated(given), grants | preferences.grants(repository.common_dir)
 
 
 def _grown(began: Profile, now: Tree, settings: Settings) -> Profile:
     """The checks as the task found them, with those that it has added and less those whose folder it removed."""
     try:
-        current = terms.profile_of(now, settings)
+        current = policy.profile_of(now, settings)
     except GreengateError:  # The settings name a check that the task has made undetectable.
         return began
     if current == began:

@@ -36,9 +36,9 @@ class Verifier:
     answers: dict[str, dict[Grant, bool | None]] = field(default_factory=dict)
 
     def run(self, request: Request, repository: Repository, harness: Harness) -> Verdict:
-        root, terms = str(repository.root), request.terms
-        assert terms
-        profile = cache.digest(terms.profile.projects, terms.profile.checks)
+        root, policy = str(repository.root), request.policy
+        assert policy
+        profile = cache.digest(policy.profile.projects, policy.profile.checks)
         refreshed = marks.time_of(repository.common_dir, marks.Mark.REFRESHED)
         outages = self.outages[root] = {
             name: outage
@@ -63,7 +63,7 @@ class Verifier:
             progress=_StatusLine(harness),
             cancellation=harness.cancellation,
         )
-        verdict = pipeline.judge(request)
+        verdict = pipeline.run(request)
         verdict = replace(verdict, checks=tuple(map(_unless_down, verdict.checks)))
         for check in verdict.checks:
             if check.environment and check.id not in outages:

@@ -11,10 +11,10 @@ from greengate.agent.start import Start
 from greengate.agent.worktrees import Workspace
 from greengate.errors import CancelledError, GreengateError
 from greengate.gate import pipeline
-from greengate.model import Stage, Tier
+from greengate.model import Mode, Stage, Tier
 from greengate.process import Cancellation
 from greengate.repo.repository import Repository
-from greengate.run import plan
+from greengate.run import select
 from greengate.store import marks
 
 MOST_RUNS = 4
@@ -58,7 +58,7 @@ class Warmer:
 
     def _record(self, repository: Repository, path: str) -> None:
         start = Start.of(repository)
-        settings, profile = start.settings, start.terms(repository).profile
+        settings, profile = start.settings, start.policy(repository).profile
         if not (settings.agent.enabled and settings.agent.baseline_cache):
             return
         tiers = {Tier.FAST, Tier.LINT} & set(settings.tiers_at(Stage.AGENT))
@@ -67,10 +67,10 @@ class Warmer:
             for check in profile.checks
             if check.tier in tiers and not check.grants and (start.root, check.id) not in self._warmed
         ]
-        if ids := tuple(step.check.id for step in plan.steps_for(static, profile, [path], docs_count=True)):
+        if ids := tuple(check.id for check in select.started_by(static, profile, [path], docs_count=True)):
             self._runs += 1
             self._warmed |= {(start.root, each) for each in ids}
             request = start.request(repository, start.tree)
-            pipeline.judge(
-                replace(request, only=ids, record_if_unchanged=True, cancellation=self._cancellation)
+            pipeline.run(
+                replace(request, only=ids, mode=Mode.CHANGE_OR_RECORD, cancellation=self._cancellation)
             )

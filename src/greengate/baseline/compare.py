@@ -54,7 +54,7 @@ def compare(
         hidden = None if lines.is_on_changed_line(finding) else blind_spots.covering(finding)
         findings.append(replace(finding, state=State.UNDECIDED if hidden else State.NEW))
         doubt = doubt or (hidden if finding.severity is Severity.ERROR else None)
-    if whole and not (candidate.reading.stopped or base.doubt):
+    if whole and not (candidate.stopped or base.doubt):
         findings += stated(_fixed(matching.gone, candidate, matching.new, lines), State.FIXED)
     warnings = [
         replace(each, severity=Severity.ERROR)
@@ -78,8 +78,8 @@ def without_old_warnings(comparison: Comparison) -> Comparison:
 
 def _unreadable(candidate: Outcome, base: Outcome) -> Comparison:
     """A failure that cannot be read is the change's if the base has none of that kind, and never known."""
-    words = candidate.opaque or candidate.reading.trouble or ""
-    if base.green or (candidate.reading.trouble and base.readable):
+    words = candidate.opaque or candidate.trouble or ""
+    if base.green or (candidate.trouble and base.readable):
         return Comparison((Finding("", "failed", words),))
     if candidate.opaque:
         remedy = "Mend it, or have it print `path:line: message` so that old failures can be told from new"
@@ -93,19 +93,17 @@ class _BlindSpots:
     def __init__(self, base: Outcome, gone: list[Finding], lines: LineMap) -> None:
         self._base = base
         self._lines = lines
-        self._unread = {lines.forward(path) for path in base.reading.unread}
+        self._unread = {lines.forward(path) for path in base.unread}
         self._failing = {(lines.forward(finding.path), finding.test) for finding in gone if finding.test}
 
     def covering(self, finding: Finding) -> str | None:
         base = self._base
         own = "If these are old, commit the mend that uncovered them first"
         if not base.readable:
-            return f"the base could not be checked: {base.opaque or base.reading.trouble}\n{own}"
+            return f"the base could not be checked: {base.opaque or base.trouble}\n{own}"
         was_at = self._lines.backward(finding.path)
-        if base.reading.stopped and not (
-            was_at and (globs.parent(was_at), finding.test) in base.reading.passed
-        ):
-            return f"the base's run stopped early ({base.reading.stopped}). {own}"
+        if base.stopped and not (was_at and (globs.parent(was_at), finding.test) in base.passed):
+            return f"the base's run stopped early ({base.stopped}). {own}"
         if finding.path and not self._unread.isdisjoint(globs.ancestors(finding.path)):
             return f"the base's {finding.path} could not be read. {own}"
         if base.doubt and (finding.path, finding.test) in self._failing:
@@ -115,15 +113,11 @@ class _BlindSpots:
 
 def _fixed(gone: list[Finding], candidate: Outcome, new: list[Finding], lines: LineMap) -> list[Finding]:
     """A test that was skipped, deleted or now fails otherwise is not fixed."""
-    unproven = {*candidate.reading.skipped, *(finding.test for finding in (*new, *candidate.flaky))} - {None}
+    unproven = {*candidate.skipped, *(finding.test for finding in (*new, *candidate.flaky))} - {None}
 
     def is_fixed(finding: Finding) -> bool:
         path = lines.forward(finding.path)
-        if (
-            finding.test in unproven
-            or path in candidate.reading.unread
-            or finding.severity is not Severity.ERROR
-        ):
+        if finding.test in unproven or path in candidate.unread or finding.severity is not Severity.ERROR:
             return False
         if finding.test and lines.was_edited(finding.path):
             return source.body_of_test(lines.new_lines(path), None, finding.test) is not None

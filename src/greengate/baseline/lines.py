@@ -1,12 +1,14 @@
-"""Following paths and lines through a change."""
+"""A base, and following its paths and lines through the change."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
-from functools import cache
+from collections.abc import Callable
+from functools import cache, cached_property
 
-from greengate.model import Change, Edit, Files, Finding
+from greengate.model import Change, Edit, Files, Finding, Profile, Revision
 from greengate.text import lines_of
+from greengate.values import frozen
 
 
 class LineMap:
@@ -59,6 +61,22 @@ class LineMap:
 
     def is_on_changed_line(self, finding: Finding) -> bool:
         return self.is_added(finding.path, finding.line)
+
+
+@frozen
+class Base:
+    """A tree that the candidate is compared with."""
+
+    revision: Revision
+    change: Change
+    #: The base's own checks, whose commands the change may have altered. Asked only for a red check.
+    profile: Callable[[], Profile]
+    #: When the change began. What was generated earlier holds none of it.
+    began_ns: Callable[[], int]
+
+    @cached_property
+    def lines(self) -> LineMap:
+        return LineMap(self.change)
 
 
 def _lines(files: Files, path: str | None) -> list[str]:

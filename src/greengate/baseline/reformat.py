@@ -41,7 +41,7 @@ def by_line(
             else []
         )
         findings += [replace(each, source=finding.source) for each in lines] or [finding]
-    return replace(outcome, reading=replace(outcome.reading, findings=tuple(findings)))
+    return replace(outcome, findings=tuple(findings))
 
 
 def files_to_look_into(candidate: Outcome, is_edited: Callable[[str], bool]) -> frozenset[str]:

@@ -6,35 +6,26 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from greengate.baseline import wording
-from greengate.baseline.side import Side
+from greengate.baseline.runner import CheckRunner
 from greengate.model import Finding, Kind, Severity, State
 from greengate.run.outcome import Outcome
-from greengate.tools.reading import Reading
 from greengate.tools.tool import Argv
-from greengate.values import frozen
 
 
-@frozen
-class Retried:
-    outcome: Outcome
-    #: True if the same tests fail when they run apart from the rest, so that the base may run them so too.
-    fail_alone: bool = False
-
-
-def retry(side: Side, first: Outcome, argv: Argv | None) -> Retried:
+def retry(runner: CheckRunner, first: Outcome, argv: Argv | None) -> Outcome:
     """`argv` is the command that gave `first`, if that was not the whole check."""
-    check, tool = side.binding.check, side.binding.tool
+    check, tool = runner.check, runner.binding.tool
     failures = [finding for finding in first.findings if finding.test or not tool]
     if check.kind is not Kind.TEST or not (failures or first.opaque):
-        return Retried(first)
+        return first
     selection = tool.select(check.argv, check.dir, first.findings) if tool and tool.select else None
     if selection:
-        alone = side.run(selection)
+        alone = runner.run(selection)
         if set(map(_identity, failures)) <= set(map(_identity, alone.findings)):
-            return Retried(_compared(first, alone, failures), fail_alone=True)
+            return replace(_compared(first, alone, failures), fail_alone=True)
         # A test that passes alone may be broken by another's leftovers, so only the same run can clear it.
         first = replace(first, seconds=first.seconds + alone.seconds)
-    return Retried(_compared(first, side.run(argv), failures))
+    return _compared(first, runner.run(argv), failures)
 
 
 def _identity(finding: Finding) -> Hashable:
@@ -53,7 +44,7 @@ def _compared(first: Outcome, second: Outcome, failures: list[Finding]) -> Outco
         flaky = Finding(
             "", "flaky", "it failed, and then passed", severity=Severity.WARNING, state=State.FLAKY
         )
-        return replace(first, reading=Reading(), opaque=None, flaky=(flaky,))
+        return replace(first, opaque=None, flaky=(flaky,))
     if not second.readable:
         return first
     again = {_identity(finding): finding for finding in second.findings}
@@ -63,16 +54,13 @@ def _compared(first: Outcome, second: Outcome, failures: list[Finding]) -> Outco
         if finding.test and _manner(again.get(_identity(finding), finding)) != _manner(finding)
     )
     # After a run that stopped early, a test that is not heard of may not have run.
-    passed = {
-        finding for finding in failures if _identity(finding) not in again and not second.reading.stopped
-    }
+    passed = {finding for finding in failures if _identity(finding) not in again and not second.stopped}
     if not passed:
         return replace(first, unsteady=unsteady)
     kept = tuple(finding for finding in first.findings if finding not in passed)
     return replace(
-        first,
         # What the first run never reached, the second did.
-        reading=second.reading if first.reading.stopped else replace(first.reading, findings=kept),
+        replace(second, seconds=first.seconds) if first.stopped else replace(first, findings=kept),
         flaky=tuple(
             replace(f, severity=Severity.WARNING, state=State.FLAKY) for f in failures if f in passed
         ),

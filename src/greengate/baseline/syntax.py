@@ -10,8 +10,8 @@ from pathlib import Path
 
 from greengate import paths as folders
 from greengate.baseline import wording
-from greengate.baseline.base import Base
-from greengate.baseline.judge import Judged, result_for
+from greengate.baseline.evaluate import Evaluated, result_for
+from greengate.baseline.lines import Base
 from greengate.model import Check, CheckStatus, Files, Finding, Kind, Profile, State
 from greengate.run.bind import user_variables
 from greengate.run.syntax.files import language_of, parse
@@ -35,7 +35,7 @@ def judge_syntax(
     root: Path,
     profile: Profile,
     redact: Callable[[str], str],
-) -> Judged:
+) -> Evaluated:
     started = time.monotonic()
     machine = Machine(root, profile, user_variables())
     findings: list[Finding] = []
@@ -64,7 +64,7 @@ def judge_syntax(
                 findings += _compared(_findings(path, faults), before)
     status, reason = _status({finding.state for finding in findings}, past_limits, unchecked, len(paths))
     result = replace(result_for(CHECK, status, reason), seconds=time.monotonic() - started)
-    return Judged(result, tuple(replace(each, message=redact(each.message)) for each in findings))
+    return result, tuple(replace(each, message=redact(each.message)) for each in findings)
 
 
 def _is_vendored(files: Files, path: str) -> bool:

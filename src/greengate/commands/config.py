@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from greengate.config import layers
 from greengate.config.layers import Layer
 from greengate.errors import GreengateError, nearest
-from greengate.gate import terms
+from greengate.gate import policy
 from greengate.model import REVIEW_RULES
 from greengate.repo import snapshot
 from greengate.repo.repository import Repository
@@ -19,11 +19,11 @@ from greengate.store import places, preferences, saving
 def in_force(repository: Repository | None) -> dict[str, object]:
     """Each dotted key's value: in this repository, or from the user's file alone."""
     given = (
-        terms.layers_of(repository, repository.tree(snapshot.take(repository).tree))
+        policy.layers_of(repository, repository.tree(snapshot.take(repository).tree))
         if repository
-        else terms.user_layers()
+        else policy.user_layers()
     )
-    settings = terms.validated(given)
+    settings = policy.validated(given)
     table = json.loads(json.dumps(dataclasses.asdict(settings)))
     table["review"] = {**REVIEW_RULES, **settings.review}
     table["checks"] = {entry.pop("id"): entry for entry in table["checks"]}
@@ -45,10 +45,10 @@ def set_private(repository: Repository, key: str, value: object) -> None:
     if value is not None:
         tree = repository.tree(snapshot.take(repository).tree)
         typed = layers.dotted_layer("The value", {key: value})
-        terms.profile_of(tree, terms.validated([*terms.layers_of(repository, tree), *typed]))
+        policy.profile_of(tree, policy.validated([*policy.layers_of(repository, tree), *typed]))
     elif key not in preferences.settings(repository.common_dir):
         raise GreengateError(
-            f"`{key}` is not set in {terms.PRIVATE}.",
+            f"`{key}` is not set in {policy.PRIVATE}.",
             nearest(key, preferences.settings(repository.common_dir)),
         )
     preferences.set_setting(repository.common_dir, key, value)
@@ -59,8 +59,8 @@ def set_for_user(key: str, value: object) -> None:
 
     path = places.user_config().resolve()
     if value is not None:
-        terms.validated(layers.dotted_layer("The value", {key: value}))
-    current = next(iter(terms.user_layers()), Layer(str(path), "toml", b""))
+        policy.validated(layers.dotted_layer("The value", {key: value}))
+    current = next(iter(policy.user_layers()), Layer(str(path), "toml", b""))
     current.table()  # A file that cannot be read is named, and left alone.
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -17,8 +17,8 @@ from greengate import globs, process, secrets, system, tools
 from greengate.detect import ecosystems, versions
 from greengate.detect.shell import UNKNOWN, commands
 from greengate.gate import umbrella
-from greengate.gate.request import Terms
-from greengate.gate.terms import current_terms
+from greengate.gate.policy import current_policy
+from greengate.gate.request import Policy
 from greengate.model import Check, Grant, Kind, Profile, Project
 from greengate.repo import hooks_folder
 from greengate.repo.gitpython import open_repository
@@ -44,15 +44,15 @@ def examine(folder: Path) -> list[Observation]:
     if not repository.versioned and (members := umbrella.members(repository.root)):
         found = ((name, each) for name in members for each in examine(repository.root / name))
         return [replace(each, topic=f"{name}: {each.topic}") for name, each in found]
-    terms, root = current_terms(repository), repository.root
+    policy, root = current_policy(repository), repository.root
     return [
-        *dict.fromkeys(_runtimes(terms.profile, root)),
-        *_tools(terms, root),
-        *_shared_stores(terms.profile, root),
-        *_manifests(terms.profile),
-        *_pinned_versions(terms, root),
-        *_grants(terms),
-        *_not_run(terms.profile),
+        *dict.fromkeys(_runtimes(policy.profile, root)),
+        *_tools(policy, root),
+        *_shared_stores(policy.profile, root),
+        *_manifests(policy.profile),
+        *_pinned_versions(policy, root),
+        *_grants(policy),
+        *_not_run(policy.profile),
         *(_hooks(repository) if repository.versioned else ()),
     ]
 
@@ -118,17 +118,17 @@ def _shared_stores(profile: Profile, root: Path) -> Iterator[Observation]:
             yield Observation("Dependencies", project.dir, Health.MISSING, said, _install(binding))
 
 
-def _tools(terms: Terms, root: Path) -> Iterator[Observation]:
-    if not terms.profile.checks and not terms.settings.review_only:
+def _tools(policy: Policy, root: Path) -> Iterator[Observation]:
+    if not policy.profile.checks and not policy.settings.review_only:
         remedies = (
             "run `greengate init`, and add a check to greengate.toml",
             "greengate config set review_only true",
         )
         yield Observation("Tools", "checks", Health.MISSING, "none was detected", remedies)
     served: dict[Observation, list[str]] = {}
-    for check in (each for each in terms.profile.checks if not each.needs_hook_runner):
-        binding = bind(check, terms.profile, root)
-        is_needed = not check.advisory and all(terms.grants.get(grant, True) for grant in check.grants)
+    for check in (each for each in policy.profile.checks if not each.needs_hook_runner):
+        binding = bind(check, policy.profile, root)
+        is_needed = not check.advisory and all(policy.grants.get(grant, True) for grant in check.grants)
         for seen in (_tool(binding, root), *_dependencies(binding)):
             is_spared = seen.health is Health.MISSING and not is_needed
             served.setdefault(replace(seen, health=Health.NOTE) if is_spared else seen, []).append(check.id)
@@ -196,12 +196,12 @@ def _is_declared(name: str, binding: Binding, root: Path) -> bool:
     return not readable or package.lower() in str(readable).lower()
 
 
-def _pinned_versions(terms: Terms, root: Path) -> Iterator[Observation]:
+def _pinned_versions(policy: Policy, root: Path) -> Iterator[Observation]:
     """Each tool that is installed at another version than its hook pins."""
     seen = set()
-    for check in terms.profile.checks:
+    for check in policy.profile.checks:
         hook = check.hook_config
-        if not hook or not hook.version or (binding := bind(check, terms.profile, root)).program in seen:
+        if not hook or not hook.version or (binding := bind(check, policy.profile, root)).program in seen:
             continue
         seen.add(binding.program)
         asked = (*binding.program, *binding.tool.version) if binding.program and binding.tool else None
@@ -248,10 +248,10 @@ def _manifests(profile: Profile) -> Iterator[Observation]:
         )
 
 
-def _grants(terms: Terms) -> Iterator[Observation]:
+def _grants(policy: Policy) -> Iterator[Observation]:
     for grant in Grant:
-        ids = [check.id for check in terms.profile.checks if grant in check.grants]
-        if allowed := terms.grants.get(grant):
+        ids = [check.id for check in policy.profile.checks if grant in check.grants]
+        if allowed := policy.grants.get(grant):
             yield Observation("Grants", grant, Health.WELL, "allowed")
         elif ids:
             said = f"{'denied' if allowed is False else 'not yet allowed'}, which skips {some_of(ids, 4)}"

@@ -7,21 +7,21 @@ The fixers work in a mirror, and only the chosen files come back. So one that ca
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 
 from greengate import globs
-from greengate.baseline.bench import ignored_part
-from greengate.baseline.isolate import Mirrors
 from greengate.gate import pipeline
-from greengate.gate.request import Request, Terms
-from greengate.gate.subject import Subject, subject_of
-from greengate.gate.terms import terms_of
-from greengate.model import Kind, Verdict
+from greengate.gate.policy import policy_of
+from greengate.gate.request import Policy, Request
+from greengate.gate.trees import Trees, trees_of
+from greengate.mirror.mirror import Mirror
+from greengate.mirror.pool import Mirrors
+from greengate.model import Kind, Mode, Verdict
 from greengate.repo.repository import Repository
-from greengate.run import fixes, narrow, plan
+from greengate.run import fixes, narrow, select
 from greengate.run.bind import bind
-from greengate.run.plan import Step
+from greengate.run.ignored import Ignored
+from greengate.run.inputs import Inputs
 from greengate.store import saving
 from greengate.text import some_of
 
@@ -29,73 +29,84 @@ from greengate.text import some_of
 def fix(request: Request) -> Verdict:
     """Fix, then check again. The verdict's notes say what was fixed and what was left alone."""
     repository = Repository.open(request.directory)
-    subject = subject_of(request, repository)
-    terms = request.terms or terms_of(repository, subject.tree)
+    trees = trees_of(request, repository)
+    policy = request.policy or policy_of(repository, trees.tree)
     for option, names in (("--only", request.only), ("--skip", request.skip)):
-        plan.refuse_unknown(option, names, terms.profile)
-    is_ignored = globs.gitignore(terms.settings.ignore)
-    wanted = subject.tree.paths if request.everything and not subject.scope else subject.touched
-    paths = [path for path in wanted if subject.tree.is_file(path) and not is_ignored(path)]
-    unstaged = set(repository.change(subject.candidate.tree, subject.snapshot.tree).paths)
+        select.refuse_unknown(option, names, policy.profile)
+    is_ignored = globs.gitignore(policy.settings.ignore)
+    wanted = trees.tree.paths if request.mode is Mode.ALL and not trees.scope else trees.touched
+    paths = [path for path in wanted if trees.tree.is_file(path) and not is_ignored(path)]
+    unstaged = set(repository.change(trees.candidate.tree, trees.snapshot.tree).paths)
     partly = [path for path in paths if path in unstaged]
-    fixed, notes = _run_fixers(request, subject, terms, [path for path in paths if path not in unstaged])
+    fixed, notes = _run_fixers(request, trees, policy, [path for path in paths if path not in unstaged])
     if request.staged and fixed:
         repository.stage(fixed)
     notes.insert(0, f"Fixed {some_of(fixed, 10)}." if fixed else "There was nothing to fix.")
     if partly:
         notes.append(f"Not fixed, because they are only partly staged: {some_of(partly, 10)}.")
-    verdict = pipeline.judge(request)
+    verdict = pipeline.run(request)
     return replace(verdict, notes=(*notes, *verdict.notes))
 
 
-def _steps(request: Request, terms: Terms, paths: Sequence[str]) -> list[Step]:
+def _fixable(request: Request, policy: Policy, paths: Sequence[str]) -> list[Inputs]:
     """Formatters go last: a linter's fix may need formatting."""
     checks = [
         check
-        for check in terms.profile.checks
-        if check.tool and not check.grants and not plan.selects(request.skip, check.id)
-        if not request.only or plan.selects(request.only, check.id)
+        for check in policy.profile.checks
+        if check.tool and not check.grants and not select.selects(request.skip, check.id)
+        if not request.only or select.selects(request.only, check.id)
     ]
-    steps = plan.steps_for(checks, terms.profile, paths, docs_count=False)
-    return sorted(steps, key=lambda step: step.check.kind is Kind.FORMAT)
+    started = select.started_by(checks, policy.profile, paths, docs_count=False)
+    return [
+        Inputs(check, policy.profile) for check in sorted(started, key=lambda each: each.kind is Kind.FORMAT)
+    ]
 
 
 def _run_fixers(
-    request: Request, subject: Subject, terms: Terms, paths: Sequence[str]
+    request: Request, trees: Trees, policy: Policy, paths: Sequence[str]
 ) -> tuple[list[str], list[str]]:
     """The files that were rewritten, and what went wrong."""
-    repository, root = subject.repository, subject.repository.root
+    repository, root = trees.repository, trees.repository.root
     work = []
-    for step in _steps(request, terms, paths):
-        binding = bind(step.check, terms.profile, root)
-        own = [path for path in paths if globs.is_under(path, step.check.dir) and step.reach.is_source(path)]
+    for inputs in _fixable(request, policy, paths):
+        binding = bind(inputs.check, policy.profile, root)
+        own = [path for path in paths if globs.is_under(path, inputs.check.dir) and inputs.is_source(path)]
         if binding.tool and binding.tool.file_flags is not None:
-            own = narrow.among_targets(step.check, binding.tool, step.reach, own)
+            own = narrow.among_targets(inputs.check, binding.tool, inputs, own)
         if fixes.fixer(binding, own) and not binding.unavailable:
-            work.append((step, binding, own))
+            work.append((inputs, binding, own))
     if not work:
         return [], []
     originals = {path: (root / path).read_bytes() for _, _, own in work for path in own}
     notes = []
-    with ExitStack() as held:
-        work_tree = repository.tree(subject.snapshot.tree)
-        ignored = ignored_part(repository, subject.snapshot, terms.profile)
-        mirrors = Mirrors(repository, work_tree, ignored, request.cancellation, held)
-        mirror = mirrors.mirror(
-            "candidate", work_tree, lambda each: any(s.reach.reads(each.path) for s, _, _ in work)
-        )
-        for path, data in originals.items():  # A checkout may have other line ends.
+    work_tree, ignored = (
+        repository.tree(trees.snapshot.tree),
+        Ignored(repository, trees.snapshot, policy.profile),
+    )
+    with Mirrors(repository, request.cancellation).use(
+        "candidate",
+        None,
+        lambda slot: Mirror(
+            slot,
+            repository,
+            work_tree,
+            trees.head,
+            ignored,
+            lambda file: any(each[0].reads(file.path) for each in work),
+        ),
+        slow=False,
+        waiting=lambda: request.progress.waiting("fix", "waiting for another greengate run"),
+    ) as mirror:
+        for path, data in originals.items():  # The file may have been saved since the snapshot.
             if (mirror.root / path).read_bytes() != data:
-                (mirror.root / path).write_bytes(data)
-        for step, binding, own in work:
-            request.progress.started(step.check.id, "fixing")
-            site = mirrors.site(mirror, binding)
-            ended = fixes.apply(
-                binding, own, site, step.check.timeout or terms.settings.timeout, request.cancellation
-            )
+                mirror.slot.write(mirror.root / path, data)
+        for inputs, binding, own in work:
+            request.progress.started(inputs.check.id, "fixing")
+            timeout = inputs.check.timeout or policy.settings.timeout
+            ended = fixes.apply(binding, own, mirror.workdir(binding), timeout, request.cancellation)
             if ended:  # It may have stopped halfway through a file.
                 return [], [
-                    f"Nothing was fixed, because the fixer of {step.check.id} did not finish: {ended}."
+                    f"Nothing was fixed, because the fixer of {inputs.check.id} did not finish: {ended}."
                 ]
         results = {
             path: (mirror.root / path).read_bytes() for path in originals if (mirror.root / path).is_file()

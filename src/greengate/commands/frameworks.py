@@ -11,6 +11,7 @@ from pathlib import Path
 from greengate import globs, system
 from greengate.commands import pushes
 from greengate.gate.request import Request
+from greengate.model import Mode
 from greengate.repo import history
 from greengate.repo.repository import Repository
 from greengate.repo.snapshot import stamp
@@ -41,7 +42,7 @@ def answer(request: Request, names: Sequence[str], run_gate: RunGate) -> int:
     requests = _for_refs(request) if _variable("TO_REF") or _variable("REMOTE_NAME") else None
     if requests is None:
         requests = {"": _for_files(request, repository, names, is_long)}
-    everything = any(each.everything for each in requests.values())
+    everything = any(each.mode is Mode.ALL for each in requests.values())
 
     asked = (request.stage, request.tiers, request.only, request.skip, _variable("TO_REF"))
     key = cache.digest("framework", os.getppid(), os.getcwd(), stamp(repository.index), asked)
@@ -91,4 +92,4 @@ def _for_files(request: Request, repository: Repository, names: Sequence[str], i
     # For a commit's files it hides unstaged edits first.
     elif are_staged and (is_long or not is_all) and not history.has_unstaged_edits(repository):
         return commit
-    return replace(request, everything=True, paths=() if is_all else tuple(map(Path, names)))
+    return replace(request, mode=Mode.ALL, paths=() if is_all else tuple(map(Path, names)))

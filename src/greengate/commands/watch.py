@@ -10,7 +10,7 @@ import watchfiles
 
 from greengate.errors import GreengateError
 from greengate.gate.request import Request
-from greengate.model import Verdict
+from greengate.model import Mode, Verdict
 from greengate.process import Cancellation
 from greengate.repo import snapshot
 from greengate.repo.repository import Repository
@@ -50,7 +50,7 @@ def verdicts(request: Request, run_gate: Callable[[Request], Verdict]) -> Iterat
             answer: Verdict | GreengateError = run_gate(replace(request, cancellation=Cancellation()))
         except GreengateError as error:
             answer = error
-        request = replace(request, record_if_unchanged=False)
+        request = replace(request, mode=Mode.CHANGE)
         tree, during = _changes_since(root, before.tree)
         yield answer
         streaks = {path: streaks.get(path, 0) + 1 for path in during}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
@@ -16,7 +16,7 @@ from greengate.detect.script import Origin, Script
 from greengate.detect.shell import commands
 from greengate.detect.survey import Survey
 from greengate.errors import GreengateError, nearest
-from greengate.model import NEEDED_GRANTS, Check, Files, Kind, Profile
+from greengate.model import Check, Files, Grant, Kind, Profile
 from greengate.tools import reading
 from greengate.tools.commandline import read_only
 
@@ -41,7 +41,8 @@ def configure(profile: Profile, entries: Sequence[CheckSettings], files: Files) 
                 f"[[checks]]: `{entry.id}` has no `command`, and no check of that id was detected.",
                 f"Give it a command, or correct its id. {nearest(entry.id, checks)}",
             )
-    resolved = _with_needs_resolved(checks)
+    needs = {each.id: (each.needs,) if isinstance(each.needs, str) else each.needs for each in entries}
+    resolved = _with_needs(checks, needs)
     left = [each for each in profile.not_run if each.id not in checks]
     if left and any(entry.command for entry in entries):
         still = {(each.name, each.evidence) for each in not_run.find(survey, profile.projects, resolved)}
@@ -79,14 +80,12 @@ def _changed(check: Check, entry: CheckSettings) -> Check:
         raise GreengateError(
             f"[[checks]]: `{entry.id}` uses an id or a kind that greengate reserves.", "Choose another."
         )
-    needs = (entry.needs,) if isinstance(entry.needs, str) else entry.needs
     return replace(
         check,
         kind=entry.kind or check.kind,
         dir=folder,
         paths=entry.paths or check.paths,
         parser=entry.format or check.parser,
-        needs=check.needs if needs is None else needs,
         advisory=check.advisory if entry.advisory is None else entry.advisory,
         timeout=entry.timeout or check.timeout,
         cache=bool(entry.cache),
@@ -119,26 +118,31 @@ def _as_catalogued(check: Check, survey: Survey, profile: Profile) -> Iterator[C
         )
 
 
-def _with_needs_resolved(checks: dict[str, tuple[Check, ...]]) -> tuple[Check, ...]:
-    """The checks, each needing those that a named one became."""
+def _with_needs(
+    checks: Mapping[str, tuple[Check, ...]], needs: Mapping[str, Sequence[str] | None]
+) -> tuple[Check, ...]:
+    """The checks, with each entry's `needs` parted into grants and checks. Another check's id names that check."""
 
-    def parts(need: str, of: Check) -> list[str]:
-        if need in NEEDED_GRANTS:
-            return [need]
-        if need not in checks:
+    def is_grant(name: str, of: str) -> bool:
+        if name not in (*Grant, *checks):
             raise GreengateError(
-                f"[[checks]]: `{of.id}` needs `{need}`, which is neither a grant nor a check.",
-                nearest(need, [*NEEDED_GRANTS, *checks]),
+                f"[[checks]]: `{of}` needs `{name}`, which is neither a grant nor a check.",
+                nearest(name, [*Grant, *checks]),
             )
-        return [part.id for part in checks[need]]
+        named = checks.get(name, ()) if name != of else ()
+        return name in tuple(Grant) and (not named or any(name in each.grants for each in named))
 
-    resolved = tuple(
-        replace(check, needs=tuple(part for need in check.needs for part in parts(need, check)))
-        for group in checks.values()
-        for check in group
-    )
+    def resolve(check: Check, key: str) -> Check:
+        names = needs.get(key)
+        if names is not None:
+            grants = tuple(Grant(name) for name in names if is_grant(name, key))
+            others = tuple(name for name in names if name in checks and not (name == key and name in grants))
+            check = replace(check, extra_grants=grants, after=others)
+        return replace(check, after=tuple(part.id for name in check.after for part in checks.get(name, ())))
+
+    resolved = tuple(resolve(check, key) for key, group in checks.items() for check in group)
     try:
-        TopologicalSorter({check.id: check.needs for check in resolved}).prepare()
+        TopologicalSorter({check.id: check.after for check in resolved}).prepare()
     except CycleError as error:
         raise GreengateError(
             f"[[checks]]: these checks need each other: {', '.join(error.args[1])}.", "Remove one of them."

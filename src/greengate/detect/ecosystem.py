@@ -44,7 +44,7 @@ class Environment:
 
 
 @frozen
-class Placement:
+class Workdir:
     """A check as it is about to run, in the work tree or in a mirror."""
 
     root: Path
@@ -52,6 +52,14 @@ class Placement:
     program: Path
     variables: Mapping[str, str]
     files: Files
+    #: For what tools keep from one run to the next.
+    cache: Path
+    #: For a mirror: the work tree and the environments outside it, each with the folder that stands for it.
+    moves: Mapping[Path, Path]
+    #: Those of the variables that we set, which may hold the catalogue's placeholders.
+    ours: Mapping[str, str]
+    #: What an audit has asked of its programs, so that it asks once.
+    answers: dict[Path, list[Path]] = field(default_factory=dict)
 
 
 @frozen
@@ -96,13 +104,20 @@ class Ecosystem:
     #: the tree's root and the project's folder. Only `doctor` runs it, since a check finds the same out itself.
     probe: Callable[[Path, str], tuple[str, ...] | None] = lambda _root, _dir: None
     #: The declared dependency that a finding's message says is not installed, if it says so.
-    missing_package: Callable[[Placement, str], str | None] = lambda _placement, _message: None
-    #: Names of git-ignored folders of installed dependencies. A mirror gets its own clone of each.
+    missing_package: Callable[[Workdir, str], str | None] = lambda _workdir, _message: None
+    #: What stands for an installed program in a stored result's key, given its path and the work tree's root.
+    #: With None, the program's content or version does.
+    identify: Callable[[Path, Path], object] = lambda _program, _root: None
+    #: Names of git-ignored folders of installed dependencies. A mirror gets its own copy of each.
     installed: tuple[str, ...] = ()
-    #: Name patterns of the files in those that its tools write into. A clone copies them, and links the rest.
-    rewritten: tuple[str, ...] = ()
-    #: What a mirror's clone of those holds that was built from the work tree's own code. It is removed.
-    rebuilt: Callable[[Placement], Iterable[Path]] = lambda _placement: ()
+    #: Name patterns of the caches in those, which the copy leaves out.
+    installed_caches: tuple[str, ...] = ()
+    #: Name patterns of the files in those that may hold absolute paths, which the copy moves.
+    holds_paths: tuple[str, ...] = ()
+    #: What those hold that was built from the work tree's own code, which the copy leaves out too.
+    rebuilt: Callable[[Workdir], Iterable[Path]] = lambda _workdir: ()
+    #: True if its tools find their own packages from any folder. One that reads a file at a time then needs no copy.
+    runs_from_anywhere: bool = False
     #: Name patterns of git-ignored caches and build folders that no check takes as input. A mirror
     #: keeps its own.
     caches: tuple[str, ...] = ()
@@ -110,13 +125,13 @@ class Ecosystem:
     stamps: tuple[str, ...] = ()
     #: Set in a mirror, to part it from the work tree. `{cache}` is a folder of that mirror's own.
     mirror_env: Mapping[str, str] = field(default_factory=dict)
-    #: Folders outside the work tree that lead into it, such as a shared virtual environment. A mirror
-    #: gets its own clone of each.
-    outside: Callable[[Placement], tuple[Path, ...]] = lambda _placement: ()
-    #: Fixes the mirror's copies of git-ignored files whose paths are relative to this work tree.
-    relocate: Callable[[Placement, Path], None] = lambda _placement, _work_root: None
+    #: Folders outside the check's root that lead into the given work tree, such as a shared virtual environment.
+    #: A mirror gets its own copy of each.
+    outside: Callable[[Workdir, Path], tuple[Path, ...]] = lambda _workdir, _work_root: ()
+    #: New content for the mirror's copies of git-ignored files whose paths are relative to the given work tree.
+    relocate: Callable[[Workdir, Path], Iterable[tuple[Path, bytes]]] = lambda _workdir, _work_root: ()
     #: How a check in a mirror can still reach the code under this work tree, or None if it cannot.
     #: With no audit, a base excuses nothing.
-    audit: Callable[[Placement, Path], str | None] | None = None
+    audit: Callable[[Workdir, Path], str | None] | None = None
     #: True where each tree gets the dependencies that its own manifest names, from a shared store.
     resolves_per_tree: bool = False

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from greengate import globs, system
-from greengate.detect.ecosystem import Placement
+from greengate.detect.ecosystem import Workdir
 from greengate.text import decode
 
 #: The ways to write a path: natively, with `/`, and as JSON and Python escape it.
@@ -37,8 +38,18 @@ def names(text: str, folder: Path) -> bool:
     return bool(spellings) and _pattern(spellings).search(text) is not None
 
 
+def leads_into(path: Path, work_root: Path, own_root: Path) -> bool:
+    """Whether a path ends up in the work tree, and not just in a check's own checkout that is nested there."""
+    real = Path(os.path.realpath(path))
+    return real.is_relative_to(work_root) and not (
+        own_root.is_relative_to(work_root) and real.is_relative_to(own_root)
+    )
+
+
 def retarget(text: str, moves: Mapping[Path, Path]) -> str:
     """Each path of `moves` becomes its stand-in, spelt in the same way."""
+    if not moves:
+        return text
     new = {system.folded(spell(home)): spell(moves[home]) for home in moves for spell in reversed(_SPELLINGS)}
     return _pattern(new).sub(lambda match: new.get(system.folded(match[0]), match[0]), text)
 
@@ -63,21 +74,19 @@ def content_marker(*files: Path) -> str:
     return "".join(hashlib.sha256(file.read_bytes()).hexdigest() for file in files if file.is_file())
 
 
-def manifest_audit(*patterns: str, local: tuple[str, ...] = ()) -> Callable[[Placement, Path], str | None]:
+def manifest_audit(*patterns: str, local: tuple[str, ...] = ()) -> Callable[[Workdir, Path], str | None]:
     """An audit for a toolchain that finds local code only through paths written in these files.
 
     `local` has patterns, from the check's folder, of such files that git may ignore.
     """
 
-    def audit(placement: Placement, work_root: Path) -> str | None:
-        for path in filter(globs.named(patterns), placement.files.paths):
-            if names(decode(placement.files.read(path) or b""), work_root):
+    def audit(workdir: Workdir, work_root: Path) -> str | None:
+        for path in filter(globs.named(patterns), workdir.files.paths):
+            if names(decode(workdir.files.read(path) or b""), work_root):
                 return f"{path} names the work tree by its absolute path"
-        for file in (file for pattern in local for file in (placement.root / placement.dir).glob(pattern)):
+        for file in (file for pattern in local for file in (workdir.root / workdir.dir).glob(pattern)):
             if file.is_file() and names(decode(file.read_bytes()), work_root):
-                return (
-                    f"{file.relative_to(placement.root).as_posix()} names the work tree by its absolute path"
-                )
+                return f"{file.relative_to(workdir.root).as_posix()} names the work tree by its absolute path"
         return None
 
     return audit

@@ -10,7 +10,7 @@ from greengate.detect import coverage, ecosystems, facts, hook_checks, not_run, 
 from greengate.detect.ecosystem import Found
 from greengate.detect.folder import Folder
 from greengate.detect.survey import Survey
-from greengate.model import NEEDED_GRANTS, Check, Files, Kind, Profile, Project, Tier
+from greengate.model import Check, Files, Grant, Kind, Profile, Project, Tier
 
 #: In another letter case these are the names of scripts.
 _ALSO_SCRIPTS = ("WORKSPACE", "Build.PL")
@@ -109,7 +109,7 @@ def _as_its_tool_asks(check: Check) -> Check:
     if "{files}" in check.argv and not check.covers:
         check = replace(check, covers=(check.dir,))
     if check.tool and tools.find(check.tool).builds and check.kind not in (Kind.TEST, Kind.BUILD):
-        return replace(check, needs=(*check.needs, "build"))
+        return replace(check, extra_grants=(*check.extra_grants, Grant.BUILD))
     return check
 
 
@@ -122,8 +122,7 @@ def _named(checks: Sequence[Check]) -> list[Check]:
         while identity in named:
             count += 1
             identity = f"{prefix}{check.id}-{count}"
-        needs = tuple(need if need in NEEDED_GRANTS else prefix + need for need in check.needs)
-        named[identity] = replace(check, id=identity, needs=needs)
+        named[identity] = replace(check, id=identity, after=tuple(prefix + name for name in check.after))
     return list(named.values())
 
 
@@ -144,6 +143,6 @@ def _linked(checks: Sequence[Check], projects: Sequence[Project]) -> list[Check]
             if each and each.outputs and check.dir not in each.depends_on
             if (key := (check.ecosystem, each.dir)) in builds
         ]
-        return replace(check, reads=tuple(sorted({*check.reads, *outside})), needs=(*check.needs, *before))
+        return replace(check, reads=tuple(sorted({*check.reads, *outside})), after=(*check.after, *before))
 
     return list(map(linked, checks))

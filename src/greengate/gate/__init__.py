@@ -1,1 +1,1 @@
-"""The pipeline that every surface calls. `pipeline.judge` shows its order."""
+"""The pipeline that every surface calls. `pipeline.run` shows its order."""

@@ -11,9 +11,9 @@ from functools import cache
 from greengate import globs, secrets
 from greengate.baseline import wording
 from greengate.config.settings import Settings
-from greengate.gate.subject import Subject
+from greengate.gate.trees import Trees
 from greengate.model import Files, Finding, State
-from greengate.run.plan import selects
+from greengate.run.select import selects
 from greengate.text import decode, is_binary
 
 EXCERPT_LIMIT = 240
@@ -21,15 +21,15 @@ EXCERPT_LIMIT = 240
 _NUMBERING = (State.KNOWN, State.UNDECIDED, State.NEW, State.FLAKY, State.FIXED)
 
 
-def dropper(settings: Settings, subject: Subject, *, only_named: bool) -> Callable[[Finding], bool]:
+def dropper(settings: Settings, trees: Trees, *, only_named: bool) -> Callable[[Finding], bool]:
     """Whether the user's settings, or the paths that they named, leave a finding out."""
     is_ignored = cache(globs.gitignore(settings.ignore))
-    changed = set(subject.change.paths) if subject.scope else set()
+    changed = set(trees.change.paths) if trees.scope else set()
 
     def is_dropped(finding: Finding) -> bool:
         path = finding.path
         # What the named files break elsewhere counts; what lies in another edited file is that edit's.
-        if path and (is_ignored(path) or (not subject.in_scope(path) and (only_named or path in changed))):
+        if path and (is_ignored(path) or (not trees.in_scope(path) and (only_named or path in changed))):
             return True
         return any(
             each.rule == finding.rule

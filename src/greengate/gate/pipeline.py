@@ -1,115 +1,149 @@
-"""What did this change break?"""
+"""What did this change break? `_run` shows the order: trees, policy, plan, checks, review, verdict."""
 
 from __future__ import annotations
 
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
 from functools import cache
 
-from greengate.baseline.base import Base
-from greengate.baseline.bench import Bench, ignored_part
+from greengate import system
+from greengate.baseline.context import RunContext
+from greengate.baseline.lines import Base
 from greengate.errors import CannotJudgeError, GreengateError
-from greengate.gate import findings
-from greengate.gate.agenda import agenda_for
+from greengate.gate import checks, findings, unseen
+from greengate.gate.plan import listed_in, plan_for
+from greengate.gate.policy import policy_of, profile_of, settings_of
 from greengate.gate.recording import record
-from greengate.gate.request import Request, Terms
+from greengate.gate.request import Policy, Request
 from greengate.gate.reviewing import reviewed
-from greengate.gate.subject import Subject, is_recording, subject_of
-from greengate.gate.terms import profile_of, settings_of, terms_of
-from greengate.gate.tiers import Tiers
-from greengate.gate.unseen import Unseen
-from greengate.model import Change, Profile, Revision, Verdict
+from greengate.gate.trees import Trees, mode_of, trees_of
+from greengate.model import Change, Mode, Profile, Revision, Verdict
 from greengate.repo import history, snapshot
 from greengate.repo.repository import Repository
-from greengate.run.execute import Executor
+from greengate.run.ignored import Ignored
+from greengate.run.inputs import Inputs
 from greengate.run.redaction import Redactor
-from greengate.run.schedule import Aside
+from greengate.run.schedule import Background
+from greengate.run.select import selects
 from greengate.store import marks, pruning
 
+ACCEPT_TRAILER = "Greengate-Accept"
 
-def judge(request: Request) -> Verdict:
+
+def run(request: Request) -> Verdict:
     repository = Repository.open(request.directory)
     if not repository.versioned:
         from greengate.gate import umbrella
 
         if members := umbrella.members(repository.root):
-            return umbrella.judge_each(request, repository.root, members, judge)
+            return umbrella.judge_each(request, repository.root, members, run)
     try:
-        return _judge(request, repository)
+        return _run(request, trees_of(request, repository))
     except CannotJudgeError:
         if not repository.discard_damaged_objects():
             raise
-        return _judge(request, Repository.open(request.directory))
+        return _run(request, trees_of(request, Repository.open(request.directory)))
 
 
-def _judge(request: Request, repository: Repository) -> Verdict:
-    subject = subject_of(request, repository)
-    terms = request.terms or terms_of(repository, subject.tree)
-    recording = is_recording(request, subject)
-    whole = recording or ((request.everything or not subject.parents) and not subject.scope)
-    touched = None if whole else subject.touched
-    bases = [] if recording or request.everything else _bases(request, subject, terms)
-    ignored = ignored_part(repository, subject.snapshot, terms.profile)
-    agenda = agenda_for(request, subject, terms, touched, ignored)
+def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) -> Verdict:
+    repository = trees.repository
+    policy = request.policy or policy_of(repository, trees.tree)
+    mode = mode_of(request, trees)
+    whole = mode is Mode.RECORD or ((mode is Mode.ALL or not trees.parents) and not trees.scope)
+    touched = None if whole else trees.touched
+    ignored = Ignored(repository, trees.snapshot, policy.profile, trees.untracked_by_change)
+    plan = plan_for(request, trees, policy, touched, ignored)
 
-    redact = Redactor(subject.change)
-    executor = Executor(repository.cache_dir, terms.settings.timeout, request.cancellation, redact)
-    reaches = [step.reach for step in agenda.steps]
-    is_dropped = findings.dropper(terms.settings, subject, only_named=request.everything)
-    review = Aside(lambda: reviewed(request, subject, terms.settings, redact) if agenda.review else [])
+    redact = Redactor(trees.change)
+    review = Background(lambda: reviewed(request, trees, policy.settings, redact) if plan.review else [])
 
     def announce(check_id: str, doing: str) -> None:
         request.progress.started(check_id, doing)
         review.begin()
 
-    with ExitStack() as held:
-        bench = Bench(
-            repository, subject.snapshot, ignored, executor, request.use_cache, reaches, held, announce
-        )
-        judged = Tiers(request, subject, terms, bench, bases, touched, recording, is_dropped).run(agenda)
-    written = snapshot.touched_since(repository, subject.snapshot) if bench.ran_in_place else []
-    bench.settle(written)
-    unseen = Unseen(request, subject, terms, written, bench.ran_in_place)
-    found = [*(finding for each in judged for finding in each.findings), *review.result()]
+    context = RunContext(
+        repository=repository,
+        snapshot=trees.snapshot,
+        ignored=ignored,
+        profile=policy.profile,
+        mode=mode,
+        candidate=trees.candidate,
+        head=trees.head,
+        bases=_bases(request, trees, policy) if mode is Mode.CHANGE else [],
+        touched=touched,
+        planned={check.id: Inputs(check, policy.profile) for check in plan.checks},
+        timeout=policy.settings.timeout,
+        use_cache=request.use_cache,
+        may_narrow_tests=request.stage in policy.settings.narrow_tests and not trees.scope,
+        may_run_in_place=not saved_meanwhile,
+        is_accepted=_acceptance(request, trees),
+        is_dropped=findings.dropper(policy.settings, trees, only_named=mode is Mode.ALL),
+        redact=redact,
+        cancellation=request.cancellation,
+        announce=announce,
+        explain_wait=request.progress.waiting,
+    )
+    jobs = (policy.settings.jobs if request.jobs is None else request.jobs) or system.cores()
+    evaluated = checks.run_all(request, trees, plan, context, jobs)
 
-    if agenda.steps:
+    written = snapshot.touched_since(repository, trees.snapshot) if context.ran_in_place else []
+    context.store_pending(written)
+    rewritten = unseen.read_among(written, trees, context.ran_in_place)
+    if (
+        rewritten and trees.is_fixed
+    ):  # What is being committed or pushed has not changed, so a mirror can check it.
+        return _run(request, trees, written)
+    gaps, notes = unseen.remarks(trees, policy, saved_meanwhile or written, rewritten)
+
+    if plan.checks:
         marks.note_run(repository.common_dir)
     pruning.prune_when_due()
-    order = {check.id: at for at, check in enumerate(terms.profile.checks)}
-    results = [*(each.result for each in judged), *agenda.set_aside]
+    order = {check.id: at for at, check in enumerate(policy.profile.checks)}
+    results = [*(result for result, _ in evaluated), *plan.set_aside]
+    found = [*(finding for _, own in evaluated for finding in own), *review.result()]
     verdict = Verdict(
-        base=subject.parents[0] if subject.parents and not request.everything else None,
-        candidate=subject.candidate,
+        base=trees.parents[0] if trees.parents and mode is not Mode.ALL else None,
+        candidate=trees.candidate,
         checks=tuple(sorted(results, key=lambda result: order.get(result.id, -1))),
-        findings=findings.finished(found, subject.tree),
-        gaps=(*agenda.gaps, *unseen.gaps()),
-        notes=(*agenda.notes, *unseen.notes()),
+        findings=findings.finished(found, trees.tree),
+        gaps=(*plan.gaps, *gaps),
+        notes=(*plan.notes, *notes),
         shard="/".join(map(str, request.shard)) if request.shard else None,
     )
     record(repository.common_dir, request, verdict, whole=whole)
     return verdict
 
 
-def _bases(request: Request, subject: Subject, terms: Terms) -> list[Base]:
-    repository = subject.repository
+def _bases(request: Request, trees: Trees, policy: Policy) -> list[Base]:
+    repository = trees.repository
 
-    def base(slot: str, revision: Revision, change: Change) -> Base:
+    def base(revision: Revision, change: Change) -> Base:
         def profile() -> Profile:
             tree = repository.tree(revision.tree)
-            if request.terms:
-                return profile_of(tree, terms.settings)
+            if request.policy:
+                return profile_of(tree, policy.settings)
             try:
                 return profile_of(tree, settings_of(repository, tree))
-            except GreengateError:  # The change mends the configuration.
-                return terms.profile
+            except GreengateError:  # The change fixes the configuration.
+                return policy.profile
 
         def began_ns() -> int:
-            return (
-                history.commit_time(repository, revision.commit) * 10**9
-                if revision.commit
-                else request.base_taken_ns or 0
-            )
+            commit = revision.commit
+            return history.commit_time(repository, commit) * 10**9 if commit else request.base_taken_ns or 0
 
-        return Base(revision, change, cache(profile), cache(began_ns), slot)
+        return Base(revision, change, cache(profile), cache(began_ns))
 
-    pairs = zip(subject.parents, subject.changes, strict=False)
-    return [base(f"base-{number}", revision, change) for number, (revision, change) in enumerate(pairs, 1)]
+    return list(map(base, trees.parents, trees.changes))
+
+
+def _acceptance(request: Request, trees: Trees) -> Callable[[str], bool]:
+    @cache
+    def names() -> tuple[str, ...]:
+        base, head = trees.parents[0].commit if trees.parents else None, trees.head
+        trailers = (
+            history.trailers(trees.repository, ACCEPT_TRAILER, base, head)
+            if base and head != base and head
+            else ()
+        )
+        return (*request.accept, *listed_in("GREENGATE_ACCEPT"), *trailers)
+
+    return lambda name: selects(names(), name)

@@ -7,16 +7,18 @@ from pathlib import Path
 
 from greengate import secrets
 from greengate.gate.request import Request
-from greengate.model import CheckResult, CheckStatus, Kind, Severity, Stage, State, Verdict
+from greengate.model import CheckResult, CheckStatus, Kind, Mode, Severity, Stage, State, Verdict
 from greengate.store import history
 
 _JUDGED = (CheckStatus.PASSED, CheckStatus.FAILED, CheckStatus.KNOWN)
 
 
 def record(common_dir: Path, request: Request, verdict: Verdict, *, whole: bool) -> None:
-    if request.record_only or (request.stage is Stage.AGENT and request.record_if_unchanged):
+    if request.mode is Mode.RECORD or (
+        request.stage is Stage.AGENT and request.mode is Mode.CHANGE_OR_RECORD
+    ):
         return  # Nobody asked for this verdict.
-    old = (State.KNOWN, State.NEW) if request.everything else (State.KNOWN,)
+    old = (State.KNOWN, State.NEW) if request.mode is Mode.ALL else (State.KNOWN,)
     known = Counter(f.source for f in verdict.findings_in(*old) if f.severity is Severity.ERROR)
     failed = [check for check in verdict.checks if check.status is CheckStatus.FAILED]
     # A narrowed check meets only some of the known failures, which would pass for progress.

@@ -7,14 +7,14 @@ from dataclasses import field
 from pathlib import Path
 
 from greengate.config.settings import Settings
-from greengate.model import Check, CheckResult, Grant, Profile, Stage, Tier
+from greengate.model import Check, CheckResult, Grant, Mode, Profile, Stage, Tier
 from greengate.process import Cancellation
 from greengate.values import frozen
 
 
 @frozen
-class Terms:
-    """What a change is judged by."""
+class Policy:
+    """The settings, checks and grants that apply to a run."""
 
     settings: Settings
     profile: Profile
@@ -26,6 +26,10 @@ class Progress:
     """Hears what a run is doing, from any of its threads. This one says nothing."""
 
     def started(self, check_id: str, doing: str) -> None: ...
+
+    def waiting(self, check_id: str, doing: str) -> None:
+        """A wait that is none of the check's own doing."""
+        self.started(check_id, doing)
 
     def finished(self, result: CheckResult) -> None: ...
 
@@ -45,14 +49,7 @@ class Request:
     base_taken_ns: int | None = None
     #: More commits whose failures are known: the other parents of a merge.
     also_known: tuple[str, ...] = ()
-    #: There is no baseline, and every check runs in full.
-    everything: bool = False
-    #: With nothing changed, run every check and record what it finds as the baseline.
-    record_if_unchanged: bool = False
-    #: Judge nothing: run the checks that have no record of the work tree, so that later runs find one.
-    record_only: bool = False
-    #: Where `CI` is set that would be a gate that cannot fail.
-    refuse_unchanged_in_ci: bool = False
+    mode: Mode = Mode.CHANGE
     #: Only what these files and folders call for.
     paths: tuple[Path, ...] = ()
 
@@ -68,7 +65,7 @@ class Request:
     use_cache: bool = True
 
     #: Instead of those that the candidate itself holds: an agent's task keeps the ones that it began with.
-    terms: Terms | None = None
+    policy: Policy | None = None
     #: Checks that this machine could not run earlier. Each result is repeated, and nothing runs.
     out_of_order: Mapping[str, CheckResult] = field(default_factory=dict)
     #: Asks the user for a grant that these checks wait for. The answer is stored, unless it is None.

@@ -5,8 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 
 from greengate.errors import CannotJudgeError, GreengateError
+from greengate.gate.policy import settings_of
 from greengate.gate.request import Request
-from greengate.gate.terms import settings_of
 from greengate.model import Stage, Status, Verdict
 from greengate.repo.repository import Repository
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from greengate import globs, system
 from greengate.errors import GreengateError
 from greengate.gate.request import Request
-from greengate.model import Profile, Verdict
+from greengate.model import Mode, Profile, Verdict
 
 
 def members(folder: Path) -> list[str]:
@@ -32,7 +32,8 @@ def judge_each(
     for name in names:
         own = tuple(path for path in paths if path.is_relative_to(root / name))
         if own or not paths:
-            inner = replace(request, directory=root / name, paths=own, record_if_unchanged=False)
+            mode = request.mode if request.mode in (Mode.ALL, Mode.RECORD) else Mode.CHANGE
+            inner = replace(request, directory=root / name, paths=own, mode=mode)
             verdicts.append(seen_from_above(judge(inner), name))
     loose = sorted(name for name in os.listdir(root) if name not in names and not name.startswith("."))
     note = (

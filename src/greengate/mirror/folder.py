@@ -6,7 +6,6 @@ import errno
 import os
 import stat
 from pathlib import Path
-from typing import IO
 
 from greengate import system
 
@@ -25,12 +24,9 @@ class Folder:
             self.remove(path)
             os.mkdir(path)
 
-    def create(self, path: Path | str, mode: int = 0o666) -> IO[bytes]:
-        self._clear(path)
-        return open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode))
-
     def write(self, path: Path | str, data: bytes, mode: int = 0o666) -> None:
-        with self.create(path, mode) as file:
+        self._clear(path)
+        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)
 
     def copy(self, source: Path | str, path: Path | str) -> None:
@@ -41,6 +37,12 @@ class Folder:
     def link(self, path: Path | str, target: str) -> None:
         self._clear(path)
         system.link(target, Path(path))
+
+    def set_status(self, path: str, is_executable: bool, time_ns: int) -> None:
+        """Give a file that was just written a checkout's mode, and this modification time."""
+        if self._enter(path, create=False) and stat.S_ISREG(os.lstat(path).st_mode):
+            os.chmod(path, 0o755 if is_executable else 0o644)
+            os.utime(path, ns=(time_ns, time_ns))
 
     def remove(self, path: Path | str) -> None:
         if not (self._enter(path, create=False) and os.path.lexists(path)):

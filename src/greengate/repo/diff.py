@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from greengate.errors import CannotJudgeError
 from greengate.model import Edit, Hunk
@@ -75,6 +76,20 @@ def _hunks(git: Git, old_tree: str, new_tree: str, algorithm: str) -> dict[tuple
     if process.returncode:
         raise GitError("diff-tree", said)
     return {blobs: tuple(hunks) for blobs, hunks in found.items()}
+
+
+def hunks_between(git: Git, old: bytes, new: bytes) -> tuple[Hunk, ...]:
+    """For two texts that no tree holds."""
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        files = Path(folder, "old"), Path(folder, "new")
+        for file, data in zip(files, (old, new), strict=True):
+            file.write_bytes(data)
+        shape = ("--no-index", "--no-ext-diff", "--no-color", "--text", "-U0", "--inter-hunk-context=0")
+        printed = git.attempt("diff", *shape, *map(str, files)).stdout
+    found = re.findall(rb"(?m)^" + _HUNK, printed)
+    return tuple(Hunk(_lines(each[0], each[1] or None), _lines(each[2], each[3] or None)) for each in found)
 
 
 def _lines(start: bytes, count: bytes | None) -> range:

@@ -47,6 +47,10 @@ class Entries(Mapping[str, str]):
             }
         return self._folders[folder]
 
+    def is_folder(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        return self._folder(folder).get(name, "").startswith(f"{_FOLDER} ")
+
     def __getitem__(self, path: str) -> str:
         if "_listing" in self.__dict__ or len(self._folders) > _MOST_FOLDERS or not isinstance(path, str):
             return self._listing[path]

@@ -5,13 +5,14 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from greengate.errors import GreengateError
-from greengate.model import Change, Revision
-from greengate.repo.diff import edits_between
+from greengate.model import Change, Edit, Revision
+from greengate.repo.conversion import Conversion
+from greengate.repo.diff import edits_between, hunks_between
 from greengate.repo.git import Git, terminated
 from greengate.repo.objects import Objects
 from greengate.repo.tree import Tree
@@ -41,6 +42,9 @@ class Repository:
     versioned: bool = True
     #: What a sparse checkout leaves out; known after a snapshot.
     absent: Collection[str] = ()
+    #: The work tree as the last snapshot saw it, and when that was taken.
+    work_tree: Tree | None = None
+    snapshot_ns: int = 0
     #: Where our own objects go, if not in this work tree's cache: a submodule's go with its parent's.
     shared_objects: Path | None = None
     git_type: type[Git] = Git
@@ -118,6 +122,28 @@ class Repository:
     def _objects(self) -> Objects:
         return Objects(self.git, self.object_format)
 
+    @cached_property
+    def conversion(self) -> Conversion:
+        return Conversion(self)
+
+    @cached_property
+    def settings(self) -> list[tuple[str, str]]:
+        """git's settings, the strongest last."""
+        parts = (record.partition("\n") for record in self.plain_git.records("config", "--list", "-z"))
+        return [(key, value if has_value else "true") for key, has_value, value in parts]
+
+    def setting(self, name: str) -> str | None:
+        return next((value for key, value in reversed(self.settings) if key == name), None)
+
+    @cached_property
+    def other_work_trees(self) -> list[Path]:
+        """The repository's other checkouts, which `git worktree` made."""
+        records = [each for each in self.common_dir.glob("worktrees/*/gitdir") if each.is_file()]
+        git_files = [each.parent / os.fsdecode(each.read_bytes().rstrip(b"\r\n")) for each in records]
+        main = [self.common_dir] if self.common_dir.name == ".git" else []
+        roots = (Path(os.path.realpath(each.parent)) for each in (*main, *git_files))
+        return [root for root in roots if root != self.root and root.is_dir()]
+
     @property
     def empty_tree(self) -> str:
         return hashlib.new(self.object_format, b"tree 0\0").hexdigest()
@@ -147,15 +173,25 @@ class Repository:
 
     def tree(self, tree_id: str) -> Tree:
         return self._trees.get(tree_id) or self._trees.setdefault(
-            tree_id, Tree(self._objects, tree_id, self.absent)
+            tree_id, Tree(self._objects, self.conversion, tree_id, self.absent)
         )
 
     def change(self, base: str, candidate: str) -> Change:
         old, new = self.tree(base), self.tree(candidate)
-        change = Change(old, new, edits_between(self._objects, base, candidate))
+        edits = edits_between(self._objects, base, candidate)
+        change = Change(old, new, tuple(self._as_the_user_sees(edit, old, new) for edit in edits))
         if change.edits:
             old.relatives[new] = new.relatives[old] = change.paths
         return change
+
+    def _as_the_user_sees(self, edit: Edit, old: Tree, new: Tree) -> Edit:
+        """git compares what it stores, which for a filtered file is not what the lines of a finding count."""
+        if not (edit.new and edit.regular and self.conversion.is_filtered(new, edit.new)):
+            return edit
+        hunks = (
+            hunks_between(self.git, old.read(edit.old) or b"", new.read(edit.new) or b"") if edit.old else ()
+        )
+        return replace(edit, hunks=hunks, stored=new.stored(edit.new))
 
     def ignored_among(self, paths: Sequence[str], *, tracked_too: bool = False) -> set[str]:
         """Those of the paths that git would ignore. A folder's ends in `/`."""

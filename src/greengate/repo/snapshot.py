@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from greengate.errors import GreengateError
+from greengate.paths import ENVIRONMENT_MARKS, NEVER_SOURCE_FOLDERS
 from greengate.repo.git import ANONYMOUS, Git, terminated
 from greengate.repo.repository import Repository
 from greengate.store import places
@@ -18,8 +19,10 @@ from greengate.values import frozen
 
 #: An untracked file past this size is left out of the snapshot, and the report says so.
 UNTRACKED_SIZE_LIMIT = 64 * 1024 * 1024
+#: Past this much in all, so are the largest.
+UNTRACKED_TOTAL_LIMIT = 512 * 1024 * 1024
 UNTRACKED_COUNT_LIMIT = 200_000
-_NEVER_SOURCE = r"(?:^|/)(?:node_modules|__pycache__)/"
+_NEVER_SOURCE = rf"(?:^|/)(?:{'|'.join(NEVER_SOURCE_FOLDERS)})/"
 # File times come from a coarser clock than ours.
 _CLOCK_SLACK_NS = 20_000_000
 
@@ -37,7 +40,7 @@ def stamp(path: Path | str) -> Stamp:
 
 @frozen
 class Snapshot:
-    #: The work tree, with the untracked files that git does not ignore.
+    #: The work tree, with the untracked files that git does not ignore, unless they were `omitted`.
     tree: str
     #: The index; None while it holds a conflict, or if it was not asked for.
     staged: str | None
@@ -49,6 +52,10 @@ class Snapshot:
     #: The files that differed from the index, untracked ones included.
     loose: Mapping[str, Stamp]
     index: Stamp
+    #: The untracked files, where they were not asked for.
+    omitted: tuple[str, ...] = ()
+    #: The submodules that hold edits which are not committed.
+    edited_submodules: tuple[str, ...] = ()
 
 
 @dataclass
@@ -61,21 +68,19 @@ class _Status:
     ignored: list[str] = field(default_factory=list)
 
 
-def take(repository: Repository, *, staged: bool = False) -> Snapshot:
+def take(repository: Repository, *, staged: bool = False, untracked: bool = True) -> Snapshot:
+    """`staged` asks for the index's tree too. Without `untracked`, those files are listed and not read."""
     taken_ns = time.time_ns() - _CLOCK_SLACK_NS
     index_stamp = stamp(repository.index)
     with _index_copy(repository) as git:
         _reveal_hidden_edits(repository, git)
         status = _status(git)
         _set_dependencies_apart(status)
-        _refuse_too_many(repository, status.untracked)
+        if untracked:
+            _refuse_too_many(repository, status.untracked)
         loose = {path: stamp(repository.root / path) for path in (*status.modified, *status.untracked)}
-        left_out = {
-            path
-            for path in status.untracked
-            if path.endswith("/") or (loose[path] or (0,))[0] > UNTRACKED_SIZE_LIMIT
-        }
-        added = [path for path in loose if path not in left_out]
+        left_out = _past_limits({path: loose[path] for path in status.untracked}) if untracked else set()
+        added = [path for path in loose if path not in left_out] if untracked else status.modified
         index_tree = None
         if not status.unmerged and (staged or not added):
             as_head = repository.head and not status.staged
@@ -83,11 +88,30 @@ def take(repository: Repository, *, staged: bool = False) -> Snapshot:
         if index_tree and not added:
             tree = index_tree
         else:
-            _add(repository, git, added, status.submodules)
+            _add(repository, git, added, status.submodules, untracked=untracked)
             tree = _write_tree(git)
+    repository.work_tree, repository.snapshot_ns = repository.tree(tree), taken_ns
     return Snapshot(
-        tree, index_tree, tuple(status.ignored), tuple(sorted(left_out)), taken_ns, loose, index_stamp
+        tree,
+        index_tree,
+        tuple(status.ignored),
+        tuple(sorted(left_out)),
+        taken_ns,
+        loose,
+        index_stamp,
+        () if untracked else tuple(status.untracked),
+        tuple(status.submodules),
     )
+
+
+def _past_limits(untracked: Mapping[str, Stamp]) -> set[str]:
+    """The nested repositories, and the files that are too large."""
+    left_out, room = set(), UNTRACKED_TOTAL_LIMIT
+    for size, path in sorted(((found or (0,))[0], path) for path, found in untracked.items()):
+        room -= size
+        if path.endswith("/") or size > UNTRACKED_SIZE_LIMIT or room < 0:
+            left_out.add(path)
+    return left_out
 
 
 def touched_since(repository: Repository, snapshot: Snapshot) -> list[str]:
@@ -106,7 +130,8 @@ def touched_since(repository: Repository, snapshot: Snapshot) -> list[str]:
         if now != snapshot.loose[path] if path in snapshot.loose else not now or now[1] >= snapshot.taken_ns:
             touched.add(path)
     if stamp(repository.index) != snapshot.index:  # What was edited and then staged looks untouched above.
-        touched.update(repository.change(snapshot.tree, take(Repository.open(repository.root)).tree).paths)
+        again = take(Repository.open(repository.root), untracked=not snapshot.omitted)
+        touched.update(repository.change(snapshot.tree, again.tree).paths)
     return sorted(touched)
 
 
@@ -162,9 +187,8 @@ def _status(git: Git) -> _Status:
 
 def _set_dependencies_apart(status: _Status) -> None:
     """Installed packages and bytecode are no part of a change, even where nobody told git so."""
-    environments = tuple(
-        path.removesuffix("pyvenv.cfg") for path in status.untracked if path.endswith("/pyvenv.cfg")
-    )
+    marks = tuple(f"/{name}" for name in ENVIRONMENT_MARKS)
+    environments = tuple(path.rpartition("/")[0] + "/" for path in status.untracked if path.endswith(marks))
     folders: dict[str, None] = dict.fromkeys(environments)
     kept = []
     for path in status.untracked:
@@ -186,13 +210,15 @@ def _refuse_too_many(repository: Repository, untracked: list[str]) -> None:
         )
 
 
-def _add(repository: Repository, git: Git, paths: list[str], dirty_submodules: list[str]) -> None:
+def _add(
+    repository: Repository, git: Git, paths: list[str], dirty_submodules: list[str], *, untracked: bool
+) -> None:
     git.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=terminated(paths))
     for path in dirty_submodules:
         if inner := repository.submodule(path):
             # Its edits become a commit of our own, so that they change the tree like any others.
             commit = inner.git.using(**ANONYMOUS).line(
-                "commit-tree", "--no-gpg-sign", "-m", "-", take(inner).tree
+                "commit-tree", "--no-gpg-sign", "-m", "-", take(inner, untracked=untracked).tree
             )
             git.run("update-index", "--cacheinfo", "160000", commit, path)
 

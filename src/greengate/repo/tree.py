@@ -7,11 +7,12 @@ import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from greengate import globs
+from greengate.repo.conversion import Conversion
 from greengate.repo.entries import Entries
 from greengate.repo.objects import Objects
 from greengate.store import cache
 
-LINK, SUBMODULE = "120000", "160000"
+LINK, SUBMODULE, EXECUTABLE = "120000", "160000", "100755"
 _FILE = "100"
 _MOST_LINKS = 8
 
@@ -20,11 +21,15 @@ Extract = Callable[[str, str], str | None]
 
 
 class Tree:
-    def __init__(self, objects: Objects, tree_id: str, absent: Collection[str] = ()) -> None:
+    def __init__(
+        self, objects: Objects, conversion: Conversion, tree_id: str, absent: Collection[str] = ()
+    ) -> None:
         """`absent` holds what a sparse checkout leaves out."""
         self.id = tree_id
         self.entries = Entries(objects, tree_id, absent)
         self._objects = objects
+        self._conversion = conversion
+        self._named: dict[str, list[str]] = {}
         self._identity = cache.digest(tree_id, sorted(absent))
         #: Other trees, each with the paths at which it differs.
         self.relatives: dict[Tree, Sequence[str]] = {}
@@ -71,11 +76,24 @@ class Tree:
     def with_mode(self, mode: str) -> list[str]:
         return [path for path, entry in self.entries.items() if entry.startswith(mode)]
 
+    def named(self, name: str) -> list[str]:
+        """The files of this name, in any folder."""
+        if name not in self._named:
+            self._named[name] = [path for path in self.entries if f"/{path}".endswith(f"/{name}")]
+        return self._named[name]
+
     def link_target(self, path: str) -> str:
         return os.fsdecode(self._objects.read(self.object_id(path)))
 
     def is_file(self, path: str) -> bool:
         return self.entries.get(path, "").startswith(_FILE)
+
+    def is_folder(self, path: str) -> bool:
+        return self.entries.is_folder(path)
+
+    def has_room_for(self, path: str) -> bool:
+        """False where it has this path, or has a file, link or submodule in place of one of its folders."""
+        return not (self.is_folder(path) or any(each in self.entries for each in globs.ancestors(path)))
 
     def is_link(self, path: str) -> bool:
         return self.entries.get(path, "").startswith(LINK)
@@ -93,8 +111,19 @@ class Tree:
         return self._objects.size(self.object_id(path)) if self.is_file(path) else 0
 
     def read(self, path: str) -> bytes | None:
+        """What the user's tools would read: a filtered file is decrypted, or has what the filter strips."""
         path = self.resolve(path)
-        return self._objects.read(self.object_id(path)) if self.is_file(path) else None
+        if not self.is_file(path):
+            return None
+        return (
+            self._conversion.read(self, path)
+            if self._conversion.is_filtered(self, path)
+            else self.stored(path)
+        )
+
+    def stored(self, path: str) -> bytes:
+        """What git holds for a file."""
+        return self._objects.read(self.object_id(path))
 
 
 def _sum(entries: Iterable[tuple[str, str]], extract: Extract) -> int:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from greengate import secrets
-from greengate.model import Finding
+from greengate.model import Edit, Finding
 from greengate.review.diff import Diff, finding
 from greengate.review.languages import is_test, name_of
 
@@ -30,11 +30,21 @@ def added_secrets(diff: Diff) -> Iterator[Finding]:
     for file, in_file in found.items():
         for secret, line, column in _placed(in_file, file.new.text):
             shipped = secret.vendor == "Google API key" and name_of(file.path) in _SHIPPED_KEYS
-            if not shipped and _value(secret, file.new.text) not in had:
+            value = _value(secret, file.new.text)
+            if (
+                not shipped
+                and value not in had
+                and _is_stored(file.edit, file.new.text[slice(*secret.parts[0])])
+            ):
                 message = (
                     f"A secret was added: {secret.vendor}. Remove it, and revoke it if it was ever pushed."
                 )
                 yield finding("secret", message, file.path, line, column)
+
+
+def _is_stored(edit: Edit, text: str) -> bool:
+    """What a filter encrypts or strips does not reach the repository."""
+    return edit.stored is None or text.partition("\n")[0].encode(errors="replace") in edit.stored
 
 
 def _placed(found: list[secrets.Secret], text: str) -> Iterator[tuple[secrets.Secret, int, int]]:
@@ -56,7 +66,10 @@ def env_files(diff: Diff) -> Iterator[Finding]:
         arrived = file.edit.new and name_of(file.edit.old or "") != name
         is_env = name == ".env" or (name.startswith(".env.") and not re.search(_TEMPLATE, name))
         in_a_test = is_test(file.path.removesuffix(name))
-        if arrived and is_env and not in_a_test and _is_private(name, file.new.text):
+        encrypted = file.edit.stored is not None and not re.search(
+            rb"(?m)^(?:export )?\w+ ?=[^=\n]", file.edit.stored
+        )
+        if arrived and is_env and not encrypted and not in_a_test and _is_private(name, file.new.text):
             message = (
                 f"git does not ignore `{name}`, and such files usually contain secrets. Add it to .gitignore and "
                 "unstage it; commit a `.env.example` instead."

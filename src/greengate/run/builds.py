@@ -7,8 +7,8 @@ from pathlib import Path
 
 from greengate import globs
 from greengate.model import Check, Kind, Profile, Project
-from greengate.run.ignored import IgnoredInput
-from greengate.run.reach import is_doc
+from greengate.run.ignored import IgnoredFile
+from greengate.run.inputs import is_doc
 
 
 def read_by(check: Check, profile: Profile) -> list[Project]:
@@ -36,12 +36,12 @@ def sources_among(paths: Sequence[str], project: Project) -> list[str]:
 
 
 def is_older_than(
-    project: Project, sources: Sequence[str], root: Path, ignored: Sequence[IgnoredInput]
+    project: Project, sources: Sequence[str], root: Path, ignored: Sequence[IgnoredFile]
 ) -> bool:
     made = (
         each.stamp[1]
         for each in ignored
-        if each.stamp and any(globs.is_under(each.path, folder) for folder in project.outputs)
+        if any(globs.is_under(each.path, folder) for folder in project.outputs)
     )
     # A deletion shows in the time of the folder that held the file.
     changed = (

@@ -8,13 +8,12 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from greengate import globs
-from greengate.ecosystems.python.environment import installed_packages, interpreter_of
+from greengate import globs, tools
+from greengate.detect import ecosystems
 from greengate.model import Check
-from greengate.process import launch
+from greengate.process import Cancellation, launch
 from greengate.repo.snapshot import stamp
 from greengate.run.bind import Binding
-from greengate.run.execute import Executor
 from greengate.store import cache
 from greengate.tools.tool import Tool
 
@@ -29,7 +28,7 @@ def command(check: Check) -> str:
     )
 
 
-def machine(binding: Binding, root: Path, executor: Executor) -> str:
+def machine(binding: Binding, root: Path, timeout: float, cancellation: Cancellation) -> str:
     """The tool's identity, the installed dependencies, and the settings that lie outside the repository."""
     tool = binding.tool
     if tool is None or not binding.program:
@@ -39,7 +38,7 @@ def machine(binding: Binding, root: Path, executor: Executor) -> str:
         f"{name}={value}" for name, value in binding.variables.items() if name.startswith(word)
     )
     return cache.digest(
-        _identity(binding, tool, root, executor),
+        _identity(binding, tool, root, timeout, cancellation),
         binding.marker,
         [variable.replace(str(root), "") for variable in variables],
         [_content(path) for path in (*configs_above(root, tool), *_user_configs(tool))],
@@ -74,13 +73,11 @@ def _user_configs(tool: Tool) -> list[Path]:
     return [path for path in found if os.path.isfile(path)]
 
 
-def _identity(binding: Binding, tool: Tool, root: Path, executor: Executor) -> object:
+def _identity(binding: Binding, tool: Tool, root: Path, timeout: float, cancellation: Cancellation) -> object:
     program = Path(binding.program[0])
     real = program.resolve()
-    if program.is_relative_to(root) and "node_modules" in program.parts:
-        return program.relative_to(root).as_posix()  # The dependencies' marker covers it.
-    if python := interpreter_of(real):
-        return program.name, installed_packages(python.parent.parent)
+    if identity := ecosystems.find(tools.family_of(tool.name)).identify(program, root):
+        return identity
     with open(real, "rb") as file:
         is_script = file.read(2) == b"#!" or real.suffix in (".cmd", ".bat")
     if not (is_script or tool.shimmed or real.stem != program.stem or _SHIM_FOLDERS & set(program.parts)):
@@ -90,8 +87,8 @@ def _identity(binding: Binding, tool: Tool, root: Path, executor: Executor) -> o
         [*binding.program, *tool.version],
         folder if folder.is_dir() else root,
         {**binding.variables, **{name: value for name, value in tool.env.items() if "{" not in value}},
-        min(_VERSION_SECONDS, binding.check.timeout or executor.timeout),
-        executor.cancellation,
+        min(_VERSION_SECONDS, binding.check.timeout or timeout),
+        cancellation,
     )
     return _content(real), asked.exit_code, asked.stdout.replace(os.fsencode(root), b"")
 

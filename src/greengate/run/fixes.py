@@ -6,15 +6,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from greengate import globs, system
+from greengate.detect.ecosystem import Workdir
 from greengate.model import Finding
 from greengate.process import Cancellation, launch
 from greengate.run.bind import Binding, user_variables
 from greengate.run.invocation import invocation
 from greengate.run.narrow import batches
-from greengate.run.site import Site
 from greengate.store import places
 from greengate.tools.commandline import as_target, split
-from greengate.tools.reading import Reading
+from greengate.tools.reading import ParsedOutput
 from greengate.tools.tool import Argv
 
 
@@ -42,16 +42,18 @@ def _takes_files(binding: Binding, *, flagged: bool) -> bool:
 
 
 def apply(
-    binding: Binding, paths: Sequence[str], site: Site, timeout: float, cancellation: Cancellation
+    binding: Binding, paths: Sequence[str], workdir: Workdir, timeout: float, cancellation: Cancellation
 ) -> str | None:
-    """Run the fixer at a site. Returns why it was ended, if it was; what it could not mend, a check will show."""
+    """Run the fixer. Returns why it was ended, if it was; what it could not mend, a check will show."""
     for batch in batches(paths) if _takes_files(binding, flagged=False) else [list(paths)]:
         argv = fixer(binding, batch) or ()
-        scratch = places.scratch_name(site.cache)
-        _, variables = invocation(binding, binding.check.argv, site, scratch)
+        scratch = places.scratch_name(workdir.cache)
+        _, variables = invocation(binding, binding.check.argv, workdir, scratch)
         same = binding.program and argv[0] == binding.check.argv[0]
-        program = (str(site.place(binding).program), *binding.program[1:]) if same else argv[:1]
-        done = launch((*program, *argv[1:]), site.root / binding.check.dir, variables, timeout, cancellation)
+        program = (str(workdir.program), *binding.program[1:]) if same else argv[:1]
+        done = launch(
+            (*program, *argv[1:]), workdir.root / binding.check.dir, variables, timeout, cancellation
+        )
         system.remove_tree(scratch)
         if done.ended or done.exit_code < 0:
             return done.ended or "it was killed"
@@ -59,15 +61,15 @@ def apply(
 
 
 def fix_command(
-    binding: Binding, root: Path, reading: Reading, new: Iterable[Finding], touched: Sequence[str] | None
+    binding: Binding, root: Path, parsed: ParsedOutput, new: Iterable[Finding], touched: Sequence[str] | None
 ) -> str | None:
     """What mends these findings, as a user would type it at the repository's root.
 
     `touched` are the paths of the change, or None where every file is judged.
     """
     # No fixer mends code that does not parse or compile.
-    paths = [each.path for each in new if each.path and each.path not in reading.unread]
-    argv = None if reading.stopped else fixer(binding, paths, flagged=True)
+    paths = [each.path for each in new if each.path and each.path not in parsed.unread]
+    argv = None if parsed.stopped else fixer(binding, paths, flagged=True)
     if argv is None:
         return None
     if not _takes_files(binding, flagged=True):

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from greengate import globs
-from greengate.detect.ecosystem import Ecosystem
-from greengate.repo.snapshot import Snapshot, Stamp, stamp
+from greengate.detect import ecosystems
+from greengate.model import Profile
+from greengate.paths import ENVIRONMENT_MARKS
+from greengate.repo.repository import Repository
+from greengate.repo.snapshot import Snapshot, stamp
+from greengate.run.bind import user_variables
+from greengate.store import places
 from greengate.values import frozen
 
 #: An ignored folder with more files than this is not looked into: no result that may read it is reused.
@@ -24,31 +30,54 @@ _SETTINGS = (".env", ".env.*", ".envrc", "*.local", "*.local.*", "local_settings
 
 
 @frozen
-class IgnoredInput:
+class IgnoredFile:
     path: str
-    stamp: Stamp
+    stamp: tuple[int, int, int]
     #: True if it may have been made from the code, as a build or a generated client is.
-    derived: bool
+    generated: bool
 
-    def is_derived_since(self, time_ns: int) -> bool:
-        return self.derived and self.stamp is not None and self.stamp[1] >= time_ns
+    def is_generated_since(self, time_ns: int) -> bool:
+        return self.generated and self.stamp[1] >= time_ns
+
+    def seen_from(self, folder: str) -> IgnoredFile:
+        return replace(self, path=globs.relative(self.path, folder))
 
 
 class Ignored:
     def __init__(
-        self, root: Path, snapshot: Snapshot, ecosystems: Sequence[Ecosystem], search_path: str
+        self,
+        repository: Repository,
+        snapshot: Snapshot,
+        profile: Profile,
+        untracked_by_change: Sequence[str] = (),
     ) -> None:
-        self._root = root
-        self._programs = [Path(folder) for folder in search_path.split(os.pathsep) if folder]
-        self.caches = (*_CLUTTER, *(name for each in ecosystems for name in each.caches))
-        self._installed = frozenset(name for each in ecosystems for name in each.installed)
-        self._stamps = (*_SETTINGS, *(name for each in ecosystems for name in each.stamps))
+        self._repository, self._root = repository, repository.root
+        self._programs = [Path(folder) for folder in user_variables()["PATH"].split(os.pathsep) if folder]
+        self.ecosystems = [
+            ecosystems.find(name) for name in sorted({each.ecosystem for each in profile.projects})
+        ]
+        self.is_cache = globs.named((*_CLUTTER, *(name for each in self.ecosystems for name in each.caches)))
+        self._installed = frozenset(name for each in self.ecosystems for name in each.installed)
         self._entries = _outermost([*snapshot.ignored, *snapshot.left_out])
+        #: Files that are still on disk, though the change takes them out of git. A checkout of it has none.
+        self.untracked_by_change = frozenset(
+            path
+            for path in untracked_by_change
+            if not any(globs.is_under(path, each) for each in self.installed)
+        )
 
     @cached_property
     def installed(self) -> list[str]:
         """The folders of installed dependencies and tools."""
         return [entry for entry in self._entries if self._is_installed(entry)]
+
+    @cached_property
+    def lenders(self) -> list[Path]:
+        """The other checkouts whose dependencies this one may be using."""
+        links = (name for name in self.installed if (self._root / name).is_symlink())
+        owners = (above for name in links for above in Path(os.path.realpath(self._root / name)).parents)
+        linked = [each for each in owners if (each / ".git").exists() and not self._root.is_relative_to(each)]
+        return list(dict.fromkeys([*self._repository.other_work_trees, *linked]))
 
     @cached_property
     def _listed(self) -> dict[str, list[str]]:
@@ -61,30 +90,27 @@ class Ignored:
         return [entry for entry, files in self._listed.items() if len(files) > FOLDER_LIMIT]
 
     @cached_property
-    def inputs(self) -> list[IgnoredInput]:
-        is_stamp = globs.named(self._stamps)
+    def files(self) -> list[IgnoredFile]:
+        """Those that a check may read, as they were when this was first asked."""
+        is_local = globs.named((*_SETTINGS, *(name for each in self.ecosystems for name in each.stamps)))
         return [
-            IgnoredInput(path, stamp(self._root / path), derived=not (is_stamp(path) or is_stamp(entry)))
+            IgnoredFile(path, found, generated=not (is_local(path) or is_local(entry)))
             for entry, files in self._listed.items()
             if len(files) <= FOLDER_LIMIT
             for path in files
+            if path not in self.untracked_by_change and (found := stamp(self._root / path))
         ]
 
     def _is_installed(self, entry: str) -> bool:
         path = self._root / entry
-        if globs.named(self.caches)(entry) and not any(
-            folder.is_relative_to(path) for folder in self._programs
-        ):
-            return False
-        return (
-            not self._installed.isdisjoint(entry.split("/"))
-            or (path / "pyvenv.cfg").exists()
-            or any(folder.is_relative_to(path) for folder in self._programs)
-        )
+        if any(folder.is_relative_to(path) for folder in self._programs):
+            return True
+        is_marked = any((path / name).exists() for name in ENVIRONMENT_MARKS)
+        return not self.is_cache(entry) and (is_marked or not self._installed.isdisjoint(entry.split("/")))
 
     def _files(self, entry: str) -> Iterator[str]:
         path = self._root / entry
-        if globs.named(self.caches)(entry):
+        if self.is_cache(entry):
             return
         if path.is_symlink() or path.is_file():
             yield entry
@@ -93,7 +119,8 @@ class Ignored:
             names = os.listdir(path)
         except OSError:
             return
-        if {"CACHEDIR.TAG", "pyvenv.cfg", ".git"}.isdisjoint(names):
+        is_ours = path in (places.cache_root(), places.state_root())
+        if {"CACHEDIR.TAG", ".git", *ENVIRONMENT_MARKS}.isdisjoint(names) and not is_ours:
             for name in set(names) - self._installed:
                 yield from self._files(f"{entry}/{name}")
 

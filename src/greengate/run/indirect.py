@@ -10,7 +10,7 @@ from functools import cache
 
 from greengate import globs, tools
 from greengate.model import Check, Files, Profile
-from greengate.run.reach import is_doc
+from greengate.run.inputs import is_doc
 from greengate.text import decode
 from greengate.tools.tool import Tool
 

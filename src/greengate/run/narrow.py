@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from greengate import globs, system
 from greengate.model import Change, Check
-from greengate.run.reach import Reach, is_doc
+from greengate.run.inputs import Inputs, is_doc
 from greengate.tools.commandline import as_target, split, with_targets
 from greengate.tools.tool import Argv, Scope, Tool
 
@@ -18,36 +18,38 @@ def takes_files(check: Check) -> bool:
     return any(PLACEHOLDER in word for word in check.argv)
 
 
-def files_to_judge(
-    check: Check, tool: Tool | None, reach: Reach, change: Change, touched: Sequence[str]
+def files_to_check(
+    check: Check, tool: Tool | None, inputs: Inputs, change: Change, touched: Sequence[str]
 ) -> list[str] | None:
     """The only files that the check needs to see, or None if it must see everything."""
     links = {edit.new for edit in change.edits if not edit.regular}
     present = [path for path in touched if path in change.candidate.paths and path not in links]
-    if check.covers and (not check.per_file or any(map(reach.is_config, touched))):
+    if check.covers and (not check.per_file or any(map(inputs.is_config, touched))):
         return None
     if takes_files(check):
-        return among_targets(check, tool, reach, present)
-    if not (tool and check.per_file and tool.file_flags is not None) or any(map(reach.is_config, touched)):
+        return among_targets(check, tool, inputs, present)
+    if not (tool and check.per_file and tool.file_flags is not None) or any(map(inputs.is_config, touched)):
         return None
     line = split(tool, check.argv)
     if not line.certain or line.tail or any(_is_pattern(target) for target in line.targets):
         return None
-    if links or (tool.sees_layout and any(e.old != e.new and reach.is_source(e.path) for e in change.edits)):
+    if links or (tool.sees_layout and any(e.old != e.new and inputs.is_source(e.path) for e in change.edits)):
         return None
     if any(globs.join(check.dir, target) in present for target in line.targets):
         return None  # A file that the project names is judged whatever its name or the tool's exclusions.
-    files = among_targets(check, tool, reach, present)
+    files = among_targets(check, tool, inputs, present)
     fits = sum(len(path) + 3 for path in files) < system.COMMAND_LINE_LIMIT
     return files if fits and not any(map(_is_pattern, files)) else None
 
 
-def among_targets(check: Check, tool: Tool | None, reach: Reach, paths: Iterable[str]) -> list[str]:
+def among_targets(check: Check, tool: Tool | None, inputs: Inputs, paths: Iterable[str]) -> list[str]:
     """Those of the paths that the whole check would judge."""
     if tool is None or takes_files(check):
-        return [path for path in paths if reach.is_covered(path)]
+        return [path for path in paths if inputs.is_covered(path)]
     targets = [globs.join(check.dir, target) for target in split(tool, check.argv).targets or (".",)]
-    return [path for path in paths if reach.is_source(path) and any(globs.is_under(path, t) for t in targets)]
+    return [
+        path for path in paths if inputs.is_source(path) and any(globs.is_under(path, t) for t in targets)
+    ]
 
 
 def _is_pattern(name: str) -> bool:
@@ -66,13 +68,15 @@ def commands_for(check: Check, tool: Tool | None, files: Sequence[str]) -> Itera
             yield with_targets(tool, check.argv, batch, tool.file_flags or ())
 
 
-def related_command(check: Check, tool: Tool | None, reach: Reach, change: Change) -> Argv | None:
+def related_command(check: Check, tool: Tool | None, inputs: Inputs, change: Change) -> Argv | None:
     """A command for just the part that the change can affect, where the tool has one."""
     if tool is None or tool.related is None or check.before:
         return None
-    read = [path for path in change.paths if reach.is_started_by(path, docs_count=False) and not is_doc(path)]
+    read = [
+        path for path in change.paths if inputs.is_started_by(path, docs_count=False) and not is_doc(path)
+    ]
     gone = any(path not in change.candidate.paths for path in read)
-    if not read or gone or any(map(reach.is_config, read)) or not all(edit.regular for edit in change.edits):
+    if not read or gone or any(map(inputs.is_config, read)) or not all(edit.regular for edit in change.edits):
         return None
     argv = tool.related(Scope(check.argv, check.dir, read, change.candidate))
     return argv if argv and len(system.quote(argv)) < system.COMMAND_LINE_LIMIT else None

@@ -46,7 +46,7 @@ def each(work: Callable[[T], R], items: Sequence[T], jobs: int, cancellation: Ca
     return [results[number] for number in range(len(items))]
 
 
-class Aside(Generic[R]):
+class Background(Generic[R]):
     """Work of our own, which can be done while a check's program runs."""
 
     def __init__(self, work: Callable[[], R]) -> None:

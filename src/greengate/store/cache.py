@@ -67,22 +67,32 @@ def _path(section: str, key: str) -> Path:
 
 def load(section: str, key: str, kind: type[T]) -> T | None:
     path = _path(section, key)
+    value = load_file(path, kind)
+    with suppress(OSError):
+        os.utime(path)  # Pruning drops what was used longest ago.
+    return value
+
+
+def load_file(path: Path, kind: type[T]) -> T | None:
     try:
         data = path.read_bytes()
         checksum, body = data[:_CHECKSUM_SIZE], data[_CHECKSUM_SIZE:]
         value = _Values(io.BytesIO(body)).load() if hashlib.sha256(body).digest() == checksum else None
     except (OSError, pickle.UnpicklingError):
         return None
-    with suppress(OSError):
-        os.utime(path)  # Pruning drops what was used longest ago.
     return value if isinstance(value, kind) else None
+
+
+def packed(value: object) -> bytes:
+    """What `load_file` reads."""
+    body = pickle.dumps(value, protocol=5)
+    return hashlib.sha256(body).digest() + body
 
 
 def save(section: str, key: str, value: object) -> None:
     """Keep the value if there is room; a verdict never depends on it."""
-    body = pickle.dumps(value, protocol=5)
     with suppress(OSError):
-        places.write_atomically(_path(section, key), hashlib.sha256(body).digest() + body)
+        places.write_atomically(_path(section, key), packed(value))
 
 
 def forget(section: str, key: str) -> None:

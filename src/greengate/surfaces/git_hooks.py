@@ -74,7 +74,9 @@ def _check_each(requests: Mapping[str, Request]) -> int:
 def _check(request: Request) -> int:
     try:
         verdict = (
-            output.run_with_progress(request) if terminal.is_terminal(sys.stderr) else pipeline.judge(request)
+            output.run_with_progress(request)
+            if terminal.is_terminal(sys.stderr)
+            else pipeline.run(replace(request, progress=terminal.OnlyWaits()))
         )
     except CannotJudgeError as error:
         verdict = strictness.unjudged(error)

@@ -17,7 +17,7 @@ from greengate.surfaces import terminal
 
 def run_with_progress(request: Request) -> Verdict:
     with terminal.progress() as progress:
-        return pipeline.judge(replace(request, progress=progress))
+        return pipeline.run(replace(request, progress=progress))
 
 
 def show(

@@ -69,6 +69,13 @@ class _Lines(Progress):
             sys.stderr.flush()
 
 
+class OnlyWaits(Progress):
+    """For a hook whose output is no terminal: silent, but for a wait that would look like a hang."""
+
+    def waiting(self, check_id: str, doing: str) -> None:
+        print(printable(f"greengate: {check_id}: {doing}"), file=sys.stderr, flush=True)
+
+
 class _Live(Progress):
     def __init__(self) -> None:
         self._lock = threading.Lock()

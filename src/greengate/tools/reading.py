@@ -1,4 +1,4 @@
-"""What a parser is given, and what it answers. A parser is a module with `parse(Output) -> Reading`."""
+"""What a parser is given, and what it answers. A parser is a module with `parse(Output) -> ParsedOutput`."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ class Output:
 
 
 @frozen
-class Reading:
+class ParsedOutput:
     """A parser leaves each finding's `source` empty, and gives it the severity that the tool did."""
 
     findings: tuple[Finding, ...] = ()
@@ -77,13 +77,13 @@ class Reading:
     passed: frozenset[tuple[str | None, str]] = frozenset()
 
 
-def parse(parser: str, output: Output) -> Reading:
+def parse(parser: str, output: Output) -> ParsedOutput:
     """Read an output with the named parser. One that the parser chokes on is trouble, never clean."""
     module = _module(parser)
     try:
-        reading: Reading = module.parse(output)
+        reading: ParsedOutput = module.parse(output)
     except (ValueError, LookupError, TypeError, AttributeError, SyntaxError, RecursionError):
-        return Reading(trouble=UNREADABLE)
+        return ParsedOutput(trouble=UNREADABLE)
     # Tools put what is about a whole file at line 0.
     findings = (replace(each, line=None) if each.line == 0 else each for each in reading.findings)
     return replace(reading, findings=tuple(_in_notebook(each, output.files) for each in findings))

@@ -1,6 +1,6 @@
 """Yarn's Plug'n'Play in a mirror. The paths have the form that Yarn 4.18 writes."""
 
-from greengate.detect.ecosystem import Placement
+from greengate.detect.ecosystem import Workdir
 from greengate.ecosystems.node.environment import relocate
 from support import MemoryFiles
 
@@ -17,6 +17,6 @@ def test_paths_to_the_shared_cache_lead_there_from_the_mirror(tmp_path):
         root.mkdir(parents=True)
         (root / ".pnp.cjs").write_text(located(*own, "../cache/a.zip/a/", f"{virtual}/2/cache/b.zip/b/"))
     for _ in range(2):
-        relocate(Placement(mirror, ".", mirror / "yarn", {}, MemoryFiles({})), home)
+        relocate(Workdir(mirror, ".", mirror / "yarn", {}, MemoryFiles({})), home)
     moved = located(*own, "../../../cache/a.zip/a/", f"{virtual}/4/cache/b.zip/b/")
     assert (mirror / ".pnp.cjs").read_text() == moved

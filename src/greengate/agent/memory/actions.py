@@ -7,7 +7,7 @@ from greengate.agent.memory import history, notes
 from greengate.agent.session import Session
 from greengate.agent.task import Task
 from greengate.errors import GreengateError
-from greengate.gate import terms
+from greengate.gate import policy
 from greengate.repo.repository import Repository
 from greengate.store import preferences, pruning, storage
 from greengate.store.notes import Author
@@ -98,7 +98,7 @@ def are_offered(session: Session) -> bool:
     try:
         repository = Repository.open(session.folder)
         tree = repository.tree(repository.head.tree if repository.head else repository.empty_tree)
-        return terms.settings_of(repository, tree).agent.agent_notes
+        return policy.settings_of(repository, tree).agent.agent_notes
     except GreengateError:
         return True
 

@@ -11,7 +11,7 @@ from greengate.commands.ci.systems import Job
 from greengate.errors import CannotJudgeError, GreengateError
 from greengate.gate import strictness
 from greengate.gate.request import Request
-from greengate.model import CheckStatus, Verdict
+from greengate.model import CheckStatus, Mode, Verdict
 from greengate.repo.clone import Clone, trust_checkout
 from greengate.repo.repository import Repository
 
@@ -20,9 +20,9 @@ RunGate = Callable[[Request], Verdict]
 
 def check_job(request: Request, job: Job | None, run_gate: RunGate, *, record: bool | None = None) -> Verdict:
     """`record` None leaves records on the default branch alone. `job` is None in a system that we do not know."""
-    if request.base and request.everything:
+    if request.base and request.mode is Mode.ALL:
         raise GreengateError("--base and --all exclude each other.", "Give one of them.")
-    if not (job or request.base or request.everything):
+    if not (job or request.base or request.mode is Mode.ALL):
         raise GreengateError(
             "greengate does not recognise this CI system, so it cannot tell what changed.",
             "Name the base, as in `greengate ci --base origin/main`; or give `--all`, where every failure counts.",
@@ -52,13 +52,13 @@ def _search(request: Request, job: Job) -> Search:
 
 
 def _with_bases(request: Request, search: Search) -> Request:
-    if request.everything:
+    if request.mode is Mode.ALL:
         return request
     bases = search.named(request.base) if request.base else search.implied()
     for base in bases:
         search.clone.fetch_files(base)
     if not bases:
-        return replace(request, everything=True)
+        return replace(request, mode=Mode.ALL)
     return replace(request, base=bases[0], also_known=tuple(bases[1:]))
 
 
@@ -67,4 +67,4 @@ def _record(request: Request, verdict: Verdict, run_gate: RunGate) -> None:
     hopeless = (CheckStatus.INCOMPLETE, CheckStatus.UNAVAILABLE)
     skip = (*request.skip, "syntax", "review", *(c.id for c in verdict.checks if c.status in hopeless))
     with suppress(GreengateError):
-        run_gate(replace(request, base=None, everything=False, record_only=True, skip=skip))
+        run_gate(replace(request, base=None, mode=Mode.RECORD, skip=skip))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from greengate.gate.request import Terms
-from greengate.gate.terms import current_terms
+from greengate.gate.policy import current_policy
+from greengate.gate.request import Policy
 from greengate.model import Check, Grant, Stage
 from greengate.repo.repository import Repository
 from greengate.store import preferences
@@ -13,7 +13,7 @@ from greengate.store import preferences
 Ask = Callable[[Grant, Sequence[Check]], bool | None]
 
 
-def _undecided(terms: Terms) -> dict[Grant, list[Check]]:
+def _undecided(terms: Policy) -> dict[Grant, list[Check]]:
     tiers = {*terms.settings.tiers_at(Stage.COMMIT), *terms.settings.tiers_at(Stage.PUSH)}
     checks = [check for check in terms.profile.checks if check.tier in tiers]
     waiting = {grant: [check for check in checks if grant in check.grants] for grant in Grant}
@@ -23,7 +23,7 @@ def _undecided(terms: Terms) -> dict[Grant, list[Check]]:
 def ask_for(repository: Repository, ask: Ask) -> dict[Grant, list[Check]]:
     """Stores each answer, and returns the grants that got none."""
     left = {}
-    for grant, checks in _undecided(current_terms(repository)).items():
+    for grant, checks in _undecided(current_policy(repository)).items():
         if (answer := ask(grant, checks)) is None:
             left[grant] = checks
         else:

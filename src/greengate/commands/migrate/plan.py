@@ -19,8 +19,8 @@ from greengate.detect import git_hooks, hooks
 from greengate.detect.git_hooks import Job
 from greengate.detect.survey import Survey
 from greengate.errors import GreengateError
-from greengate.gate import terms as reading
-from greengate.gate.request import Terms
+from greengate.gate import policy as reading
+from greengate.gate.request import Policy
 from greengate.model import Grant, Hook
 from greengate.repo import snapshot
 from greengate.repo.hooks_folder import KEPT
@@ -47,8 +47,8 @@ class Plan:
 
 def plan_for(repository: Repository) -> Plan:
     tree = repository.tree(snapshot.take(repository).tree)
-    terms = reading.terms_of(repository, tree)
-    survey = Survey(tree, terms.settings.ignore)
+    policy = reading.policy_of(repository, tree)
+    survey = Survey(tree, policy.settings.ignore)
     listed = [hook for path in hooks.configurations(survey) for hook in hooks.hooks_in(survey, path)]
     jobs = git_hooks.jobs(survey)
     for problem in survey.problems:
@@ -80,14 +80,14 @@ def plan_for(repository: Repository) -> Plan:
         if (runner := leftovers.runner_of(folder.path / stage))
         and not is_replaced(runner, folder.path / stage)
     }
-    converter = Converter(survey, terms.profile, terms.settings)
+    converter = Converter(survey, policy.profile, policy.settings)
     outcomes = [
-        *(_hook_outcome(hook, terms, staying) for hook in listed),
+        *(_hook_outcome(hook, policy, staying) for hook in listed),
         *_job_outcomes(jobs, converter, {*staying, *(path.rpartition("/")[2] for path in forwarded)}),
     ]
     manifests = dict(_manifests(repository, survey))
     steps = [
-        *_settings(repository, terms, converter),
+        *_settings(repository, policy, converter),
         *(step for step, _ in manifests.values()),
         *leftovers.remove_hooks(repository, is_replaced),
         *leftovers.forward_to_husky_scripts(repository, forwarded),
@@ -114,9 +114,9 @@ def _framework(repository: Repository, listed: Sequence[Hook]) -> str:
     return "prek" if installed == "prek" or listed[0].file.endswith(".toml") else "pre-commit"
 
 
-def _hook_outcome(hook: Hook, terms: Terms, staying: Mapping[str, str]) -> Outcome:
+def _hook_outcome(hook: Hook, policy: Policy, staying: Mapping[str, str]) -> Outcome:
     outcome = partial(Outcome, hook.file, hook.id)
-    ours = [each for each in terms.profile.checks if each.hook_config and _is_same(each.hook_config, hook)]
+    ours = [each for each in policy.profile.checks if each.hook_config and _is_same(each.hook_config, hook)]
     stages = hook.stages or ("pre-commit",)
     if set(stages) == {"manual"}:
         return outcome(Fate.KEPT, "runs only by hand, through its own runner, as before")
@@ -126,7 +126,7 @@ def _hook_outcome(hook: Hook, terms: Terms, staying: Mapping[str, str]) -> Outco
             return outcome(Fate.KEPT, f"{runner} still runs it, on old problems too")
         return outcome(Fate.LOST, f"greengate does not run it. `pre-commit install -t {stages[0]}` does")
     if not ours:
-        if any(entry.command and entry.id == hook.id for entry in terms.settings.checks):
+        if any(entry.command and entry.id == hook.id for entry in policy.settings.checks):
             return outcome(Fate.CHANGED, "your `[[checks]]` entry of this id runs in its place")
         return outcome(Fate.LOST, "your settings turn its check off or replace it")
     names = some_of([f"`{each.id}`" for each in ours], 4)
@@ -151,15 +151,15 @@ def _job_outcomes(jobs: Sequence[Job], converter: Converter, staying: Collection
             yield outcome(Fate.LOST, f"greengate has no {job.stage} hook, and this clone has none either")
 
 
-def _settings(repository: Repository, terms: Terms, converter: Converter) -> Iterator[Step]:
+def _settings(repository: Repository, policy: Policy, converter: Converter) -> Iterator[Step]:
     values: dict[str, object] = {}
-    required = terms.settings.require_grants
-    if any(check.hook for check in terms.profile.checks) and Grant.HOOKS not in required:
+    required = policy.settings.require_grants
+    if any(check.hook for check in policy.profile.checks) and Grant.HOOKS not in required:
         values["require_grants"] = [*map(str, required), str(Grant.HOOKS)]
     path = repository.root / SETTINGS
     before = _read(path)
     # A `false` that the user wrote stands.
-    if converter.fixes and not terms.settings.fix_on_commit and "fix_on_commit" not in before:
+    if converter.fixes and not policy.settings.fix_on_commit and "fix_on_commit" not in before:
         values["fix_on_commit"] = True
     entries = list(converter.entries.values())
     if values or entries:

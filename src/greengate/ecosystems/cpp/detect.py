@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect import leaks
-from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Workdir
 from greengate.detect.folder import Folder
 from greengate.model import Check, Project
 
@@ -155,9 +155,9 @@ def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environme
     )
 
 
-def _fetched_sources(placement: Placement) -> tuple[Path, ...]:
+def _fetched_sources(workdir: Workdir, _work_root: Path) -> tuple[Path, ...]:
     """They lie in the user's build folder, which a mirror does not get."""
-    return tuple(Path(each) for each in placement.variables.get(_FETCHED, "").split(os.pathsep) if each)
+    return tuple(Path(each) for each in workdir.variables.get(_FETCHED, "").split(os.pathsep) if each)
 
 
 ECOSYSTEM = Ecosystem(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect import disk, leaks, versions
-from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Workdir
 from greengate.detect.folder import Argv, Folder
 from greengate.detect.manifest import Table, parse
 from greengate.model import Project
@@ -118,8 +118,8 @@ def environment(root: Path, dir: str, _variables: Mapping[str, str]) -> Environm
     )
 
 
-def _compiled(placement: Placement) -> Iterator[Path]:
-    return (placement.root / placement.dir / ".dart_tool" / name for name in ("test", "flutter_build"))
+def _compiled(workdir: Workdir) -> Iterator[Path]:
+    return (workdir.root / workdir.dir / ".dart_tool" / name for name in ("test", "flutter_build"))
 
 
 ECOSYSTEM = Ecosystem(
@@ -135,7 +135,6 @@ ECOSYSTEM = Ecosystem(
     declared=declared,
     environment=environment,
     installed=(".dart_tool",),
-    rewritten=("*.json", "*.snapshot", "package_config_subset", "version"),
     rebuilt=_compiled,
     caches=("build", "coverage", ".gradle", "Pods", "ephemeral", ".symlinks", ".flutter-plugins*"),
     stamps=("pubspec.lock", "pubspec_overrides.yaml"),

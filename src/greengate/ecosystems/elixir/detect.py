@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect import disk, leaks
-from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement, Runtime
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Runtime, Workdir
 from greengate.detect.folder import Argv, Folder
-from greengate.model import Check, Project
+from greengate.model import Check, Grant, Project
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey
@@ -85,7 +85,7 @@ def _minding_aliases(check: Check, manifest: str) -> Check:
     steps = re.findall(r'"([^" ]*+)[^"]*+"|&', alias[1])
     if all(step == task or (task == "test" and step.startswith(("ecto.", "ash."))) for step in steps):
         return check
-    return replace(check, needs=(*check.needs, "commands"), writes=(".",))
+    return replace(check, extra_grants=(Grant.COMMANDS,), writes=(".",))
 
 
 def declared(_path: str, text: str) -> object:
@@ -106,17 +106,15 @@ def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environme
     )
 
 
-def audit(placement: Placement, work_root: Path) -> str | None:
-    shared = next(
-        (name for name in ("MIX_BUILD_PATH", "MIX_BUILD_ROOT") if _is_shared(placement, name)), None
-    )
+def audit(workdir: Workdir, work_root: Path) -> str | None:
+    shared = next((name for name in ("MIX_BUILD_PATH", "MIX_BUILD_ROOT") if _is_shared(workdir, name)), None)
     if shared:
         return f"{shared} gives it the same build folder as the work tree"
-    return leaks.manifest_audit("mix.exs", "config.exs", "test.exs", "test_helper.exs")(placement, work_root)
+    return leaks.manifest_audit("mix.exs", "config.exs", "test.exs", "test_helper.exs")(workdir, work_root)
 
 
-def _is_shared(placement: Placement, variable: str) -> bool:
-    return not (placement.root / placement.variables.get(variable, ".")).is_relative_to(placement.root)
+def _is_shared(workdir: Workdir, variable: str) -> bool:
+    return not (workdir.root / workdir.variables.get(variable, ".")).is_relative_to(workdir.root)
 
 
 ECOSYSTEM = Ecosystem(
@@ -128,8 +126,6 @@ ECOSYSTEM = Ecosystem(
     declared=declared,
     environment=environment,
     installed=("deps",),
-    # A dependency that rebar3 or make builds is built where it lies.
-    rewritten=("*",),
     caches=("_build", "cover", ".elixir_ls", ".lexical", "doc", "erl_crash.dump", "*.plt", "*.plt.hash"),
     stamps=("mix.lock", "*.secret.exs"),
     audit=audit,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.detect import disk, leaks
-from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement, Runtime
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Runtime, Workdir
 from greengate.detect.folder import Folder
 from greengate.model import Check, Project
 
@@ -75,11 +75,11 @@ def declared(_path: str, text: str) -> object:
     return sorted(list(filter(None, each)) for each in re.findall(r'(\w++)(?:\s*+,\s*+"([^"]*+)")?', entries))
 
 
-def _applications(placement: Placement) -> Iterator[Path]:
+def _applications(workdir: Workdir) -> Iterator[Path]:
     """rebar3 goes by times, so it would take the work tree's modules for up to date."""
-    build = placement.root / placement.dir / "_build"
+    build = workdir.root / workdir.dir / "_build"
     yield from build.glob("*/extras")
-    for path in filter(globs.named(("*.app.src", "*.app")), placement.files.paths):
+    for path in filter(globs.named(("*.app.src", "*.app")), workdir.files.paths):
         yield from build.glob(f"*/lib/{path.rpartition('/')[2].partition('.')[0]}")
 
 
@@ -106,7 +106,6 @@ ECOSYSTEM = Ecosystem(
     declared=declared,
     environment=environment,
     installed=("_build", "_checkouts"),
-    rewritten=("*",),
     rebuilt=_applications,
     caches=("*.beam", "ebin", "logs", "*.crashdump", "erl_crash.dump"),
     stamps=("rebar.lock",),

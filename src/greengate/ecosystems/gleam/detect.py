@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from greengate.detect import disk, leaks
-from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Workdir
 from greengate.detect.folder import Folder, reaches
 from greengate.detect.manifest import Table, parse
 from greengate.model import Project
@@ -76,9 +76,9 @@ def environment(root: Path, dir: str, _variables: Mapping[str, str]) -> Environm
     return Environment(marker=str(sorted(present.items())), uninstalled=outdated or absent)
 
 
-def _compiled(placement: Placement) -> Iterator[Path]:
+def _compiled(workdir: Workdir) -> Iterator[Path]:
     """Gleam takes a module for up to date if its source is the older."""
-    return (placement.root / placement.dir / "build" / mode for mode in ("dev", "prod", "lsp"))
+    return (workdir.root / workdir.dir / "build" / mode for mode in ("dev", "prod", "lsp"))
 
 
 ECOSYSTEM = Ecosystem(
@@ -90,7 +90,6 @@ ECOSYSTEM = Ecosystem(
     declared=declared,
     environment=environment,
     installed=("build",),
-    rewritten=("packages.toml", "*.lock"),
     rebuilt=_compiled,
     caches=("erl_crash.dump",),
     stamps=("manifest.toml",),

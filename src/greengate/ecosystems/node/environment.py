@@ -11,7 +11,7 @@ from pathlib import Path
 
 from greengate import globs, system
 from greengate.detect import disk, leaks
-from greengate.detect.ecosystem import Environment, Placement
+from greengate.detect.ecosystem import Environment, Workdir
 
 INSTALLED = ("node_modules", ".yarn")
 CACHES = (
@@ -64,24 +64,30 @@ def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environme
     )
 
 
-def missing_package(placement: Placement, message: str) -> str | None:
+def identify(program: Path, root: Path) -> object:
+    """The marker of the installed packages covers a program among them."""
+    is_own = program.is_relative_to(root) and "node_modules" in program.parts
+    return program.relative_to(root).as_posix() if is_own else None
+
+
+def missing_package(workdir: Workdir, message: str) -> str | None:
     named = re.search(_NO_MODULE, message)
-    folders = [placement.root / folder for folder in globs.ancestors(placement.dir)]
+    folders = [workdir.root / folder for folder in globs.ancestors(workdir.dir)]
     if not named or any(os.path.lexists(folder / "node_modules" / named[1]) for folder in folders):
         return None
     return named[1] if any(named[1] in _dependencies(folder) for folder in folders) else None
 
 
-def relocate(placement: Placement, work_root: Path) -> None:
+def relocate(workdir: Workdir, work_root: Path) -> Iterator[tuple[Path, bytes]]:
     """Plug'n'Play finds Yarn's shared cache by paths that are relative to the project."""
-    for folder in globs.ancestors(placement.dir):
+    for folder in globs.ancestors(workdir.dir):
         for path in (globs.join(folder, name) for name in (".pnp.cjs", ".pnp.data.json")):
-            original, copy = work_root / path, placement.root / path
-            if path in placement.files.paths or copy.is_symlink() or not copy.is_file():
+            original, copy = work_root / path, workdir.root / path
+            if path in workdir.files.paths or copy.is_symlink() or not copy.is_file():
                 continue
             text = _seen_from(copy.parent, os.fsdecode(original.read_bytes()), original.parent, work_root)
             if copy.read_bytes() != os.fsencode(text):  # Another check may be reading it.
-                copy.write_bytes(os.fsencode(text))
+                yield copy, os.fsencode(text)
 
 
 def _seen_from(folder: Path, text: str, home: Path, work_root: Path) -> str:
@@ -99,12 +105,12 @@ def _seen_from(folder: Path, text: str, home: Path, work_root: Path) -> str:
     return re.sub(_PACKAGE_LOCATION, moved, text)
 
 
-def audit(placement: Placement, work_root: Path) -> str | None:
+def audit(workdir: Workdir, work_root: Path) -> str | None:
     """Node looks in every `node_modules` above a file, and follows links out of them."""
-    start = placement.root / placement.dir
+    start = workdir.root / workdir.dir
     for folder in (start, *start.parents):
         for entry in _packages(folder / "node_modules"):
-            if Path(entry.path).resolve().is_relative_to(work_root):
+            if leaks.leads_into(Path(entry.path), work_root, workdir.root):
                 return f"the package {entry.name} is linked to the work tree"
     return None
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from greengate.detect import disk, leaks
-from greengate.detect.ecosystem import Ecosystem, Environment, Found, Placement
+from greengate.detect.ecosystem import Ecosystem, Environment, Found, Workdir
 from greengate.detect.folder import Argv, Folder
 from greengate.detect.manifest import Table, parse
 from greengate.model import Check, Project
@@ -152,13 +152,13 @@ _names_the_work_tree = leaks.manifest_audit(
 )
 
 
-def audit(placement: Placement, work_root: Path) -> str | None:
+def audit(workdir: Workdir, work_root: Path) -> str | None:
     """The autoloader finds the project's classes from where it really lies, through any link."""
-    vendor = placement.root / placement.dir / "vendor"
+    vendor = workdir.root / workdir.dir / "vendor"
     for path in (vendor / "autoload.php", *vendor.glob("*/*")):
         if path.resolve().is_relative_to(work_root):
-            return f"{path.relative_to(placement.root).as_posix()} leads to the work tree"
-    return _names_the_work_tree(placement, work_root)
+            return f"{path.relative_to(workdir.root).as_posix()} leads to the work tree"
+    return _names_the_work_tree(workdir, work_root)
 
 
 ECOSYSTEM = Ecosystem(

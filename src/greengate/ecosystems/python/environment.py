@@ -10,7 +10,7 @@ from pathlib import Path
 
 from greengate import globs, process, system
 from greengate.detect import leaks
-from greengate.detect.ecosystem import Environment, Placement
+from greengate.detect.ecosystem import Environment, Workdir
 from greengate.ecosystems.python import managers as python_managers
 from greengate.system import launchers
 from greengate.text import decode
@@ -57,6 +57,12 @@ def installed_packages(prefix: Path) -> str:
     )
 
 
+def identify(program: Path, _root: Path) -> object:
+    """An installed script is the same for as long as the packages beside it are."""
+    python = interpreter_of(program.resolve())
+    return python and (program.name, installed_packages(python.parent.parent))
+
+
 def interpreter_of(program: Path) -> Path | None:
     """The Python that an installed script starts."""
     try:
@@ -73,7 +79,7 @@ def interpreter_of(program: Path) -> Path | None:
     return named if first.startswith(b"#!") and named.name.startswith(("python", "pypy")) else None
 
 
-def missing_package(placement: Placement, message: str) -> str | None:
+def missing_package(workdir: Workdir, message: str) -> str | None:
     named = re.search(_NO_MODULE, message)
     module = named and next(filter(None, named.groups()))
     if not module:
@@ -81,37 +87,38 @@ def missing_package(placement: Placement, message: str) -> str | None:
     from greengate.ecosystems.python import requirements as python_requirements
 
     declares = globs.named(python_requirements.FILES)
-    for path in placement.files.paths:
-        if declares(path) and globs.is_under(placement.dir, globs.parent(path)):
+    for path in workdir.files.paths:
+        if declares(path) and globs.is_under(workdir.dir, globs.parent(path)):
             with suppress(ValueError):
-                lines = (
-                    python_requirements.requirements(path, decode(placement.files.read(path) or b"")) or ()
-                )
+                lines = python_requirements.requirements(path, decode(workdir.files.read(path) or b"")) or ()
                 if python_requirements.normalised(module) in map(python_requirements.normalised, lines):
                     return module
     return None
 
 
-def outside(placement: Placement) -> tuple[Path, ...]:
+def outside(workdir: Workdir, work_root: Path) -> tuple[Path, ...]:
     found = []
-    for python in _interpreters(placement):
-        prefix, *_ = _ask(python, placement) or [placement.root]
-        # The system's own prefix is too large to clone; the audit then refuses the base.
-        clonable = not prefix.is_relative_to(placement.root) and prefix != Path("/usr")
-        if clonable and any(_editable_naming(site, placement.root) for site in _sites(prefix)):
+    for python in _interpreters(workdir):
+        prefix, *_ = _ask(python, workdir) or [workdir.root]
+        # The system's own prefix is too large to copy; the audit then refuses the base.
+        if prefix.is_relative_to(workdir.root) or prefix == Path("/usr"):
+            continue
+        if prefix.is_relative_to(work_root) or any(
+            _editable_naming(site, work_root) for site in _sites(prefix)
+        ):
             found.append(prefix)
     return tuple(dict.fromkeys(found))
 
 
-def audit(placement: Placement, work_root: Path) -> str | None:
-    for python in _interpreters(placement):
-        answer = _ask(python, placement)
+def audit(workdir: Workdir, work_root: Path) -> str | None:
+    for python in _interpreters(workdir):
+        answer = _ask(python, workdir)
         if not answer:
-            return f"{python.name} does not start in the mirror"
+            return f"{python.name} does not start in the copy"
         for entry in answer[1:]:
-            if entry.resolve().is_relative_to(work_root):
+            if leaks.leads_into(entry, work_root, workdir.root):
                 return f"{entry} is on the import path of {python}"
-            if hook := _editable_naming(entry, work_root):
+            if hook := _editable_naming(entry, work_root, apart_from=workdir.root):
                 return f"the editable install {hook} leads to the work tree"
     return None
 
@@ -141,27 +148,29 @@ def _path_lines(site: Path) -> Iterator[str]:
             yield from filter(os.path.isabs, system.decode_output(path.read_bytes()).splitlines())
 
 
-def _editable_naming(site: Path, root: Path) -> str | None:
-    """A path file or import hook in this folder that names the root."""
+def _editable_naming(site: Path, root: Path, apart_from: Path | None = None) -> str | None:
+    """A path file or import hook in this folder that names the root, and not just a checkout nested in it."""
+    nested = {apart_from: Path("-")} if apart_from and apart_from.is_relative_to(root) else {}
     for form in ("*.pth", "*.egg-link", "*editable*.py"):
         for path in site.glob(form):
             with suppress(OSError):
-                if leaks.names(system.decode_output(path.read_bytes()), root):
+                if leaks.names(leaks.retarget(os.fsdecode(path.read_bytes()), nested), root):
                     return path.name
     return None
 
 
-def _interpreters(placement: Placement) -> list[Path]:
+def _interpreters(workdir: Workdir) -> list[Path]:
     """The one that starts the tool, and the one that the tool or a test would find."""
-    path = placement.variables.get("PATH", "")
-    found = (interpreter_of(placement.program), system.which("python", path) or system.which("python3", path))
+    path = workdir.variables.get("PATH", "")
+    found = (interpreter_of(workdir.program), system.which("python", path) or system.which("python3", path))
     return list(dict.fromkeys(filter(None, found)))
 
 
-def _ask(python: Path, placement: Placement) -> list[Path]:
+def _ask(python: Path, workdir: Workdir) -> list[Path]:
     """An interpreter's prefix and then its import path; nothing if it does not start."""
-    asked = [str(python), "-B", "-c", _SEARCH_PATH]
-    done = process.ask(asked, placement.root / placement.dir, placement.variables)
-    if not done or done.exit_code:
-        return []
-    return [Path(line) for line in system.decode_output(done.stdout).splitlines() if os.path.isabs(line)]
+    if python not in workdir.answers:
+        asked = [str(python), "-B", "-c", _SEARCH_PATH]
+        done = process.ask(asked, workdir.root / workdir.dir, workdir.variables)
+        lines = os.fsdecode(done.stdout).splitlines() if done and not done.exit_code else ()
+        workdir.answers[python] = [Path(line) for line in lines if os.path.isabs(line)]
+    return workdir.answers[python]

@@ -9,7 +9,7 @@ from greengate import globs
 from greengate.detect import leaks
 from greengate.detect.ecosystem import Ecosystem, Found
 from greengate.detect.folder import Folder
-from greengate.model import Check, Kind, Project
+from greengate.model import Check, Grant, Kind, Project
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey
@@ -90,7 +90,7 @@ def _mill(folder: Folder, program: str) -> list[Check]:
             env={"COURSIER_MODE": "offline"},
             understood=False,
             writes=("out/",),
-            needs=("commands",),
+            extra_grants=(Grant.COMMANDS,),
         )
         for kind, task in ((Kind.TEST, "__.test"), (Kind.BUILD, "__.compile"))
     ]

@@ -12,7 +12,7 @@ from greengate.commands.ci.running import check_job
 from greengate.commands.ci.systems import job_in
 from greengate.gate import strictness
 from greengate.gate.request import Request
-from greengate.model import Stage
+from greengate.model import Mode, Stage
 from greengate.surfaces import github_job, output
 from greengate.surfaces.cli import options
 from greengate.surfaces.cli.main import in_folder
@@ -34,6 +34,7 @@ from greengate.surfaces.cli.main import in_folder
 @in_folder
 def ci(
     base: str | None,
+    everything: bool,
     record: bool | None,
     form: str | None,
     outputs: list[tuple[str, Path]],
@@ -52,7 +53,9 @@ def ci(
       greengate ci --base origin/main --output junit=report.xml
     """
     job = job_in(os.environ)
-    request = Request(stage=Stage.CI, base=base or None, **selection)
+    request = Request(
+        stage=Stage.CI, base=base or None, mode=Mode.ALL if everything else Mode.CHANGE, **selection
+    )
     verdict = check_job(request, job, output.run_with_progress, record=record)
     output.show(verdict, form or (job.form if job else "text"), show_known=show_known, outputs=outputs)
     github_job.publish(verdict, outputs)

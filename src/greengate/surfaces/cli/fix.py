@@ -9,6 +9,7 @@ import click
 
 from greengate.commands import fix as fixing
 from greengate.gate.request import Request
+from greengate.model import Mode
 from greengate.surfaces import output, terminal
 from greengate.surfaces.cli import options
 from greengate.surfaces.cli.main import in_folder
@@ -22,7 +23,9 @@ from greengate.surfaces.cli.main import in_folder
 @options.selection
 @options.reporting
 @in_folder
-def fix(form: str | None, outputs: list[tuple[str, Path]], show_known: bool, **choices: Any) -> int:
+def fix(
+    everything: bool, form: str | None, outputs: list[tuple[str, Path]], show_known: bool, **choices: Any
+) -> int:
     """Run the detected fixers on the changed files, then check again.
 
     Nothing is installed, and no other file is written.
@@ -33,6 +36,8 @@ def fix(form: str | None, outputs: list[tuple[str, Path]], show_known: bool, **c
       greengate fix --staged
     """
     with terminal.progress() as progress:
-        verdict = fixing.fix(Request(progress=progress, **choices))
+        verdict = fixing.fix(
+            Request(mode=Mode.ALL if everything else Mode.CHANGE, progress=progress, **choices)
+        )
     output.show(verdict, form or "text", show_known=show_known, outputs=outputs)
     return verdict.status.exit_code

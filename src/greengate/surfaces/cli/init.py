@@ -11,7 +11,7 @@ from greengate.commands import source as sources
 from greengate.commands.files import changing, current_repository
 from greengate.commands.init import ci_files, settings_file
 from greengate.errors import GreengateError
-from greengate.gate.terms import terms_of
+from greengate.gate.policy import policy_of
 from greengate.repo import snapshot
 from greengate.repo.clone import Clone
 from greengate.surfaces.cli.main import in_folder
@@ -37,7 +37,7 @@ def init(system: str | None, source: str | None, only_print: bool) -> None:
     """
     repository, origin = current_repository(), sources.source_of(source)
     tree = repository.tree(snapshot.take(repository).tree)
-    profile = terms_of(repository, tree).profile
+    profile = policy_of(repository, tree).profile
     if system:
         name, advice = ci_files.SYSTEMS[system].path, "Read its set-up steps before you commit it."
         branch = Clone(repository).default_branch(ask_remote=False) or "main"

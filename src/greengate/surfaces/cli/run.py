@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Any
 
 import click
 
 from greengate.gate.request import Request
+from greengate.model import Mode
 from greengate.surfaces import output, terminal
 from greengate.surfaces.cli import options
 from greengate.surfaces.cli.main import in_folder
@@ -47,13 +49,13 @@ def run(
       greengate run --base main --allow tests
     """
     base = base or since
+    in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
+    unchanged = Mode.CHANGE_OR_REFUSE if in_ci else Mode.CHANGE_OR_RECORD
     request = Request(
         paths=(*paths, *(Path(name) for name in affected.split(",") if name)),
         staged=staged,
         base=base,
-        everything=everything,
-        record_if_unchanged=not (staged or base),
-        refuse_unchanged_in_ci=True,
+        mode=Mode.ALL if everything else Mode.CHANGE if staged or base else unchanged,
         ask=terminal.ask_grant,
         **selection,
     )

@@ -11,6 +11,7 @@ import click
 from greengate.commands import watch as watching
 from greengate.errors import GreengateError
 from greengate.gate.request import Request
+from greengate.model import Mode
 from greengate.surfaces import output
 from greengate.surfaces.cli import options
 from greengate.surfaces.cli.main import in_folder
@@ -30,7 +31,8 @@ def watch(form: str | None, outputs: list[tuple[str, Path]], show_known: bool, *
       greengate watch --allow tests
     """
     for answer in watching.verdicts(
-        Request(record_if_unchanged=not choices["base"], **choices), output.run_with_progress
+        Request(mode=Mode.CHANGE if choices["base"] else Mode.CHANGE_OR_RECORD, **choices),
+        output.run_with_progress,
     ):
         if isinstance(answer, GreengateError):
             click.echo(f"greengate: {answer}", err=True)

@@ -10,7 +10,7 @@ from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import number, squash
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import lacking, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _PATH = r"(?P<path>(?:file://)?(?:[A-Za-z]:)?[^:\s][^:]*?)"
 _POSITION = r":(?P<line>\d+)(?::(?P<column>\d+))?"
@@ -32,15 +32,17 @@ _LONGEST_LINE = 2000
 STOPPED = "what depends on a failed step of the build is never compiled"
 
 
-def parse(output: Output) -> Reading:
-    return failed(output) if output.exit_code else Reading()
+def parse(output: Output) -> ParsedOutput:
+    return failed(output) if output.exit_code else ParsedOutput()
 
 
-def failed(output: Output, tests: Sequence[Finding] = ()) -> Reading:
+def failed(output: Output, tests: Sequence[Finding] = ()) -> ParsedOutput:
     """A run that a failed build cut short, with the tests that failed in the part that was built."""
     text = output.printed
     findings = () if lacking(text) else tuple(errors(output))
-    return Reading((*findings, *tests), stopped=STOPPED) if findings else trouble(output, _complaints(text))
+    return (
+        ParsedOutput((*findings, *tests), stopped=STOPPED) if findings else trouble(output, _complaints(text))
+    )
 
 
 def errors(output: Output, forms: tuple[str, ...] = _FORMS) -> Iterator[Finding]:

@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import graded, number, report, severity, squash
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     text = (report(output) or output.stdout).strip()
     if not text.startswith("<"):
         return trouble(output)
@@ -27,4 +27,4 @@ def parse(output: Output) -> Reading:
         for file in ElementTree.fromstring(text).iter("file")
         for error in file.iter("error")
     )
-    return explained(output, Reading(graded(findings, warnings_block=False)))
+    return explained(output, ParsedOutput(graded(findings, warnings_block=False)))

@@ -10,17 +10,17 @@ from itertools import groupby
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import number, paths_with
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 RULE = "format"
 MESSAGE = "would be reformatted"
 
 
-def parse(output: Output) -> Reading:
-    return explained(output, Reading(tuple(findings_in(output))))
+def parse(output: Output) -> ParsedOutput:
+    return explained(output, ParsedOutput(tuple(findings_in(output))))
 
 
-def with_syntax_errors(output: Output, pattern: str, *, fatal: int) -> Reading:
+def with_syntax_errors(output: Output, pattern: str, *, fatal: int) -> ParsedOutput:
     """Also reads the files that the formatter could not parse, for which it exits with `fatal`."""
     errors = [
         Finding(
@@ -35,7 +35,9 @@ def with_syntax_errors(output: Output, pattern: str, *, fatal: int) -> Reading:
     ]
     if output.exit_code == fatal and not errors:
         return trouble(output)
-    return explained(output, Reading((*findings_in(output), *errors), unread=paths_with(errors, "syntax")))
+    return explained(
+        output, ParsedOutput((*findings_in(output), *errors), unread=paths_with(errors, "syntax"))
+    )
 
 
 def findings_in(output: Output) -> Iterator[Finding]:

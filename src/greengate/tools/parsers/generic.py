@@ -10,7 +10,7 @@ import re
 
 from greengate import globs
 from greengate.model import Finding, Severity
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _POSITION = re.compile(r":(\d{1,9})(?::(\d{1,9}))?(?![\w.])|\((\d{1,9})(?:, ?(\d{1,9}))?\)")
 _LEVEL = re.compile(r"(error|warning|warn|note|info|help)\b", re.IGNORECASE)
@@ -22,9 +22,9 @@ _ROW = (
 )
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if output.exit_code == 0:
-        return Reading()
+        return ParsedOutput()
     findings: list[Finding] = []
     path = stopped = None
     heading = ""
@@ -40,7 +40,7 @@ def parse(output: Output) -> Reading:
         if finding := _finding(line, output):
             findings.append(finding)
     unread = (each.path for each in findings if each.path and each.rule == "syntax")
-    return Reading(tuple(findings), stopped if findings else None, tuple(dict.fromkeys(unread)))
+    return ParsedOutput(tuple(findings), stopped if findings else None, tuple(dict.fromkeys(unread)))
 
 
 def _headed_by(heading: str, before: str | None, output: Output) -> str | None:

@@ -10,13 +10,13 @@ from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import number
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 #: A case's file, line and name. One with no name stands for a file that did not load.
 Place = tuple[str | None, int | None, str | None]
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     def place(case: Element) -> Place:
         path = case.get("file")
         name = ".".join(filter(None, (case.get("classname"), case.get("name"))))
@@ -32,7 +32,7 @@ def parse(output: Output) -> Reading:
 
 def read(
     documents: list[str], place: Callable[[Element], Place], describe: Callable[[Place, Element], Finding]
-) -> Reading:
+) -> ParsedOutput:
     findings: list[Finding] = []
     skipped, unread = [], []
     ran = 0
@@ -50,4 +50,4 @@ def read(
                 skipped.append(name)
             elif path and problems:
                 unread.append(path)
-    return Reading(tuple(findings), unread=tuple(unread), tests_run=ran, skipped=tuple(skipped))
+    return ParsedOutput(tuple(findings), unread=tuple(unread), tests_run=ran, skipped=tuple(skipped))

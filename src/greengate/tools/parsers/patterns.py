@@ -10,7 +10,7 @@ from greengate.tools.parsers import diff
 from greengate.tools.parsers.diagnostics import number, squash
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 #: A path at the start of a line, and the line and column after it.
 AT = r"(?P<path>(?:[A-Za-z]:)?[^:\s][^:\n]{0,1000}+):(?P<line>\d++)(?::(?P<column>\d++))?"
@@ -40,15 +40,17 @@ def matching(output: Output, pattern: str, rule: str = "error", text: str | None
     return list(dict.fromkeys(findings))
 
 
-def unformatted(output: Output, names: Iterable[str], syntax: Sequence[Finding], *, stops: bool) -> Reading:
+def unformatted(
+    output: Output, names: Iterable[str], syntax: Sequence[Finding], *, stops: bool
+) -> ParsedOutput:
     """For a formatter that only names files. `stops` says that a syntax error ends its whole run."""
     paths = dict.fromkeys(filter(output.files.paths.__contains__, map(output.locate, filter(None, names))))
     unread = tuple(dict.fromkeys(each.path for each in syntax if each.path))
     findings = (Finding("", diff.RULE, diff.MESSAGE, path) for path in paths if path not in unread)
     stopped = "it stops at a file that it cannot parse" if stops and syntax else None
-    return explained(output, Reading((*findings, *syntax), stopped, unread))
+    return explained(output, ParsedOutput((*findings, *syntax), stopped, unread))
 
 
-def cut_short(output: Output, findings: Sequence[Finding], why: str) -> Reading:
+def cut_short(output: Output, findings: Sequence[Finding], why: str) -> ParsedOutput:
     """A failed run of a compiler, which never reaches what depends on a failure."""
-    return Reading(tuple(findings), stopped=why) if findings else trouble(output)
+    return ParsedOutput(tuple(findings), stopped=why) if findings else trouble(output)

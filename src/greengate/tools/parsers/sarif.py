@@ -8,15 +8,15 @@ from urllib.parse import unquote
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import graded, json_in, report, severity, squash
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if (document := json_in(report(output) or output.stdout)) is None:
         return trouble(output)
     results = (result for run in document["runs"] for result in run.get("results") or ())
     findings = (_finding(output, result) for result in results if not result.get("suppressions"))
-    return explained(output, Reading(graded(findings, warnings_block=False)))
+    return explained(output, ParsedOutput(graded(findings, warnings_block=False)))
 
 
 def _finding(output: Output, result: dict[str, Any]) -> Finding:

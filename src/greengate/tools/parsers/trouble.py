@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from greengate.tools import registry
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _MISSING = "|".join(
     (
@@ -26,16 +26,18 @@ def lacking(text: str) -> str | None:
     return text[text.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0].strip() if found else None
 
 
-def trouble(output: Output, text: str | None = None) -> Reading:
+def trouble(output: Output, text: str | None = None) -> ParsedOutput:
     """Trouble, told with the most useful lines of `text` or of all that was printed."""
     text = text or f"{output.stderr}\n{output.stdout}"
     if line := lacking(text):
-        return Reading(trouble=line[:300], missing=True)
+        return ParsedOutput(trouble=line[:300], missing=True)
     lines = [line.strip(" ━") for line in text.split("\n") if not re.match(_NOISE, line)]
     told = [line for line in lines if re.match(_CAUSE, line)][-1:] or lines[:4]
-    return Reading(trouble=" ".join(told)[:300] or f"it exited with {output.exit_code} and printed nothing")
+    return ParsedOutput(
+        trouble=" ".join(told)[:300] or f"it exited with {output.exit_code} and printed nothing"
+    )
 
 
-def explained(output: Output, reading: Reading) -> Reading:
+def explained(output: Output, reading: ParsedOutput) -> ParsedOutput:
     """The reading, unless the tool failed and nothing in the reading says why."""
     return reading if reading.findings or output.exit_code == 0 else trouble(output)

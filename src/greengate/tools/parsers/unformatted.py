@@ -7,21 +7,21 @@ import re
 from greengate.model import Finding
 from greengate.tools.parsers import build, diff
 from greengate.tools.parsers.places import Places
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _NAMED = r"(?m)^(?:\[ERROR\])? ++(\S++)$|^\[warn\] (?:scalafmt: )?(.{1,1000}) isn't formatted properly"
 _CUT_SHORT = r"Violations also present in \d+ other files|(?m:^\[INFO\] .{1,200} SKIPPED$)"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if output.exit_code == 0:
-        return Reading()
+        return ParsedOutput()
     text, places = output.printed, Places(output)
     named = (places.find(found[1] or found[2]) for found in re.finditer(_NAMED, text))
     paths = tuple(dict.fromkeys(filter(None, named)))
     if not paths:
         return build.failed(output)
-    return Reading(
+    return ParsedOutput(
         tuple(Finding("", diff.RULE, diff.MESSAGE, path) for path in paths),
         stopped="it does not name every unformatted file" if re.search(_CUT_SHORT, text) else None,
         # It says the same of a file that was made worse.

@@ -12,7 +12,7 @@ from greengate.tools.parsers.diagnostics import report
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 #: GoogleTest's, Catch2's, doctest's, Unity's and `assert`'s.
 _FAILING = r"(?i)fail|error|assert|expect|fatal"
@@ -20,11 +20,11 @@ _POSITION = r"(?<![^\s'\"])\S{1,1000}?[:(]\d{1,9}\)?(?::\d+)?:"
 _LAST_LINES = 5
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     document = report(output, ".junit.xml") or report(output, "report")
     if not document.lstrip().startswith("<"):
         nothing = re.search(r"No tests (?:were found|defined)", output.printed)
-        return Reading(tests_run=0) if nothing else build.failed(output)
+        return ParsedOutput(tests_run=0) if nothing else build.failed(output)
     places, findings, skipped, ran = Places(output), [], [], 0
     stopped = None
     for case in ElementTree.fromstring(document.lstrip()).iter("testcase"):
@@ -39,7 +39,7 @@ def parse(output: Output) -> Reading:
             skipped.append(name)
             continue
         ran += 1
-    return explained(output, Reading(tuple(findings), stopped, tests_run=ran, skipped=tuple(skipped)))
+    return explained(output, ParsedOutput(tuple(findings), stopped, tests_run=ran, skipped=tuple(skipped)))
 
 
 def failures(name: str, said: str, places: Places) -> list[Finding]:

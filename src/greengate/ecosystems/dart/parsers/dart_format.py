@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from greengate.tools.parsers.patterns import matching, unformatted
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _SYNTAX = r"^line (?P<line>\d+), column (?P<column>\d+) of (?P<path>.{1,1000}?\.dart): (?P<message>.+)"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     changed = re.findall(r"(?m)^Changed (.+)", output.stdout)
     return unformatted(output, changed, matching(output, _SYNTAX, "syntax"), stops=False)

@@ -8,20 +8,20 @@ from typing import Any
 from greengate.model import Finding
 from greengate.tools.parsers.failures import SET_UP_FAILED, failure, line_in
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 #: The exit code for "no tests were found".
 _NO_TESTS = 79
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     events: dict[str, list[Any]] = {}
     for line in output.stdout.split("\n"):
         if line.startswith('{"') and '"type":' in line:
             event = json.loads(line)
             events.setdefault(event["type"], []).append(event)
     if "done" not in events:
-        return Reading(tests_run=0) if output.exit_code == _NO_TESTS else trouble(output)
+        return ParsedOutput(tests_run=0) if output.exit_code == _NO_TESTS else trouble(output)
     paths = {each["suite"]["id"]: each["suite"]["path"] for each in events.get("suite", ())}
     tests = {each["test"]["id"]: each["test"] for each in events.get("testStart", ())}
     first_errors = {each["testID"]: each for each in reversed(events.get("error", ()))}
@@ -34,7 +34,7 @@ def parse(output: Output) -> Reading:
     unread = tuple(each.path for each in findings if each.path and not each.test)
     cut = events["done"][-1]["success"] is None or any("(setUpAll)" in (each.test or "") for each in findings)
     stopped = SET_UP_FAILED if cut else None
-    reading = Reading(
+    reading = ParsedOutput(
         findings, stopped, unread, tests_run=len(done) - len(skipped) - len(unread), skipped=skipped
     )
     return reading if output.exit_code == _NO_TESTS else explained(output, reading)

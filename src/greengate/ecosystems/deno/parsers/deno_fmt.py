@@ -9,10 +9,10 @@ from greengate.model import Finding
 from greengate.tools.parsers import diff
 from greengate.tools.parsers.diagnostics import paths_with
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     parts = re.split(r"(?m)^(from|Error checking:) (.+)\n", output.printed)
     findings: list[Finding] = []
     for heading, name, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
@@ -21,7 +21,7 @@ def parse(output: Output) -> Reading:
             findings += (Finding("", diff.RULE, diff.MESSAGE, path, line) for line in _lines(body) or [None])
         else:
             findings.append(syntax_error(path, body))
-    return explained(output, Reading(tuple(findings), unread=paths_with(findings, "syntax")))
+    return explained(output, ParsedOutput(tuple(findings), unread=paths_with(findings, "syntax")))
 
 
 def _lines(body: str) -> list[int | None]:

@@ -9,17 +9,17 @@ from urllib.parse import unquote
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import json_in, paths_with
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if (document := json_in(output.stdout)) is None:
         return trouble(output)
     findings = (
         *(_finding(each, output) for each in document["diagnostics"]),
         *(syntax_error(output.locate(each["file_path"]), each["message"]) for each in document["errors"]),
     )
-    return explained(output, Reading(findings, unread=paths_with(findings, "syntax")))
+    return explained(output, ParsedOutput(findings, unread=paths_with(findings, "syntax")))
 
 
 def locate(url: str, output: Output) -> str:

@@ -13,14 +13,14 @@ from greengate.tools.parsers.diagnostics import number, report
 from greengate.tools.parsers.failures import before_stack, failure, line_in
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _UNCAUGHT = r"(?m)^(\S.*) \(uncaught error\)\nerror: (?:\(in promise\) )?(.*)((?:\n.+)*+)"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if "No test modules found" in output.stderr:
-        return Reading(tests_run=0)
+        return ParsedOutput(tests_run=0)
     if not (document := report(output)).strip():
         checked = deno_check.parse(replace(output, exit_code=output.exit_code or 1))
         return replace(checked, stopped="no test runs while the code does not pass its type check")

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from greengate.tools.parsers import build, diff
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _FORM = (
     r"(?P<path>.+?)\((?P<line>\d+),(?P<column>\d+)\): (?:error|warning|info) (?P<rule>\w+): (?P<message>.+)"
@@ -14,12 +14,12 @@ _FORM = (
 _LAYOUT = ("WHITESPACE", "ENDOFLINE")
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     # It passes a project that it could not load.
     if skipped := re.search(r"Required references did not load.*|Could not format '.*", output.printed):
-        return Reading(trouble=skipped[0][:300], missing=True)
+        return ParsedOutput(trouble=skipped[0][:300], missing=True)
     if output.exit_code == 0:
-        return Reading()
+        return ParsedOutput()
     # Its words for a gap count the characters, and so change with the line's indentation.
     findings = dict.fromkeys(
         replace(finding, rule=diff.RULE, message=diff.MESSAGE, column=None)
@@ -27,4 +27,4 @@ def parse(output: Output) -> Reading:
         else finding
         for finding in build.errors(output, (_FORM,))
     )
-    return Reading(tuple(findings)) if findings else build.failed(output)
+    return ParsedOutput(tuple(findings)) if findings else build.failed(output)

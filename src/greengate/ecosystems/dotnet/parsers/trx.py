@@ -11,14 +11,14 @@ from greengate.model import Finding
 from greengate.tools.parsers import build
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.places import Places
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _ABORTED = (
     r"(?:The active test run was aborted|Test Run Aborted|Testhost process .{0,500}exited with error).*"
 )
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     places = Places(output)
     results = [
         result
@@ -29,7 +29,7 @@ def parse(output: Output) -> Reading:
     skipped = tuple(each.get("testName", "") for each in results if each.get("outcome") == "NotExecuted")
     red = (each for each in results if each.get("outcome") in ("Failed", "Error", "Timeout", "Aborted"))
     findings = tuple(dict.fromkeys(_finding(each, places) for each in red))
-    reading = Reading(findings, tests_run=len(results) - len(skipped), skipped=skipped)
+    reading = ParsedOutput(findings, tests_run=len(results) - len(skipped), skipped=skipped)
     if output.exit_code == 0:
         return reading
     text = output.printed

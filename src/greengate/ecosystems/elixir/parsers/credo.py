@@ -5,10 +5,10 @@ from __future__ import annotations
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import json_in, squash
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if (document := json_in(output.stdout)) is None:
         return trouble(output)
     issues = document["issues"] if output.exit_code else ()
@@ -23,4 +23,4 @@ def parse(output: Output) -> Reading:
         )
         for each in issues
     )
-    return explained(output, Reading(tuple(findings)))
+    return explained(output, ParsedOutput(tuple(findings)))

@@ -12,7 +12,7 @@ from greengate.tools.parsers import build
 from greengate.tools.parsers.failures import failure, line_in
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _FAILURE = (
     r"(?m)^ *+\d+\) (?:(?:test|doctest|property) (.+) \(([\w.]+)\)|([\w.]+): failure on setup_all.*)\n"
@@ -21,9 +21,9 @@ _FAILURE = (
 _TOTALS = r"(?m)^(?:\d+ [a-z]+, ){1,4}?\d+ failures?.*|^Result: .*passed.*"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if "There are no tests to run" in output.stdout and not re.search(_TOTALS, output.stdout):
-        return Reading(tests_run=0)
+        return ParsedOutput(tests_run=0)
     # An umbrella has a summary for each application.
     if not (totals := " ".join(re.findall(_TOTALS, output.stdout))):
         reading = mix_compile.parse(output)
@@ -40,7 +40,7 @@ def parse(output: Output) -> Reading:
         ran, unrun = sum(map(int, re.findall(r"Result: (?:\d+/)?(\d+) passed", totals))), 0
     elif "(" in totals:
         unrun -= sum(map(int, re.findall(r"\((\d+) excluded\)", totals)))  # These are not in the total.
-    return explained(output, Reading(findings, stopped, tests_run=max(ran - unrun, 0)))
+    return explained(output, ParsedOutput(findings, stopped, tests_run=max(ran - unrun, 0)))
 
 
 def _findings(text: str, places: Places) -> Iterator[Finding]:

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from greengate.ecosystems.elixir.parsers import mix_compile
 from greengate.tools.parsers.patterns import unformatted
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     listed = output.printed.partition("are not formatted:")[2]
     names = (line.strip().removeprefix("* ") for line in listed.split("\n") if "|" not in line)
     syntax = [replace(each, rule="syntax") for each in mix_compile.raised(output)]

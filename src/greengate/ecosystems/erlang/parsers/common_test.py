@@ -9,12 +9,12 @@ from greengate.tools.parsers.failures import SET_UP_FAILED, failure
 from greengate.tools.parsers.patterns import CONTINUED
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _FAILURE = rf"(?m)^%%% (\w+) ==> (.+): FAILED\n%%% \w+ ==> ({CONTINUED})"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     text, places = output.stdout, Places(output)
     if not (passed := re.search(r"(?m)(?:^All|Passed) (\d+) tests", text)):
         return erlc.parse(output)
@@ -27,5 +27,6 @@ def parse(output: Output) -> Reading:
     stopped = SET_UP_FAILED if "tc_auto_skip" in text else None
     skipped = tuple(map(":".join, re.findall(r"(?m)^%%% (\w+) ==> (.+): SKIPPED", text)))
     return explained(
-        output, Reading(tuple(findings), stopped, tests_run=int(passed[1]) + len(findings), skipped=skipped)
+        output,
+        ParsedOutput(tuple(findings), stopped, tests_run=int(passed[1]) + len(findings), skipped=skipped),
     )

@@ -10,13 +10,13 @@ from greengate.tools.parsers.diagnostics import number
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _FAILURE = r"(?m)^  \d+\) (\w+):(.+)\n((?:(?!  \d+\) |Finished in |Pending:| +Output:).*\n)*+)"
 _TOTALS = r"(?m)^(\d+) tests, (\d+) failures(.*)"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if not (totals := re.search(_TOTALS, output.stdout)):
         return erlc.parse(output)
     places = Places(output)
@@ -32,7 +32,7 @@ def parse(output: Output) -> Reading:
         if cancelled or len(findings) < int(totals[2])
         else None
     )
-    return explained(output, Reading(tuple(findings), stopped, tests_run=int(totals[1])))
+    return explained(output, ParsedOutput(tuple(findings), stopped, tests_run=int(totals[1])))
 
 
 def _finding(module: str, title: str, body: str, output: Output, places: Places) -> Finding:

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 from greengate.model import Finding
 from greengate.tools.parsers.patterns import AT, cut_short, matching
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _ERROR = r"^error: (?P<rule>.+)\n +┌─ " + AT + r"\n(?P<message>(?:(?!error: |warning: ).*\n)*+)"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if output.exit_code == 0:
-        return Reading()
+        return ParsedOutput()
     return cut_short(output, errors(output), "it stops at the first module that has an error")
 
 

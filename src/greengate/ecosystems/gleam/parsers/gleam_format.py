@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from greengate.ecosystems.gleam.parsers import gleam
 from greengate.tools.parsers.patterns import unformatted
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     syntax = [replace(each, rule="syntax") for each in gleam.errors(output)]
     return unformatted(output, re.findall(r"(?m)^  - (.+)", output.stderr), syntax, stops=True)

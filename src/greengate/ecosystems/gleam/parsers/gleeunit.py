@@ -8,7 +8,7 @@ from greengate.ecosystems.gleam.parsers import gleam
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _FAILED = (
     r"(?m)^(?:panic|todo|assert|let assert) (.+):(\d+)\n test: (\S+)\n((?:(?! info: ).*\n){0,200}+ info: .*)"
@@ -17,10 +17,10 @@ _CRASHED = r"(?m)^([\w/@]+\.\w+)\nAn unexpected error occurred:\n\n(.*)"
 _TOTALS = r"(?m)^(\d+) passed, (no|\d+) failures"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     text, places = output.stdout, Places(output)
     if "No tests found!" in text:
-        return Reading(tests_run=0)
+        return ParsedOutput(tests_run=0)
     if not (totals := re.search(_TOTALS, text)):
         return gleam.parse(output)
     findings = []
@@ -35,7 +35,7 @@ def parse(output: Output) -> Reading:
     )
     failed = 0 if totals[2] == "no" else int(totals[2])
     stopped = "not every failure could be read" if failed > len(findings) else None
-    return explained(output, Reading(tuple(findings), stopped, tests_run=int(totals[1]) + failed))
+    return explained(output, ParsedOutput(tuple(findings), stopped, tests_run=int(totals[1]) + failed))
 
 
 def _file(test: str, places: Places) -> str | None:

@@ -8,13 +8,13 @@ from greengate.globs import is_under
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import number, squash
 from greengate.tools.parsers.trouble import explained, lacking, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _DIAGNOSTIC = r"(?m)^(?:vet: )?(\S.*?\.(?:go|[chs]|cc|cpp)):(\d+)(?::(\d+))?: (.*(?:\n\t.*)*)"
 _CYCLE = r"(?m)^package \S+(?:\n\timports .*)+: import cycle not allowed.*"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if lacking(output.stderr):
         return trouble(output)
     findings = diagnostics(output, output.stderr, "compile")
@@ -25,7 +25,7 @@ def parse(output: Output) -> Reading:
         stopped = "a package with a syntax error is not type-checked"
     else:
         stopped = importers_unchecked(output, broken)
-    return explained(output, Reading(findings, stopped if findings else None))
+    return explained(output, ParsedOutput(findings, stopped if findings else None))
 
 
 def diagnostics(output: Output, text: str, rule: str) -> tuple[Finding, ...]:

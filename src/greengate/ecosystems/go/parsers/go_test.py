@@ -14,7 +14,7 @@ from greengate.model import Finding
 from greengate.text import decode
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.trouble import explained, lacking, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _LONGEST_NAME = 2000
 _FATAL = r"(?m)^(?:panic|fatal error): .*?(?= \[recovered|$)"
@@ -29,7 +29,7 @@ class _Package:
     outcomes: dict[str, str] = field(default_factory=dict)
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     packages, built = _events(output)
     if lacking(built):
         return trouble(output, built)
@@ -51,7 +51,9 @@ def parse(output: Output) -> Reading:
     skipped = tuple(test for test, outcome in tests if outcome == "skip")
     ran = len(tests) - len(skipped)
     passed = _passed(output, packages) if stopped else frozenset()
-    return explained(output, Reading(tuple(findings), stopped, tests_run=ran, skipped=skipped, passed=passed))
+    return explained(
+        output, ParsedOutput(tuple(findings), stopped, tests_run=ran, skipped=skipped, passed=passed)
+    )
 
 
 def _passed(output: Output, packages: dict[str, _Package]) -> frozenset[tuple[str | None, str]]:

@@ -8,10 +8,10 @@ from greengate.ecosystems.go.parsers import go_build
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import report
 from greengate.tools.parsers.trouble import explained, lacking, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     text = report(output)
     if output.exit_code > 1 or not text:
         return trouble(output)
@@ -28,4 +28,4 @@ def parse(output: Output) -> Reading:
                 continue
         path, line, column = output.locate(place["Filename"]), place["Line"] or None, place["Column"] or None
         findings.append(Finding("", linter, go_build.without_places(message), path, line, column))
-    return explained(output, Reading(tuple(dict.fromkeys(findings)), stopped))
+    return explained(output, ParsedOutput(tuple(dict.fromkeys(findings)), stopped))

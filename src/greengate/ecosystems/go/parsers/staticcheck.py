@@ -8,10 +8,10 @@ from greengate.ecosystems.go.parsers import go_build
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import severity
 from greengate.tools.parsers.trouble import explained, lacking, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     findings: list[Finding] = []
     stopped = None
     for issue in (json.loads(line) for line in output.stdout.split("\n") if line.startswith("{")):
@@ -26,4 +26,4 @@ def parse(output: Output) -> Reading:
         path = output.locate(place["file"]) if place["file"] else None
         text, level = go_build.without_places(message), severity(issue["severity"])
         findings.append(Finding("", rule, text, path, place["line"], place["column"] or None, severity=level))
-    return explained(output, Reading(tuple(dict.fromkeys(findings)), stopped))
+    return explained(output, ParsedOutput(tuple(dict.fromkeys(findings)), stopped))

@@ -7,16 +7,16 @@ import re
 from greengate.model import Finding
 from greengate.tools.parsers import build
 from greengate.tools.parsers.patterns import cut_short, matching
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _PLACE = r"^(?P<path>[^:\s][^:\n]{0,1000}+):\(?(?P<line>\d+)[:,](?P<column>\d++)[\d(),-]*+"
 #: The message ends where its context, or the quoted source, begins.
 _ERROR = rf"{_PLACE}: error:(?P<message>.*(?:\n {{4}}(?!• In | *\d* \|).*)*+)"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if output.exit_code == 0:
-        return Reading()
+        return ParsedOutput()
     return cut_short(output, errors(output), build.STOPPED)
 
 

@@ -12,7 +12,7 @@ from greengate.tools.parsers.diagnostics import number
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _HSPEC = r"(?m)^(?:  (\S[^:\n]*+):(\d+):\d+: ?\n)?  \d+\) (.+)\n((?: {4}.*\n)*+)"
 _HSPEC_TOTALS = r"(?m)^(\d+) examples?, (\d+) failures?(?:, (\d+) pending)?"
@@ -22,7 +22,7 @@ _ENDED = r"(?m)^Test suite (\S+?):? (PASS|FAIL|passed|failed)$"
 _ADVICE = r"(?m)^[ \t]*+(?:Use -p |Use --quickcheck-replay|\S+:\d+:$).*|\(after \d+ tests?[^()\n]*+\)"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     text, places = ghc.plain(output), Places(output)
     findings = ghc.errors(output)
     stopped = build.STOPPED if findings else None
@@ -37,7 +37,7 @@ def parse(output: Output) -> Reading:
         findings += found
         counts.append(ran)
     known = None if None in counts or (findings and not counts) else sum(filter(None, counts))
-    return explained(output, Reading(tuple(findings), stopped, tests_run=known))
+    return explained(output, ParsedOutput(tuple(findings), stopped, tests_run=known))
 
 
 def _suite(log: str, places: Places) -> tuple[list[Finding], int | None, int]:

@@ -7,14 +7,14 @@ from typing import Any
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import json_in, paths_with, squash
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if (hints := json_in(output.stdout)) is None:
         return trouble(output)
     findings = [_finding(each, output) for each in hints if each["severity"] != "Ignore"]
-    return explained(output, Reading(tuple(findings), unread=paths_with(findings, "syntax")))
+    return explained(output, ParsedOutput(tuple(findings), unread=paths_with(findings, "syntax")))
 
 
 def _finding(hint: Any, output: Output) -> Finding:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from greengate.tools.parsers import build
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _PATH = r"(?P<path>(?:file://)?(?:[A-Za-z]:)?[^:\s\[][^:]*?)"
 _LEVEL = r"(?:\[ant:checkstyle\] )?(?:\[(?:ERROR|WARN|WARNING)\] |e: )?"
@@ -16,11 +16,11 @@ _FORMS = (
 _CUT_SHORT = r"First (?:\d+ )?failures?:|Compilation (?:failed|error)|(?m:^\[INFO\] .{1,200} SKIPPED$)"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if output.exit_code == 0:
-        return Reading()
+        return ParsedOutput()
     findings = tuple(build.errors(output, _FORMS))
     if not findings:
         return build.failed(output)
     cut = re.search(_CUT_SHORT, output.printed)
-    return Reading(findings, stopped="it shows only its first failures" if cut else None)
+    return ParsedOutput(findings, stopped="it shows only its first failures" if cut else None)

@@ -10,7 +10,7 @@ from greengate.model import Finding
 from greengate.tools.parsers import build, junit
 from greengate.tools.parsers.failures import failure, line_in
 from greengate.tools.parsers.places import Places
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _SUFFIXES = ("java", "kt", "scala", "groovy")
 #: Maven passes over a crash along with the failures that it is told to ignore.
@@ -21,10 +21,10 @@ _CRASH = (
 _ONLY_TESTS = r"sbt\.TestsFailedException"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     places = Places(output)
     parts = [_report(name, text, places) for name, text in output.reports.items() if name.endswith(".xml")]
-    reading = Reading(
+    reading = ParsedOutput(
         tuple(dict.fromkeys(finding for part in parts for finding in part.findings)),
         tests_run=sum(part.tests_run or 0 for part in parts),
         skipped=tuple(name for part in parts for name in part.skipped),
@@ -39,7 +39,7 @@ def parse(output: Output) -> Reading:
     return build.failed(output, reading.findings)
 
 
-def _report(name: str, document: str, places: Places) -> Reading:
+def _report(name: str, document: str, places: Places) -> ParsedOutput:
     def place(case: Element) -> junit.Place:
         owner = case.get("classname", "")
         trace = "".join(child.text or "" for child in case if child.tag in ("failure", "error"))

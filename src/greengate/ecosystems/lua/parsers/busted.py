@@ -8,14 +8,14 @@ from greengate.model import Finding
 from greengate.tools.parsers.failures import SET_UP_FAILED, failure, line_in
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _RESULT = r"(?m)^(not )?ok \d+ - (.*)\n?((?:#.*\n?)*+)"
 #: With `--verbose`: a trace, and the announcement of the next test.
 _AFTERWARDS = r"(?m)^# (?:stack traceback:|\S+ @ \d+: )"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if not re.search(r"(?m)^1\.\.\d+$", output.stdout):
         return trouble(output)
     results, places = re.findall(_RESULT, output.stdout), Places(output)
@@ -27,7 +27,7 @@ def parse(output: Output) -> Reading:
     stopped = SET_UP_FAILED if set_up else None
     return explained(
         output,
-        Reading(
+        ParsedOutput(
             findings, stopped, unread, tests_run=len(results) - len(skipped) - len(unread), skipped=skipped
         ),
     )

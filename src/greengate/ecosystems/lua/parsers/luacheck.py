@@ -5,9 +5,9 @@ from __future__ import annotations
 from greengate.tools.parsers.diagnostics import paths_with
 from greengate.tools.parsers.patterns import AT, matching
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     findings = matching(output, rf"^{AT}: \((?P<rule>[EW]\d+)\) (?P<message>.+)")
-    return explained(output, Reading(tuple(findings), unread=paths_with(findings, "E011")))
+    return explained(output, ParsedOutput(tuple(findings), unread=paths_with(findings, "E011")))

@@ -10,10 +10,10 @@ from greengate.model import Finding
 from greengate.tools.parsers import diff
 from greengate.tools.parsers.diagnostics import paths_with
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     findings: list[Finding] = []
     for line in output.stdout.split("\n"):
         if line.startswith("{"):
@@ -28,7 +28,7 @@ def parse(output: Output) -> Reading:
     ]
     if output.exit_code == 2 and not errors:
         return trouble(output)
-    return explained(output, Reading((*findings, *errors), unread=paths_with(errors, "syntax")))
+    return explained(output, ParsedOutput((*findings, *errors), unread=paths_with(errors, "syntax")))
 
 
 def _lines(file: Any, output: Output) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from greengate.model import Finding
 from greengate.text import decode
 from greengate.tools.parsers.failures import failure, line_in
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _BETWEEN = " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} "
 #: A result, and the indented block that explains it. What a test logs comes between the two.
@@ -23,7 +23,7 @@ _CUT_SHORT = r"Exited because no new tests completed|Exiting due to process\.exi
 _HOOK = r"(?:before|after)(?:Each)?(?:\.always)? (?:hook|function)\b"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if not re.search(r"(?m)^# tests \d+$", output.stdout):
         return trouble(output)
     titles = _Titles(output)
@@ -42,9 +42,9 @@ def parse(output: Output) -> Reading:
             findings.append(finding := _finding(output, titles, title, block))
             ran += bool(finding.test and not re.match(_HOOK, finding.test))
     if not (ran or skipped or findings or output.stderr.strip()):
-        return Reading(tests_run=0)
+        return ParsedOutput(tests_run=0)
     stopped = "a timeout or an exit kept tests from running" if re.search(_CUT_SHORT, output.stdout) else None
-    reading = Reading(
+    reading = ParsedOutput(
         tuple(findings), stopped, tuple(dict.fromkeys(unread)), tests_run=ran, skipped=tuple(skipped)
     )
     return explained(output, reading)

@@ -9,12 +9,12 @@ from greengate.model import Finding
 from greengate.tools.parsers import diff
 from greengate.tools.parsers.diagnostics import graded, paths_with, severity, squash
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _ANNOTATION = r"(?m)^::(\w+) title=([^,\n]*),file=(.*?),line=(\d+),endLine=\d+,col=(\d+),endColumn=\d+::(.*)"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     findings = [
         Finding("", diff.RULE, diff.MESSAGE, output.locate(unquote(path)))
         if rule == "format"
@@ -30,4 +30,4 @@ def parse(output: Output) -> Reading:
         for level, rule, path, line, column, message in dict.fromkeys(re.findall(_ANNOTATION, output.stdout))
     ]
     blocking = graded(findings, warnings_block="--error-on-warnings" in output.argv)
-    return explained(output, Reading(blocking, unread=paths_with(findings, "parse")))
+    return explained(output, ParsedOutput(blocking, unread=paths_with(findings, "parse")))

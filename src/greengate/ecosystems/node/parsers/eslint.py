@@ -7,10 +7,10 @@ import json
 from greengate.model import Finding, Severity
 from greengate.tools.parsers.diagnostics import capped, option, paths_with, report, squash
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     text = report(output)
     if output.exit_code > 1 or not text:
         return trouble(output)
@@ -31,4 +31,4 @@ def parse(output: Output) -> Reading:
         if not item["message"].startswith("File ignored ")
     ]
     blocking = capped(findings, option(output, "--max-warnings"))
-    return explained(output, Reading(blocking, unread=paths_with(findings, "syntax")))
+    return explained(output, ParsedOutput(blocking, unread=paths_with(findings, "syntax")))

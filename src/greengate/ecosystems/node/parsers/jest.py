@@ -10,18 +10,18 @@ from greengate.text import strip_colours
 from greengate.tools.parsers.diagnostics import report
 from greengate.tools.parsers.failures import before_stack, coverage_floors, failure, line_in, spanning
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _SUITE_FAILED = "● Test suite failed to run"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if not report(output, "results.json") and "No tests found" in output.printed:
-        return Reading(tests_run=0)
+        return ParsedOutput(tests_run=0)
     return read(output)
 
 
-def read(output: Output, others: Sequence[Finding] = ()) -> Reading:
+def read(output: Output, others: Sequence[Finding] = ()) -> ParsedOutput:
     """`others` are failures outside any test, which the results leave out or tell less well."""
     text = report(output, "results.json")
     if not text:
@@ -56,5 +56,5 @@ def read(output: Output, others: Sequence[Finding] = ()) -> Reading:
     if output.exit_code:
         findings += coverage_floors(output.printed)
     stopped = "the run was interrupted" if results.get("wasInterrupted") else None
-    reading = Reading(tuple(findings), stopped, tuple(unread), tests_run=ran, skipped=tuple(skipped))
+    reading = ParsedOutput(tuple(findings), stopped, tuple(unread), tests_run=ran, skipped=tuple(skipped))
     return explained(output, reading) if results["testResults"] else reading

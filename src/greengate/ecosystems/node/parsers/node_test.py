@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from greengate.model import Finding
 from greengate.tools.parsers.failures import coverage_floors, failure, line_in, spanning
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 from greengate.values import frozen
 
 
@@ -23,7 +23,7 @@ class _Point:
     printed: str
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if not re.search(r"(?m)^# tests \d+$", output.stdout):
         return trouble(output)
     findings, skipped = [], []
@@ -37,7 +37,9 @@ def parse(output: Output) -> Reading:
             findings.append(_finding(output, point))
     unread = tuple(finding.path for finding in findings if finding.path and not finding.test)
     findings += coverage_floors(output.stdout) if output.exit_code else []
-    return explained(output, Reading(tuple(findings), unread=unread, tests_run=ran, skipped=tuple(skipped)))
+    return explained(
+        output, ParsedOutput(tuple(findings), unread=unread, tests_run=ran, skipped=tuple(skipped))
+    )
 
 
 def _finding(output: Output, point: _Point) -> Finding:

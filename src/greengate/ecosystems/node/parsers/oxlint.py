@@ -5,10 +5,10 @@ from __future__ import annotations
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import capped, json_in, option, paths_with, severity
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if (document := json_in(output.stdout)) is None:
         return trouble(output)
     findings = []
@@ -22,4 +22,4 @@ def parse(output: Output) -> Reading:
     cap = "0" if "--deny-warnings" in output.argv else option(output, "--max-warnings")
     # Its threads finish in any order.
     findings.sort(key=lambda finding: (finding.path, finding.line or 0))
-    return explained(output, Reading(capped(findings, cap), unread=paths_with(findings, "syntax")))
+    return explained(output, ParsedOutput(capped(findings, cap), unread=paths_with(findings, "syntax")))

@@ -8,12 +8,12 @@ from greengate.model import Finding
 from greengate.tools.parsers import diff
 from greengate.tools.parsers.diagnostics import number, paths_with
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _UNPARSED = r"(?m)^\[error\] (\S.*?): (\w*Error\b.*?)(?: \((\d+):(\d+)\))?$"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     errors = [
         Finding("", "syntax", message, output.locate(path), number(line), number(column))
         for path, message, line, column in re.findall(_UNPARSED, output.printed)
@@ -27,4 +27,4 @@ def parse(output: Output) -> Reading:
         for path in named
         if path in output.files.paths or re.fullmatch(r"\S+\.\w+", path)
     ]
-    return explained(output, Reading((*findings, *errors), unread=paths_with(errors, "syntax")))
+    return explained(output, ParsedOutput((*findings, *errors), unread=paths_with(errors, "syntax")))

@@ -7,10 +7,10 @@ import json
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import capped, option, paths_with, report, severity
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     files = json.loads(report(output) or "[]")
     if invalid := [item["text"] for file in files for item in file["invalidOptionWarnings"]]:
         return trouble(output, invalid[0])
@@ -28,4 +28,4 @@ def parse(output: Output) -> Reading:
         for item in file["warnings"]
     ]
     blocking = capped(findings, option(output, "--max-warnings", "--mw"))
-    return explained(output, Reading(blocking, unread=paths_with(findings, "CssSyntaxError")))
+    return explained(output, ParsedOutput(blocking, unread=paths_with(findings, "CssSyntaxError")))

@@ -8,10 +8,10 @@ import re
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import graded, ranged, severity
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     start = re.search(r'(?m)^\d+ START (".*")', output.stdout)
     if not start or not re.search(r"(?m)^\d+ COMPLETED ", output.stdout):
         return trouble(output)
@@ -28,4 +28,6 @@ def parse(output: Output) -> Reading:
         )
         for item in map(json.loads, re.findall(r"(?m)^\d+ (\{.*)", output.stdout))
     )
-    return explained(output, Reading(graded(findings, warnings_block="--fail-on-warnings" in output.argv)))
+    return explained(
+        output, ParsedOutput(graded(findings, warnings_block="--fail-on-warnings" in output.argv))
+    )

@@ -7,7 +7,7 @@ import re
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import number
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _ERROR = r"(?m)^(?:(\S.*?)\((\d+),(\d+)\): )?error (TS\d+): (.*)"
 # Most codes from 1000 to 1999 are the parser's. These common ones come from the type checker.
@@ -21,18 +21,18 @@ _CHECKED = (
 _EARLY = (2657, 2688, 2754, 2809, 2819, 6053, 6059, 6188, 6189, 6307, 18009, 18016, 18026)
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     findings = tuple(
         Finding("", rule, message, output.locate(path) if path else None, number(line), number(column))
         for path, line, column, rule, message in dict.fromkeys(re.findall(_ERROR, output.stdout))
     )
     if usage := [f for f in findings if not f.path and re.fullmatch(r"TS(?:5\d{3}|6053|18003)", f.rule)]:
-        return Reading(trouble=usage[0].message)
+        return ParsedOutput(trouble=usage[0].message)
     early = [finding for finding in findings if not _is_type_error(finding)]
     # One type error proves that it got as far as checking types.
     halted = early and len(early) == len(findings)
     stopped = f"types are not checked until {early[0].rule} is fixed" if halted else None
-    return explained(output, Reading(findings, stopped))
+    return explained(output, ParsedOutput(findings, stopped))
 
 
 def _is_type_error(finding: Finding) -> bool:

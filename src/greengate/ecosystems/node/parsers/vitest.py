@@ -8,10 +8,10 @@ import re
 from greengate.ecosystems.node.parsers import jest
 from greengate.text import strip_colours
 from greengate.tools.parsers.failures import before_stack, failure, line_in
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     others = []
     for error in map(json.loads, re.findall(r"(?m)^greengate-error (\{.*)", output.stdout)):
         path = output.locate(error["file"]) if error.get("file") else None

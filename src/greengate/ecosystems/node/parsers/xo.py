@@ -8,10 +8,10 @@ from dataclasses import replace
 from greengate.ecosystems.node.parsers import eslint
 from greengate.tools.parsers.diagnostics import json_in
 from greengate.tools.parsers.trouble import trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     results = json_in(output.stdout)
     if results is None:
         return trouble(output)

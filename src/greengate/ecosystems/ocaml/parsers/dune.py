@@ -9,7 +9,7 @@ from greengate.model import Finding
 from greengate.tools.parsers import build, diff
 from greengate.tools.parsers.patterns import CONTINUED, cut_short, matching
 from greengate.tools.parsers.trouble import lacking
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _ERROR = (
     r'^File "(?P<path>[^"\n]+)", lines? (?P<line>\d++).*\n(?:(?!File "|Error).*\n){0,30}+'
@@ -17,9 +17,9 @@ _ERROR = (
 )
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if output.exit_code == 0:
-        return Reading()
+        return ParsedOutput()
     return cut_short(output, [] if lacking(output.printed) else errors(output), build.STOPPED)
 
 

@@ -7,15 +7,15 @@ from dataclasses import replace
 from greengate.ecosystems.ocaml.parsers import dune
 from greengate.tools.parsers.diagnostics import paths_with
 from greengate.tools.parsers.trouble import explained, lacking, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if output.exit_code == 0:
-        return Reading()
+        return ParsedOutput()
     if lacking(output.printed):
         return trouble(output)
     errors = [replace(each, rule="syntax") for each in dune.errors(output)]
     return explained(
-        output, Reading((*dune.differences(output), *errors), unread=paths_with(errors, "syntax"))
+        output, ParsedOutput((*dune.differences(output), *errors), unread=paths_with(errors, "syntax"))
     )

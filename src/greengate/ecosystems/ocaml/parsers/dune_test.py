@@ -13,7 +13,7 @@ from greengate.tools.parsers.diagnostics import squash
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained, lacking, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _ALCOTEST = r"(?m)^│ \[FAIL\] ++(.*)│\n└.*\n((?:(?!Logs saved to|┌).*\n)*+)"
 _OUNIT = r"(?m)^={20,}\nError: (.+)\.\n((?:(?!-{20}).*\n)*+)"
@@ -23,7 +23,7 @@ _NOISE = r'(?m)^ *+(?:Raised |Called from|Re-raised|ASSERT |File "|Error: .*\(in
 _ACTION = r'(?m)^(?= *+\S+ alias \S+ \(exit \d+\)$|File "[^"\n]*dune(?:\.inc)?", line)'
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     text = f"{output.printed}\n"
     if output.exit_code and lacking(text):
         return trouble(output)
@@ -47,7 +47,9 @@ def parse(output: Output) -> Reading:
     )
     # A test that is only a program or an expectation prints no count.
     counts = [int(first or second) for first, second in re.findall(_TOTALS, text, re.M)]
-    return explained(output, Reading(tuple(findings), stopped, tests_run=sum(counts) if counts else None))
+    return explained(
+        output, ParsedOutput(tuple(findings), stopped, tests_run=sum(counts) if counts else None)
+    )
 
 
 def _tests(action: str) -> Iterator[Finding]:

@@ -6,10 +6,10 @@ import re
 from dataclasses import replace
 
 from greengate.tools.parsers.patterns import matching, unformatted
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     untidy = re.findall(r"(?m)^([^:\n]+):\s*\d*:? assertion failure", output.stderr)
     streams = matching(output, r"^(?P<path>[^:\n]+): Begin Error Output Stream", "syntax")
     located = set(map(output.locate, untidy))

@@ -9,7 +9,7 @@ from greengate.model import Finding
 from greengate.tools.parsers.failures import failure, line_in
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _FILE = r"(?m)^(?:\[[\d:]+\] )?(\S[^\n]{0,1000}?) \.{2,}+(?: (?:skipped.*)?)?$"
 #: Only the top level: a subtest that fails is told again there.
@@ -17,7 +17,7 @@ _RESULT = r"(?m)^(not )?ok\b ?\d*+(?: -)? ?(.*)((?:\n(?:#(?! Subtest| Looks like
 _DIED = r"(?m)^(?![#\s]|(?:not )?ok\b)(.{1,1000}?) at \S+ line \d+"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if not re.search(r"(?m)^Result: ", output.stdout):
         return trouble(output)
     body, _, summary = output.stdout.partition("\nTest Summary Report\n")
@@ -53,9 +53,9 @@ def parse(output: Output) -> Reading:
         and (lacked := re.search(r"(?m)^Can't locate (\S+\.pm) in @INC", body))
         and not Places(output).find(lacked[1])
     ):
-        return Reading(trouble=f"it cannot find {lacked[1]}", missing=True)
+        return ParsedOutput(trouble=f"it cannot find {lacked[1]}", missing=True)
     return explained(
-        output, Reading(tuple(findings), stopped, tuple(unread), tests_run=ran, skipped=tuple(skipped))
+        output, ParsedOutput(tuple(findings), stopped, tuple(unread), tests_run=ran, skipped=tuple(skipped))
     )
 
 

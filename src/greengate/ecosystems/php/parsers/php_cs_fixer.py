@@ -8,10 +8,10 @@ from greengate.model import Finding
 from greengate.tools.parsers import diff
 from greengate.tools.parsers.diagnostics import json_in
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if (document := json_in(output.stdout)) is None:
         return trouble(output)
     findings: list[Finding] = []
@@ -24,4 +24,4 @@ def parse(output: Output) -> Reading:
         ]
         findings += lines or [Finding("", diff.RULE, diff.MESSAGE, path)]
         unread += [] if lines else [path]
-    return explained(output, Reading(tuple(findings), unread=tuple(unread)))
+    return explained(output, ParsedOutput(tuple(findings), unread=tuple(unread)))

@@ -7,10 +7,10 @@ import json
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import paths_with, report
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if not (text := report(output)).strip():
         return trouble(output)
     findings = tuple(
@@ -20,4 +20,4 @@ def parse(output: Output) -> Reading:
         if output.exit_code
     )
     unread = paths_with(findings, "Internal.Exception", "Internal.Tokenizer.Exception")
-    return explained(output, Reading(findings, unread=unread))
+    return explained(output, ParsedOutput(findings, unread=unread))

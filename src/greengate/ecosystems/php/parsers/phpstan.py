@@ -5,10 +5,10 @@ from __future__ import annotations
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import json_in
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if (document := json_in(output.stdout)) is None:
         return trouble(output)
     findings = [
@@ -27,4 +27,4 @@ def parse(output: Output) -> Reading:
     fatal = next(
         (each for each in findings if each.message.startswith(("Syntax error", "Internal error"))), None
     )
-    return explained(output, Reading(tuple(findings), stopped=fatal.message[:200] if fatal else None))
+    return explained(output, ParsedOutput(tuple(findings), stopped=fatal.message[:200] if fatal else None))

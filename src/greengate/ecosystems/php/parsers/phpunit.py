@@ -12,12 +12,12 @@ from greengate.tools.parsers import junit
 from greengate.tools.parsers.diagnostics import number, report
 from greengate.tools.parsers.failures import failure, line_in
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if not (document := report(output)).strip():
-        return Reading(tests_run=0) if "No tests executed" in output.stdout else _fatal(output)
+        return ParsedOutput(tests_run=0) if "No tests executed" in output.stdout else _fatal(output)
 
     def place(case: Element) -> junit.Place:
         # Pest puts the test's name after its file's.
@@ -40,13 +40,15 @@ def parse(output: Output) -> Reading:
     return explained(output, replace(reading, stopped="its settings stop it at a failure" if cut else None))
 
 
-def _fatal(output: Output) -> Reading:
+def _fatal(output: Output) -> ParsedOutput:
     """PHP's fatal error ends the run before any report is written."""
     pattern = r"(?:Fatal|Parse) error: ++(?:Uncaught )?(.{1,1000}?) in (\S{1,1000}?)(?::| on line )(\d+)"
     error = re.search(pattern, f"{output.stderr}\n{output.stdout}")
     if not error or (path := output.locate(error[2])) not in output.files.paths:
         return trouble(output)
-    return Reading((failure(path, int(error[3]), None, error[1]),), stopped="a fatal error ended the run")
+    return ParsedOutput(
+        (failure(path, int(error[3]), None, error[1]),), stopped="a fatal error ended the run"
+    )
 
 
 def _stops_early(output: Output) -> bool:

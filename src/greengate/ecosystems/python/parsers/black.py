@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from greengate.tools.parsers import diff
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 # Older releases write `cannot format PATH: Cannot parse: LINE:COLUMN`.
 _UNPARSED = (
@@ -12,5 +12,5 @@ _UNPARSED = (
 )
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     return diff.with_syntax_errors(output, _UNPARSED, fatal=123)

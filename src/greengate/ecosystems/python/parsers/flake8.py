@@ -7,14 +7,14 @@ import re
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import number, paths_with
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     findings = tuple(
         Finding("", rule, message, output.locate(path), number(line), number(column))
         for path, line, column, rule, message in re.findall(
             r"(?m)^(.+?):(\d+):(\d+): (\w+) (.*)", output.stdout
         )
     )
-    return explained(output, Reading(findings, unread=paths_with(findings, "E999", "E902")))
+    return explained(output, ParsedOutput(findings, unread=paths_with(findings, "E999", "E902")))

@@ -7,12 +7,12 @@ import re
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import json_in, paths_with
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _SETUP = ("bad-plugin-value", "bad-configuration-section", "config-parse-error", "fatal")
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if (items := json_in(output.stdout)) is None:
         return trouble(output)
     if broken := [item["message"] for item in items if item["symbol"] in _SETUP]:
@@ -30,7 +30,9 @@ def parse(output: Output) -> Reading:
         # Above the project's `fail-under` score, nothing blocks.
         if output.exit_code and item["type"] != "info"
     )
-    return explained(output, Reading(findings, unread=paths_with(findings, "syntax-error", "astroid-error")))
+    return explained(
+        output, ParsedOutput(findings, unread=paths_with(findings, "syntax-error", "astroid-error"))
+    )
 
 
 def _message(text: str) -> str:

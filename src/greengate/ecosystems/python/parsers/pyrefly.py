@@ -10,12 +10,12 @@ from greengate.model import Finding, Severity
 from greengate.text import decode
 from greengate.tools.parsers.diagnostics import json_in, option, paths_with, squash
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _LEVELS = ("ignore", "hint", "info", "warn", "error")
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     document = json_in(output.stdout)
     if output.exit_code > 1 or document is None:
         return trouble(replace(output, stderr=re.sub(r"(?m)^ INFO .*", "", output.stderr)))
@@ -36,7 +36,7 @@ def parse(output: Output) -> Reading:
         for item in document["errors"]
         if (level := item.get("severity", "error")) in (*blocking, "warn")
     )
-    return explained(output, Reading(findings, unread=paths_with(findings, "parse-error")))
+    return explained(output, ParsedOutput(findings, unread=paths_with(findings, "parse-error")))
 
 
 def _least_blocking(output: Output) -> str:

@@ -9,10 +9,10 @@ from greengate.model import Finding
 from greengate.text import decode
 from greengate.tools.parsers.diagnostics import graded, json_in, ranged, severity
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     document = json_in(output.stdout)
     if output.exit_code > 1 or document is None or "could not be parsed" in output.stderr:
         return trouble(output, output.stderr)
@@ -29,7 +29,7 @@ def parse(output: Output) -> Reading:
         )
         for item in document["generalDiagnostics"]
     )
-    return explained(output, Reading(graded(findings, warnings_block=_warnings_block(output))))
+    return explained(output, ParsedOutput(graded(findings, warnings_block=_warnings_block(output))))
 
 
 def _warnings_block(output: Output) -> bool:

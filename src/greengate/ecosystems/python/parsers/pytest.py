@@ -14,12 +14,12 @@ from greengate.tools.parsers import junit
 from greengate.tools.parsers.diagnostics import report, squash
 from greengate.tools.parsers.failures import coverage_floors, failure, line_in, spanning
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _INTERRUPTED, _NO_TESTS = 2, 5
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if conftest := re.search(r"while loading conftest '(.+)'", output.stderr):
         return _unloadable(output, output.locate(conftest[1]))
     document = report(output)
@@ -41,12 +41,12 @@ def parse(output: Output) -> Reading:
     return explained(output, replace(reading, findings=(*reading.findings, *floors), stopped=stopped))
 
 
-def _unloadable(output: Output, conftest: str) -> Reading:
+def _unloadable(output: Output, conftest: str) -> ParsedOutput:
     exception = last_exception(output.stderr)
     if lacks_package(output, exception):
-        return Reading(trouble=exception, missing=True)
+        return ParsedOutput(trouble=exception, missing=True)
     finding = failure(conftest, line_in(conftest, output.stderr), None, exception)
-    return Reading((finding,), stopped=f"{conftest} did not load, so no test ran", tests_run=0)
+    return ParsedOutput((finding,), stopped=f"{conftest} did not load, so no test ran", tests_run=0)
 
 
 def _place(output: Output, roots: list[str], case: Element) -> junit.Place:

@@ -7,14 +7,16 @@ from typing import Any
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import json_in, paths_with
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if (items := json_in(output.stdout)) is None:
         return trouble(output)
     findings = tuple(_finding(output, item) for item in items) if output.exit_code else ()
-    return explained(output, Reading(findings, unread=paths_with(findings, "invalid-syntax", "E999", "E902")))
+    return explained(
+        output, ParsedOutput(findings, unread=paths_with(findings, "invalid-syntax", "E999", "E902"))
+    )
 
 
 def _finding(output: Output, item: dict[str, Any]) -> Finding:

@@ -9,12 +9,12 @@ from greengate.model import Finding
 from greengate.text import decode
 from greengate.tools.parsers.diagnostics import graded, number, severity
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _LINE = r"(?m)^(.+?)(?::cell \d+:\d+:\d+|:(\d+):(\d+))?: (error|warning)\[([\w-]+)\] (.*)"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if output.exit_code > 1:
         return trouble(output)
     findings = (
@@ -26,4 +26,6 @@ def parse(output: Output) -> Reading:
     names = ("ty.toml", "pyproject.toml")
     settings = "".join(decode(output.files.read(join(output.dir, name)) or b"") for name in names)
     lenient = "--exit-zero-on-warning" in output.argv or re.search(r"error-on-warning\W+false", settings)
-    return explained(output, Reading(graded(findings, warnings_block=output.exit_code == 1 and not lenient)))
+    return explained(
+        output, ParsedOutput(graded(findings, warnings_block=output.exit_code == 1 and not lenient))
+    )

@@ -9,7 +9,7 @@ from greengate.globs import is_under
 from greengate.model import Finding
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _HEADER = r"(?:ERROR|FAIL|UNEXPECTED SUCCESS): (\S+) \(([^)\n]*)\)(.*)"
 #: Told like a test, in place of those that it kept from running.
@@ -17,7 +17,7 @@ _SET_UPS = ("setUpClass", "setUpModule")
 _RULER = "-" * 70 + "\n"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     totals = list(re.finditer(rf"{_RULER}Ran (\d+) tests? in .*\n\n(.*)", output.stderr))
     if not totals:
         return trouble(output)
@@ -32,7 +32,7 @@ def parse(output: Output) -> Reading:
     skipped = re.search(r"skipped=(\d+)", total[2])
     ran = max(0, int(total[1]) - len(unread) - int(skipped[1] if skipped else 0))
     unreached = (each.path for each in findings if each.path and (each.test or "").endswith(_SET_UPS))
-    reading = Reading(findings, unread=(*unread, *unreached), tests_run=ran)
+    reading = ParsedOutput(findings, unread=(*unread, *unreached), tests_run=ran)
     return reading if total[2].startswith("NO TESTS RAN") else explained(output, reading)
 
 

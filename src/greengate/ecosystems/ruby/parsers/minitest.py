@@ -9,7 +9,7 @@ from greengate.model import Finding
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained, lacking, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _SUMMARY = (
     r"(?m)^(\d+) (?:runs|tests), \d+ assertions, (\d+) failures, (\d+) errors, "
@@ -20,16 +20,16 @@ _TEST_UNIT = r"(?m)^(?:Failure|Error): (.+?)\(([\w:]+)\)(?:: (.*))?$\n?((?:(?!={
 _FRAME = r"(?m)^[ \t]*+\S+:\d+:in .*|^ *+(?:=> )? *+\d+: .*"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     places = Places(output)
     totals = [[int(count or 0) for count in each] for each in re.findall(_SUMMARY, output.stdout)]
     if not totals:
-        return _unloaded(output, places) if output.exit_code else Reading(tests_run=0)
+        return _unloaded(output, places) if output.exit_code else ParsedOutput(tests_run=0)
     findings = tuple(dict.fromkeys(_failures(output.stdout, places)))
     ran = sum(runs - skips - omissions for runs, _, _, skips, omissions in totals)
     unlisted = sum(failures + errors for _, failures, errors, _, _ in totals) > len(findings)
     stopped = "it counts more failures than could be read" if unlisted else None
-    return explained(output, Reading(findings, stopped, tests_run=ran))
+    return explained(output, ParsedOutput(findings, stopped, tests_run=ran))
 
 
 def _failures(text: str, places: Places) -> Iterator[Finding]:
@@ -51,10 +51,10 @@ def _in_the_test(trace: str, places: Places) -> tuple[str | None, int | None]:
     return next(iter(tests or frames), (None, None))
 
 
-def _unloaded(output: Output, places: Places) -> Reading:
+def _unloaded(output: Output, places: Places) -> ParsedOutput:
     error = re.search(r"(?m)^.{1,1000}?:\d+:(?:in [`'][^'\n]*':)? (.*) \(([\w:]+Error)\)$", output.stderr)
     path, line = places.first(output.stderr)
     if not error or not path or lacking(output.stderr):
         return trouble(output)
     said = re.sub(r"^\S+\.rb:\d+: ", "", error[1])
-    return Reading((failure(path, line, None, said, error[2]),), stopped="the tests could not be loaded")
+    return ParsedOutput((failure(path, line, None, said, error[2]),), stopped="the tests could not be loaded")

@@ -11,10 +11,10 @@ from greengate.tools.parsers.diagnostics import report
 from greengate.tools.parsers.failures import failure, line_in
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if not (text := report(output)):
         return trouble(output)
     data = json.loads(text)
@@ -33,7 +33,7 @@ def parse(output: Output) -> Reading:
         "an error outside the examples" if data["summary"].get("errors_outside_of_examples_count") else None
     )
     ran = None if stopped else len(examples) - len(skipped)
-    return explained(output, Reading(tuple(findings), stopped, tests_run=ran, skipped=skipped))
+    return explained(output, ParsedOutput(tuple(findings), stopped, tests_run=ran, skipped=skipped))
 
 
 def _failed(example: dict[str, Any], output: Output) -> Finding:

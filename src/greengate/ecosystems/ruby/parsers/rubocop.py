@@ -7,13 +7,13 @@ import json
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import option, paths_with, report
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 #: The first letters of its severities, the mildest first.
 _LEVELS = "ircwef"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if not (text := report(output)):
         return trouble(output)
     lowest = max(0, _LEVELS.find((option(output, "--fail-level") or "r")[0].lower()))
@@ -30,4 +30,4 @@ def parse(output: Output) -> Reading:
         for each in file["offenses"]
         if output.exit_code and _LEVELS.index(each["severity"][0]) >= lowest
     )
-    return explained(output, Reading(findings, unread=paths_with(findings, "Lint/Syntax")))
+    return explained(output, ParsedOutput(findings, unread=paths_with(findings, "Lint/Syntax")))

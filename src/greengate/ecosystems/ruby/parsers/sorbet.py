@@ -6,16 +6,16 @@ import re
 
 from greengate.model import Finding
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _ERROR = r"(?m)^([^\s:][^:\n]*+):(\d+): (.*) https://srb\.help/(\d+)$"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     findings = tuple(
         Finding("", code, message, output.locate(path), int(line))
         for path, line, message, code in re.findall(_ERROR, output.printed)
     )
     # The parser's errors are numbered from 2000.
     unread = tuple(each.path for each in findings if each.path and each.rule.startswith("2"))
-    return explained(output, Reading(findings, unread=unread))
+    return explained(output, ParsedOutput(findings, unread=unread))

@@ -12,24 +12,24 @@ from greengate.globs import ancestors, is_under, join, parent, relative
 from greengate.model import Finding, Severity
 from greengate.tools.parsers.diagnostics import squash
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 #: Errors of parsing, expansion and name resolution, after which rustc may leave others unsaid.
 _EARLY = ("error", "E0432", "E0433", "E0463", "E0583", "E0584", "E0585", "E0586", "E0758", "E0761", "E0765")
 _SUMMARY = r"aborting due to|\d+ warnings? emitted"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     events = messages(output)
     findings = diagnostics(output, events, warnings_block=denies_warnings(output.argv))
     if settings := [f for f in findings if f.rule == "error" and (f.path or "").endswith("clippy.toml")]:
         return trouble(output, settings[0].message)
     if output.exit_code == 0:
-        return Reading(findings)
+        return ParsedOutput(findings)
     errors = [finding for finding in findings if finding.severity is Severity.ERROR]
     ended = any(event["reason"] == "build-finished" for event in events)
     stopped = _stopped(output, errors) if ended else "Cargo ended before the build did"
-    return explained(output, Reading(findings if errors else (), stopped))
+    return explained(output, ParsedOutput(findings if errors else (), stopped))
 
 
 def messages(output: Output) -> list[dict[str, Any]]:

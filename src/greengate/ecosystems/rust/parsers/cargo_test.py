@@ -12,19 +12,19 @@ from greengate.model import Finding, Severity
 from greengate.text import decode
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _RESULT = r"(?m)^test result: (\w+)\. (\d+) passed; (\d+) failed"
 _DOCTEST = r"(?>(.+?) - )(.*?) ?\(line (\d+)\).*"
 _FAILED_TARGET = r"(?m)^ +Running (.*)\n(?:(?! +Running | +Doc-tests ).*\n)*?error: test failed"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     events = cargo.messages(output)
     if not any(event.get("success") for event in events):
         built = cargo.diagnostics(output, events, warnings_block=False)
         errors = tuple(finding for finding in built if finding.severity is Severity.ERROR)
-        return explained(output, Reading(errors, "the tests do not compile, so none ran", tests_run=0))
+        return explained(output, ParsedOutput(errors, "the tests do not compile, so none ran", tests_run=0))
     runs = re.split(r"(?m)^running \d+ tests?\n", output.stdout)[1:]
     red = [run for run in runs if not re.search(r"(?m)^test result: ok\.", run)]
     # Both streams tell of the failed targets in the same order, with doctests last.
@@ -40,7 +40,7 @@ def parse(output: Output) -> Reading:
     stopped = "a test program ended without its results" if unfinished else None
     ran = sum(int(passed) + int(failed) for _, passed, failed in re.findall(_RESULT, output.stdout))
     skipped = tuple(re.findall(r"(?m)^test (\S+) \.\.\. ignored", output.stdout))
-    return explained(output, Reading(tuple(findings), stopped, tests_run=ran, skipped=skipped))
+    return explained(output, ParsedOutput(tuple(findings), stopped, tests_run=ran, skipped=skipped))
 
 
 def _failed_roots(output: Output, events: list[dict[str, Any]]) -> list[str | None]:

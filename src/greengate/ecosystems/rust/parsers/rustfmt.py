@@ -7,12 +7,12 @@ import re
 from greengate.model import Finding
 from greengate.tools.parsers import diff
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _UNPARSED = r"^error(?:\[\w+\])?: (.+)\n *--> (.+\.rs):(\d+):\d+$"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     _, *parts = re.split(r"(?m)^Diff in (.+?)(?::| at line )(\d+):\n", output.stdout)
     findings = [
         Finding("", diff.RULE, diff.MESSAGE, output.locate(path), line)
@@ -30,4 +30,4 @@ def parse(output: Output) -> Reading:
     gave_up = re.search(r"(?m)^(?:error|Error writing files).*", output.stderr)
     stopped = f"rustfmt gave up on a crate ({gave_up[0]})" if gave_up else None
     # A module that two targets share is shown twice.
-    return explained(output, Reading(tuple(dict.fromkeys(findings)), stopped))
+    return explained(output, ParsedOutput(tuple(dict.fromkeys(findings)), stopped))

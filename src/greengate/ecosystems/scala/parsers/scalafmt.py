@@ -6,9 +6,9 @@ import re
 from dataclasses import replace
 
 from greengate.tools.parsers import diff
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     text = re.sub(r"(?m)^--- a(?=/)", "--- ", output.printed)
     return diff.parse(replace(output, stdout=text))

@@ -7,13 +7,13 @@ import re
 from greengate.model import Finding
 from greengate.tools.parsers.failures import SET_UP_FAILED, failure
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _SET_UPS = ("setup_file failed", "setup_suite", "bats-gather-tests")
 _RESULT = r"(?m)^(not )?ok \d+ (.*)\n?((?:#.*\n?)*+)"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if not (plan := re.search(r"(?m)^1\.\.(\d+)$", output.stdout)):
         return trouble(output)
     results = re.findall(_RESULT, output.stdout)
@@ -22,7 +22,7 @@ def parse(output: Output) -> Reading:
     unreached = len(results) < int(plan[1]) or any(each.test in _SET_UPS for each in findings)
     stopped = SET_UP_FAILED if unreached else None
     return explained(
-        output, Reading(findings, stopped, tests_run=len(results) - len(skipped), skipped=skipped)
+        output, ParsedOutput(findings, stopped, tests_run=len(results) - len(skipped), skipped=skipped)
     )
 
 

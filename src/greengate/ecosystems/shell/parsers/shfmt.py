@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from greengate.tools.parsers import diff
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     return diff.with_syntax_errors(output, r"^(?P<path>[^:\n]+):(?P<line>\d+):\d+: (?P<message>.*)", fatal=2)

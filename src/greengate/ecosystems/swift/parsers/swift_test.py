@@ -9,7 +9,7 @@ from greengate.model import Finding
 from greengate.tools.parsers import build
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.places import Places
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _FAILURES = (
     r"(?P<path>[^:]+):(?P<line>\d+): error: (?:-\[)?(?P<test>[\w.]+(?: \w+)?)\]? : (?P<text>.*)",
@@ -18,7 +18,7 @@ _FAILURES = (
 _CRASH = r"(?i)exited with (?:unexpected )?signal code \d+|Fatal error: .*"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     text, places = output.printed, Places(output)
     matches = (re.match(form, line[:2000]) for line in text.split("\n") for form in _FAILURES)
     findings = tuple(
@@ -28,7 +28,7 @@ def parse(output: Output) -> Reading:
     cases = re.findall(r"(?m)^Test Case '(?:-\[)?([^'\]\n]+)\]?' (passed|failed|skipped)", text)
     skipped = tuple(_name(name) for name, result in cases if result == "skipped")
     ran = len(cases) - len(skipped) + sum(map(int, re.findall(r"Test run with (\d+) test", text)))
-    reading = Reading(findings, tests_run=ran, skipped=skipped)
+    reading = ParsedOutput(findings, tests_run=ran, skipped=skipped)
     if output.exit_code and (crash := re.search(_CRASH, text)):
         found = (*findings, Finding("", "crash", crash[0][:300]))
         return replace(reading, findings=found, stopped="a test crashed the process")

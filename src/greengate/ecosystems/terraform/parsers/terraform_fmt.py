@@ -8,15 +8,15 @@ from dataclasses import replace
 from greengate.tools.parsers import diff
 from greengate.tools.parsers.patterns import matching
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _SYNTAX = r"^Error: (?P<message>.+)\n\n  on (?P<path>.{1,1000}?) line (?P<line>\d+)"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     errors = matching(output, _SYNTAX, "syntax")
     lines = diff.findings_in(replace(output, stdout=re.sub(r"(?m)^--- old/", "--- ", output.stdout)))
     if output.exit_code == 2 and not errors:
         return trouble(output)
     stopped = "it stops at a file that it cannot parse" if errors else None
-    return explained(output, Reading((*lines, *errors), stopped))
+    return explained(output, ParsedOutput((*lines, *errors), stopped))

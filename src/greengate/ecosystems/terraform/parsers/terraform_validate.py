@@ -9,21 +9,21 @@ from typing import Any
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import json_in, squash
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _UNINITIALISED = r"(?:terraform|tofu) init\b|there is no package for|provider plugins are not installed"
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if (document := json_in(output.stdout)) is None:
         return trouble(output)
     errors = [each for each in document["diagnostics"] if each["severity"] == "error"]
     for each in errors:
         if re.search(_UNINITIALISED, f"{each['summary']} {each.get('detail')}"):
-            return Reading(trouble=each["summary"][:300], missing=True)
+            return ParsedOutput(trouble=each["summary"][:300], missing=True)
     findings = tuple(_finding(each, output) for each in errors)
     stopped = "what depends on an invalid block is never validated" if findings else None
-    return explained(output, Reading(findings, stopped))
+    return explained(output, ParsedOutput(findings, stopped))
 
 
 def _finding(diagnostic: Any, output: Output) -> Finding:

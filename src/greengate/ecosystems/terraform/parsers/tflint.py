@@ -7,10 +7,10 @@ from typing import Any
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import json_in, squash
 from greengate.tools.parsers.trouble import explained, trouble
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     if (document := json_in(output.stdout)) is None:
         return trouble(output)
     if unplaced := [each["message"] for each in document["errors"] if not each.get("range")]:
@@ -18,7 +18,7 @@ def parse(output: Output) -> Reading:
     issues = [_finding(each["rule"]["name"], each, output) for each in document["issues"]]
     errors = [_finding("syntax", each, output) for each in document["errors"]]
     stopped = "it lints nothing in a module that it cannot load" if errors else None
-    return explained(output, Reading((*issues, *errors) if output.exit_code else (), stopped))
+    return explained(output, ParsedOutput((*issues, *errors) if output.exit_code else (), stopped))
 
 
 def _finding(rule: str, issue: Any, output: Output) -> Finding:

@@ -9,14 +9,14 @@ from greengate.tools.parsers import build
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained
-from greengate.tools.reading import Output, Reading
+from greengate.tools.reading import Output, ParsedOutput
 
 _FAILED = (
     r"(?m)^error: (?:while executing test )?'(.+?)',? (?:failed|leaked|terminated|logged|timed|the following)"
 )
 
 
-def parse(output: Output) -> Reading:
+def parse(output: Output) -> ParsedOutput:
     text, places = output.printed, Places(output)
     log, _, summary = text.rpartition("Build Summary:")
     if not log and not summary.strip()[:1].isdigit():
@@ -27,7 +27,9 @@ def parse(output: Output) -> Reading:
     counts = re.search(r"\b\d+/(\d+) tests passed(?:[; (]+(\d+) skipped)?", summary)
     # A run that Zig has cached prints no count.
     ran = int(counts[1]) - int(counts[2] or 0) if counts else None if errors or " cached" in summary else 0
-    return explained(output, Reading((*failures, *errors), build.STOPPED if errors else None, tests_run=ran))
+    return explained(
+        output, ParsedOutput((*failures, *errors), build.STOPPED if errors else None, tests_run=ran)
+    )
 
 
 def _finding(name: str, told: str, log: str, places: Places) -> Finding:

@@ -10,7 +10,7 @@ from greengate.config import layers
 from greengate.config.layers import Layer
 from greengate.config.settings import Settings
 from greengate.errors import GreengateError
-from greengate.gate.request import Terms
+from greengate.gate.request import Policy
 from greengate.model import Profile
 from greengate.repo import snapshot
 from greengate.repo.repository import Repository
@@ -22,14 +22,14 @@ PRIVATE = "this repository's private settings"
 _MOST_VARIANTS = 4
 
 
-def current_terms(repository: Repository) -> Terms:
+def current_policy(repository: Repository) -> Policy:
     """The work tree's."""
-    return terms_of(repository, repository.tree(snapshot.take(repository).tree))
+    return policy_of(repository, repository.tree(snapshot.take(repository).tree))
 
 
-def terms_of(repository: Repository, tree: Tree) -> Terms:
+def policy_of(repository: Repository, tree: Tree) -> Policy:
     settings = settings_of(repository, tree)
-    return Terms(settings, profile_of(tree, settings), preferences.grants(repository.common_dir))
+    return Policy(settings, profile_of(tree, settings), preferences.grants(repository.common_dir))
 
 
 def settings_of(repository: Repository, tree: Tree) -> Settings:

@@ -29,9 +29,9 @@ def is_doc(path: str) -> bool:
     return globs.named(_DOCS)(path) and _DATA_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
-class Reach:
+class Inputs:
     def __init__(self, check: Check, profile: Profile) -> None:
-        self._check = check
+        self.check = check
         self._profile = profile
         self._tool = tools.find(check.tool) if check.tool else None
         self._near: dict[str, bool] = {}
@@ -44,7 +44,7 @@ class Reach:
     @cached_property
     def _config_name(self) -> globs.Matcher:
         names = [*_ANY_TOOLS_CONFIGS, *(self._tool.configs if self._tool else ())]
-        for ecosystem in ecosystems_of(self._check, self._profile):
+        for ecosystem in ecosystems_of(self.check, self._profile):
             names += [*ecosystem.lockfiles, *ecosystem.declares]
             names += [name for name in ecosystem.manifests if not name.startswith("*")]
         return globs.named(tuple(names))
@@ -56,8 +56,8 @@ class Reach:
     @cached_property
     def _named(self) -> frozenset[str]:
         """The paths that its command may name, such as a configuration under another name."""
-        words = (word.rpartition("=")[2] for word in self._check.argv[1:])
-        return frozenset(globs.join(self._check.dir, word) for word in words if word)
+        words = (word.rpartition("=")[2] for word in self.check.argv[1:])
+        return frozenset(globs.join(self.check.dir, word) for word in words if word)
 
     @cached_property
     def _ecosystems_at(self) -> dict[str, set[str]]:
@@ -68,51 +68,51 @@ class Reach:
 
     def _is_near(self, path: str) -> bool:
         """Anywhere but in a project that the check's own does not depend on."""
-        if self._check.dir == ".":
+        if self.check.dir == ".":
             return True
         folder = globs.parent(path)
         if folder not in self._near:
             owner = next((above for above in globs.ancestors(folder) if above in self._ecosystems_at), None)
             self._near[folder] = (
                 owner is None
-                or any(globs.is_under(folder, own) for own in (self._check.dir, *self._check.reads))
+                or any(globs.is_under(folder, own) for own in (self.check.dir, *self.check.reads))
                 or (
-                    globs.is_under(self._check.dir, owner)
-                    and self._check.ecosystem in self._ecosystems_at[owner]
+                    globs.is_under(self.check.dir, owner)
+                    and self.check.ecosystem in self._ecosystems_at[owner]
                 )
             )
         return self._near[folder]
 
     @cached_property
     def _included(self) -> frozenset[str]:
-        return frozenset(self._check.includes)
+        return frozenset(self.check.includes)
 
     def is_config(self, path: str) -> bool:
         if path in self._included:
             return True
         if self._config_name(path):
-            return self._is_near(path) or globs.is_under(self._check.dir, globs.parent(path))
+            return self._is_near(path) or globs.is_under(self.check.dir, globs.parent(path))
         return path in self._named and not (self._source_name(path) and path in self._targets)
 
     @cached_property
     def _targets(self) -> frozenset[str]:
-        words = split(self._tool, self._check.argv).targets if self._tool else self._check.argv
-        return frozenset(globs.join(self._check.dir, word) for word in words)
+        words = split(self._tool, self.check.argv).targets if self._tool else self.check.argv
+        return frozenset(globs.join(self.check.dir, word) for word in words)
 
     def is_source(self, path: str) -> bool:
-        near = globs.is_under(path, self._check.dir) if self._check.per_file else self._is_near(path)
-        return near and (self._source_name(path) or path in self._check.covers)
+        near = globs.is_under(path, self.check.dir) if self.check.per_file else self._is_near(path)
+        return near and (self._source_name(path) or path in self.check.covers)
 
     def is_covered(self, path: str) -> bool:
         """Whether it is among all the files that the check's `{files}` can stand for."""
-        if not self._check.covers:
+        if not self.check.covers:
             return self.is_started_by(path, docs_count=True)
-        return self.is_source(path) and any(globs.is_under(path, place) for place in self._check.covers)
+        return self.is_source(path) and any(globs.is_under(path, place) for place in self.check.covers)
 
     def reads(self, path: str) -> bool:
         """Whether the file can change the check's result."""
         if self._tool is None:
-            return self._check.configured or self._is_near(path) or self.is_config(path)
+            return self.check.configured or self._is_near(path) or self.is_config(path)
         closed = self._tool.closed and self._tool.sources
         return (self.is_source(path) if closed else self._is_near(path)) or self.is_config(path)
 
@@ -120,19 +120,19 @@ class Reach:
         return self._is_near(f"{folder}/")
 
     def is_started_by(self, path: str, *, docs_count: bool) -> bool:
-        if self._check.paths:
-            return globs.gitignore(self._check.paths)(path)
-        if self._check.configured and self._tool is None:
-            return globs.is_under(path, self._check.dir)
-        return self.reads(path) and (docs_count or self.judges(path) or not is_doc(path))
+        if self.check.paths:
+            return globs.gitignore(self.check.paths)(path)
+        if self.check.configured and self._tool is None:
+            return globs.is_under(path, self.check.dir)
+        return self.reads(path) and (docs_count or self.is_judged(path) or not is_doc(path))
 
-    def judges(self, path: str) -> bool:
+    def is_judged(self, path: str) -> bool:
         """Whether the file is of a kind that its tool is known to judge."""
         return bool(self._tool and self._tool.sources) and self.is_source(path)
 
     def digest(self, tree: Tree) -> str:
         """Changes with any file that it reads."""
-        if self._tool is None and self._check.configured:
+        if self._tool is None and self.check.configured:
             return tree.id
 
         def taken(path: str, entry: str) -> str | None:
@@ -155,5 +155,5 @@ class Reach:
     @cached_property
     def _identity(self) -> str:
         return cache.digest(
-            self._check, [(project.dir, project.ecosystem) for project in self._profile.projects]
+            self.check, [(project.dir, project.ecosystem) for project in self._profile.projects]
         )

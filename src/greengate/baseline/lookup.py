@@ -1,23 +1,23 @@
-"""Asking one base what it already had: from a stored result where one serves, else in a mirror."""
+"""Finding out what a base already had: from a stored result where one serves, and otherwise in a mirror."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from greengate import globs
+from greengate.baseline import dependencies, results
 from greengate.baseline.compare import RECORD_A_BASELINE, Comparison, compare, confirmed_by
-from greengate.baseline.lines import LineMap
+from greengate.baseline.lines import Base
 from greengate.baseline.retry import retry
-from greengate.baseline.side import Side
-from greengate.model import Change, Check, Finding, Profile, Revision, State
+from greengate.baseline.runner import CheckRunner
+from greengate.model import Check, Finding, State
 from greengate.run import narrow
 from greengate.run.bind import bind
+from greengate.run.inputs import Inputs
 from greengate.run.outcome import Outcome
-from greengate.run.reach import Reach
-from greengate.tools.reading import Reading
 from greengate.values import frozen
 
 _SERVICE_DOWN = (
@@ -26,31 +26,16 @@ _SERVICE_DOWN = (
 )
 
 
-@frozen
-class Base:
-    revision: Revision
-    change: Change
-    #: The base's own checks, whose commands the change may have altered. Asked only for a red check.
-    profile: Callable[[], Profile]
-    #: When the change began. What was generated earlier holds none of it.
-    began_ns: Callable[[], int]
-    slot: str
-
-    @cached_property
-    def lines(self) -> LineMap:
-        return LineMap(self.change)
-
-
 def is_service_down(outcome: Outcome) -> bool:
     said = (outcome.opaque or "", *(finding.message for finding in outcome.findings if finding.test))
     return any(re.search(_SERVICE_DOWN, text) for text in said)
 
 
 @frozen
-class Inquiry:
-    """One check's questions to one base."""
+class BaselineLookup:
+    """What one base says to one check."""
 
-    candidate: Side
+    candidate: CheckRunner
     base: Base
     #: The files that the candidate's run was narrowed to.
     files: Sequence[str] | None
@@ -59,9 +44,9 @@ class Inquiry:
     #: Another project's check to ask, in place of the candidate's own.
     former: Check | None = None
 
-    def of_former_projects(self, findings: Sequence[Finding]) -> list[Inquiry]:
+    def of_former_projects(self, findings: Sequence[Finding]) -> list[BaselineLookup]:
         """For the findings in files that were moved here, the same tool's checks where those files were."""
-        check = self.candidate.binding.check
+        check = self.candidate.check
         olds = {self.base.lines.backward(finding.path) for finding in findings}
         moved = [path for path in olds if path and not globs.is_under(path, check.dir)]
         moved = [path for path in moved if self.base.lines.forward(path) != path]
@@ -76,7 +61,7 @@ class Inquiry:
         """The check as the base has it; None if the change brought it in."""
         if self.former:
             return self.former
-        check = self.candidate.binding.check
+        check = self.candidate.check
         theirs = self.base.profile().checks
         same = next((each for each in theirs if each.id == check.id), None)
         moved = (
@@ -94,132 +79,146 @@ class Inquiry:
         return found and replace(found, id=check.id)
 
     @cached_property
-    def _side(self) -> Side | None:
+    def _runner(self) -> CheckRunner | None:
         if self._check is None:
             return None
-        side = self.candidate
-        binding, reach = side.binding, side.reach
-        if self._check != binding.check:
-            binding = bind(self._check, self.base.profile(), side.bench.repository.root)
-            reach = Reach(self._check, self.base.profile())
-        tree = side.bench.repository.tree(self.base.revision.tree)
-        return Side(side.bench, binding, reach, tree, self.base.slot, side.prerequisites)
+        runner = replace(self.candidate, base=self.base)
+        if self._check == runner.check:
+            return runner
+        profile = self.base.profile()
+        binding = bind(self._check, profile, runner.context.repository.root)
+        return replace(runner, binding=binding, inputs=Inputs(self._check, profile))
 
     @cached_property
     def _old_files(self) -> list[str]:
         """The base's files that the narrowed ones came from, and the deleted ones that code may have left."""
-        binding, reach = self.candidate.binding, self.candidate.reach
+        binding, inputs = self.candidate.binding, self.candidate.inputs
         deleted = (edit.path for edit in self.base.change.edits if edit.new is None and edit.regular)
         named = filter(None, map(self.base.lines.backward, self.files or ()))
-        return [*named, *narrow.among_targets(binding.check, binding.tool, reach, deleted)]
+        return [*named, *narrow.among_targets(binding.check, binding.tool, inputs, deleted)]
 
     @property
     def _runs_on_files(self) -> bool:
         """Whether the base is narrowed as the candidate was. Its own command may cover other files."""
-        return self.files is not None and self._check == self.candidate.binding.check
+        return self.files is not None and self._check == self.candidate.check
 
     @cached_property
     def altered_dependencies(self) -> str | None:
         """The file through which the change alters what is installed, which a mirror would share."""
-        from greengate.baseline import audit
-
         binding = self.candidate.binding
         shared = [each for each in binding.ecosystems if not each.resolves_per_tree]
         if binding.check.per_file:
             return None
-        return audit.altered_dependencies(shared, self.candidate.reach, self.base.change)
+        return dependencies.altered_by(shared, self.candidate.inputs, self.base.change)
 
     @property
     def tightened_by(self) -> str | None:
         """What in the change may have made the check stricter."""
         if self._check is None:
             return "adds this check"
-        if self._check.argv != self.candidate.binding.check.argv:
+        if self._check.argv != self.candidate.check.argv:
             return "alters this check's command"
-        reach = self.candidate.reach
+        inputs = self.candidate.inputs
         path = next(
-            (path for path in self.base.change.paths if reach.is_rule_file(path) and reach.reads(path)), None
+            (path for path in self.base.change.paths if inputs.is_rule_file(path) and inputs.reads(path)),
+            None,
         )
         return path and f"edits {path}"
 
     def fixed(self, green: Outcome) -> Comparison:
         """The good news about a green check, if a stored result of the base has it."""
-        side = self.candidate
-        if not self.whole or (self.files is None and any(map(side.reach.is_config, self.base.change.paths))):
+        runner = self.candidate
+        if not self.whole or (
+            self.files is None and any(map(runner.inputs.is_config, self.base.change.paths))
+        ):
             return Comparison()
-        tree = side.bench.repository.tree(self.base.revision.tree)
-        same = Side(side.bench, side.binding, side.reach, tree, self.base.slot, side.prerequisites)
-        stored = same.stored() if self.files is None else same.on_files(self._old_files, only_stored=True)
+        same = replace(runner, base=self.base)
+        stored = (
+            results.load(same)
+            if self.files is None
+            else results.on_files(same, self._old_files, only_stored=True)
+        )
         return self._compare(green, stored) if stored and stored.findings else Comparison()
 
     def from_storage(self, outcome: Outcome) -> Comparison | None:
         """The comparison, if it needs no run."""
-        side = self._side
+        runner = self._runner
         # A service that is down today would be down for the base too.
-        if side is None or is_service_down(outcome):
+        if runner is None or is_service_down(outcome):
             return None
         if self._runs_on_files:
-            return self._from_stored_files(outcome, side)
-        stored = side.recorded_in_place() if self.altered_dependencies else side.stored()
-        return self._weighed(outcome, stored, side) if stored else None
+            return self._from_stored_files(outcome, runner)
+        stored = results.recorded_in_place(runner) if self.altered_dependencies else results.load(runner)
+        return self._compare_with_guard(outcome, stored, runner) if stored else None
 
-    def _from_stored_files(self, outcome: Outcome, side: Side) -> Comparison | None:
+    def _from_stored_files(self, outcome: Outcome, runner: CheckRunner) -> Comparison | None:
         """The red files' own old versions may excuse all, though the base's other files were never seen."""
         red = {self.base.lines.backward(finding.path) for finding in outcome.findings}
         for files in (self._old_files, [path for path in self._old_files if path in red]):
-            stored = side.on_files(files, only_stored=True)
-            if stored and (comparison := self._weighed(outcome, stored, side)).is_excused:
+            stored = results.on_files(runner, files, only_stored=True)
+            if stored and (comparison := self._compare_with_guard(outcome, stored, runner)).is_excused:
                 return comparison
         return None
 
-    def ask(self, outcome: Outcome, *, fail_alone: bool) -> Comparison:
-        side = self._side
-        if side is None:
-            return self._compare(outcome, Outcome(Reading()))
-        if side.binding.unavailable:
-            return self._compare(outcome, Outcome(Reading(trouble=side.binding.unavailable)))
-        return self.from_storage(outcome) or self._weighed(
-            outcome, self._run(side, outcome, fail_alone), side
-        )
+    def compare(self, outcome: Outcome) -> Comparison:
+        """The state of each of the candidate's findings. The base runs if no stored result serves."""
+        runner = self._runner
+        if runner is None:
+            return self._compare(outcome, Outcome())
+        if runner.binding.unavailable:
+            return self._compare(outcome, Outcome(trouble=runner.binding.unavailable))
+        if stored := self.from_storage(outcome):
+            return stored
+        alone = outcome.fail_alone and not self.former
+        comparison = self._compare_with_guard(outcome, self._run(runner, outcome, alone), runner)
+        # A test that fails alone on the base may have passed there after another, which the change broke.
+        if alone and not (runner.context.may_narrow_tests or comparison.errors(State.NEW)):
+            whole = results.load(runner) or self._run(runner, outcome, fail_alone=False)
+            return self._compare_with_guard(outcome, whole, runner)
+        return comparison
 
-    def _weighed(self, outcome: Outcome, base: Outcome, side: Side) -> Comparison:
+    def _compare_with_guard(self, outcome: Outcome, base: Outcome, runner: CheckRunner) -> Comparison:
         """The comparison, after the guard: a base that may have seen the candidate's code excuses nothing."""
         comparison = self._compare(outcome, base)
-        if not base.in_place and comparison.errors(State.KNOWN) and (suspect := self._suspect_input(side)):
+        if (
+            not base.in_place
+            and comparison.errors(State.KNOWN)
+            and (suspect := self._generated_input(runner))
+        ):
             # What the base has both with and without the generated files does not come from them.
-            bare = replace(side, slot=f"{side.slot}-bare", without_inputs_since_ns=self.base.began_ns())
-            second = self._compare(outcome, bare.stored() or self._run(bare, outcome, fail_alone=False))
+            bare = replace(runner, without_generated_since_ns=self.base.began_ns())
+            second = self._compare(outcome, results.load(bare) or self._run(bare, outcome, fail_alone=False))
             why = f"the base fails too, but only with the git-ignored {suspect}, which may be made from the change"
             comparison = confirmed_by(comparison, second, f"{why}. {RECORD_A_BASELINE}")
-        if comparison.doubt and not base.in_place and (record := side.recorded_in_place()):
+        if comparison.doubt and not base.in_place and (record := results.recorded_in_place(runner)):
             return self._compare(outcome, record)
         return comparison
 
-    def _suspect_input(self, side: Side) -> str | None:
-        remade = [folder for each in side.prerequisites for folder in each.outputs]
-        for each in side.ignored_inputs:
-            copied = not any(globs.is_under(each.path, folder) for folder in remade)
-            if copied and each.derived and each.is_derived_since(self.base.began_ns()):
-                return each.path
-        return None
+    def _generated_input(self, runner: CheckRunner) -> str | None:
+        since = self.base.began_ns()
+        return next(
+            (each.path for each in results.ignored_inputs(runner) if each.is_generated_since(since)), None
+        )
 
-    def _run(self, side: Side, outcome: Outcome, fail_alone: bool) -> Outcome:
+    def _run(self, runner: CheckRunner, outcome: Outcome, fail_alone: bool) -> Outcome:
         if self._runs_on_files:
-            base = side.on_files(self._old_files) or Outcome(Reading())
+            base = results.on_files(runner, self._old_files) or Outcome()
         else:
-            base = (self._run_failing_tests(side, outcome) if fail_alone else None) or self._run_whole(side)
+            base = (self._run_failing_tests(runner, outcome) if fail_alone else None) or self._run_whole(
+                runner
+            )
         if self.altered_dependencies:
             why = f"the change alters dependencies in {self.altered_dependencies}, and the base ran on the new ones"
             base = replace(base, doubt=base.doubt or why)
         return base
 
-    def _run_whole(self, side: Side) -> Outcome:
-        base = retry(side, side.run(), None).outcome
-        side.store(base)
+    def _run_whole(self, runner: CheckRunner) -> Outcome:
+        base = retry(runner, runner.run(), None)
+        results.store(runner, base)
         return base
 
-    def _run_failing_tests(self, side: Side, outcome: Outcome) -> Outcome | None:
-        check, tool, lines = side.binding.check, side.binding.tool, self.base.lines
+    def _run_failing_tests(self, runner: CheckRunner, outcome: Outcome) -> Outcome | None:
+        check, tool, lines = runner.check, runner.binding.tool, self.base.lines
         if not (tool and tool.select) or not all(finding.path for finding in outcome.findings):
             return None
         old = [replace(finding, path=lines.backward(finding.path)) for finding in outcome.findings]
@@ -229,12 +228,12 @@ class Inquiry:
         argv = tool.select(check.argv, check.dir, old)
         if not argv:
             return None
-        base = (None if is_service_down(outcome) else side.stored(argv)) or retry(
-            side, side.run(argv), argv
-        ).outcome
+        base = (None if is_service_down(outcome) else results.load(runner, argv)) or retry(
+            runner, runner.run(argv), argv
+        )
         if not base.readable:
             return None
-        side.store(base, argv)
+        results.store(runner, base, argv)
         return base
 
     def _compare(self, outcome: Outcome, base: Outcome) -> Comparison:
@@ -244,7 +243,7 @@ class Inquiry:
         if binding.tool and binding.tool.reformat and outcome.findings:
             from greengate.baseline import reformat
 
-            root = self.candidate.bench.repository.root
+            root = self.candidate.context.repository.root
             chosen = reformat.files_to_look_into(outcome, lines.is_edited)
             outcome = reformat.by_line(
                 outcome, binding, lines.change.candidate, root, lambda path: path, chosen

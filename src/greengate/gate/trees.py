@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from greengate import globs
 from greengate.errors import GreengateError
 from greengate.gate.request import Request
-from greengate.model import Change, Revision, Stage
+from greengate.model import Change, Mode, Revision, Stage
 from greengate.repo import history, snapshot
 from greengate.repo.repository import Repository
 from greengate.repo.snapshot import Snapshot
@@ -17,7 +17,7 @@ from greengate.values import frozen
 
 
 @frozen
-class Subject:
+class Trees:
     repository: Repository
     snapshot: Snapshot
     candidate: Revision
@@ -25,6 +25,10 @@ class Subject:
     parents: tuple[Revision, ...]
     #: The files and folders that the user named.
     scope: tuple[str, ...]
+    #: The commit that HEAD is at for the candidate: itself if it is pushed, and otherwise the user's HEAD.
+    head: str | None
+    #: True for the index or a commit, which no edit in the work tree changes.
+    is_fixed: bool
 
     @cached_property
     def tree(self) -> Tree:
@@ -42,6 +46,21 @@ class Subject:
     def change(self) -> Change:
         return self.changes[0]
 
+    @cached_property
+    def untracked_by_change(self) -> list[str]:
+        """The files that the change takes out of git and leaves on disk, unless they were made again since."""
+        repository = self.repository
+        deleted = (
+            edit.path for edit in self.change.edits if not edit.new and edit.path not in self.tree.paths
+        )
+        left = {path: found for path in deleted if (found := snapshot.stamp(repository.root / path))}
+        left = {path: found for path, found in left.items() if not self.tree.is_folder(path)}
+        if not (left and self.head):
+            return []
+        committed = repository.tree(history.resolve(repository, self.head).tree)
+        since_ns = (history.commit_time(repository, self.head) + 1) * 10**9
+        return [path for path, found in left.items() if path in committed.paths or found[1] < since_ns]
+
     def in_scope(self, path: str) -> bool:
         return not self.scope or not self._named.isdisjoint(globs.ancestors(path))
 
@@ -57,18 +76,19 @@ class Subject:
         return list(dict.fromkeys(filter(self.in_scope, (*self.change.paths, *self.tree.paths))))
 
 
-def subject_of(request: Request, repository: Repository) -> Subject:
+def trees_of(request: Request, repository: Repository) -> Trees:
     if not repository.versioned and (request.staged or request.base or request.head):
         raise GreengateError(
             f"{repository.root} is not in a git repository, so it has no index and no commits.",
             "Run `greengate run` without that option, or `git init` first.",
         )
-    if request.staged + bool(request.base) + request.everything > 1 and request.stage is Stage.RUN:
+    if request.staged + bool(request.base) + (request.mode is Mode.ALL) > 1 and request.stage is Stage.RUN:
         raise GreengateError("--staged, --base and --all exclude each other.", "Give one of them.")
     scope = tuple(repository.relative(request.directory / path) for path in request.paths)
     head = history.resolve(repository, request.head) if request.head else repository.head
     parents = _parents(request, repository, head)
-    taken = snapshot.take(repository, staged=request.staged)
+    is_fixed = request.staged or bool(request.head)
+    taken = snapshot.take(repository, staged=request.staged, untracked=not is_fixed)
     if request.head and head:
         candidate = head
     elif request.staged and taken.staged is None:
@@ -78,8 +98,8 @@ def subject_of(request: Request, repository: Repository) -> Subject:
     else:
         tree = taken.staged if request.staged and taken.staged else taken.tree
         candidate = head if head and head.tree == tree else Revision(None, tree)
-    subject = Subject(repository, taken, candidate, parents, scope)
-    seen = {folder for path in subject.touched for folder in globs.ancestors(path)} if scope else set()
+    trees = Trees(repository, taken, candidate, parents, scope, head.commit if head else None, is_fixed)
+    seen = {folder for path in trees.touched for folder in globs.ancestors(path)} if scope else set()
     for named in scope:
         if named not in seen:
             why = (
@@ -90,21 +110,21 @@ def subject_of(request: Request, repository: Repository) -> Subject:
             raise GreengateError(
                 f"{named} cannot be checked: {why}.", "Name a file or folder that git can see."
             )
-    return subject
+    return trees
 
 
-def is_recording(request: Request, subject: Subject) -> bool:
-    """Whether there is no change to judge, so that the run records a baseline instead."""
-    if request.record_only:
-        return True
-    if not request.record_if_unchanged or request.everything or subject.change.edits or subject.scope:
-        return False
-    if request.refuse_unchanged_in_ci and os.environ.get("CI", "").lower() not in ("", "0", "false"):
+def mode_of(request: Request, trees: Trees) -> Mode:
+    """CHANGE, ALL or RECORD."""
+    if request.mode not in (Mode.CHANGE_OR_RECORD, Mode.CHANGE_OR_REFUSE):
+        return request.mode
+    if trees.change.edits or trees.scope:
+        return Mode.CHANGE
+    if request.mode is Mode.CHANGE_OR_REFUSE:
         raise GreengateError(
             "Nothing has changed since HEAD, so in CI `greengate run` could never fail.",
             "Use `greengate ci`, which finds the base; or give `--base REF` or `--all`.",
         )
-    return bool(subject.parents)
+    return Mode.RECORD if trees.parents else Mode.CHANGE
 
 
 def _parents(request: Request, repository: Repository, head: Revision | None) -> tuple[Revision, ...]:

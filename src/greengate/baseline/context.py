@@ -1,0 +1,117 @@
+"""What all the checks of one run share."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from greengate.baseline.lines import Base
+from greengate.model import Finding, Mode, Profile, Revision
+from greengate.process import Cancellation
+from greengate.repo.repository import Repository
+from greengate.repo.snapshot import Snapshot
+from greengate.run.ignored import Ignored
+from greengate.run.inputs import Inputs
+from greengate.run.outcome import Outcome
+from greengate.store import cache
+
+if TYPE_CHECKING:
+    from greengate.mirror.pool import Mirrors
+
+
+@dataclass
+class RunContext:
+    repository: Repository
+    snapshot: Snapshot
+    ignored: Ignored
+    profile: Profile
+    mode: Mode
+    candidate: Revision
+    #: The commit that HEAD is at for the candidate: itself if it is pushed, and otherwise the user's HEAD.
+    head: str | None
+    #: The first is the one that the change is compared with. With none, every failure counts.
+    bases: Sequence[Base]
+    #: The paths that the change touches; None runs each check in full.
+    touched: Sequence[str] | None
+    #: What each check that will run reads, by its id.
+    planned: Mapping[str, Inputs]
+
+    timeout: float
+    use_cache: bool
+    may_narrow_tests: bool
+    #: False once a file was saved during a commit, which leaves the staged tree to be checked in a mirror.
+    may_run_in_place: bool
+    #: Whether the user takes a check's new findings in unchanged lines as known.
+    is_accepted: Callable[[str], bool]
+    #: Whether the user's settings leave a finding out.
+    is_dropped: Callable[[Finding], bool]
+    redact: Callable[[str], str]
+    cancellation: Cancellation
+    #: Told a check's id and what it is doing, each time that a program starts.
+    announce: Callable[[str, str], None]
+    #: Told the same of a wait, which the user should hear of even where progress is not shown.
+    explain_wait: Callable[[str, str], None]
+
+    #: What each check that ran in the work tree reads.
+    ran_in_place: list[Inputs] = field(default_factory=list)
+    #: Results from the work tree. They are stored only if nothing that they read changed meanwhile.
+    _pending: list[tuple[Inputs, Callable[[], None]]] = field(default_factory=list)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+    _mirrors: Mirrors | None = None
+
+    @property
+    def mirrors(self) -> Mirrors:
+        from greengate.mirror.pool import Mirrors
+
+        with self._lock:
+            self._mirrors = self._mirrors or Mirrors(self.repository, self.cancellation)
+            return self._mirrors
+
+    @cached_property
+    def unstaged(self) -> list[str]:
+        """The paths at which the work tree differs from the candidate."""
+        edited = self.repository.change(self.candidate.tree, self.snapshot.tree).paths
+        return [*edited, *self.snapshot.omitted]
+
+    def load(self, key: str) -> Outcome | None:
+        return cache.load("results", key, Outcome) if self.use_cache else None
+
+    def store(self, save: Callable[[], None], *, unless_changed: Inputs | None) -> None:
+        if self.use_cache and unless_changed:
+            self._pending.append((unless_changed, save))
+        elif self.use_cache:
+            save()
+
+    def store_pending(self, written: Sequence[str]) -> None:
+        """Store the work tree's results, but for those that read a file which was written meanwhile."""
+        for inputs, save in self._pending:
+            if not any(map(inputs.reads, written)):
+                save()
+
+    @cached_property
+    def edited_within_a_second(self) -> bool:
+        """Whether a file was written in the second in which an earlier run may have read it.
+
+        A cache that compares sizes and whole seconds cannot tell the two versions apart. Asking also
+        records this run's start.
+        """
+        key = cache.digest("starts", str(self.repository.root))
+        # When checks last started in the work tree, and which files differed from the index then.
+        earlier: list[tuple[int, tuple[str, ...]]] = cache.load("memos", key, list) or []
+        loose = tuple(self.snapshot.loose)[:2000]
+        times = set()
+        for path in {*loose, *(path for _, paths in earlier for path in paths)}:
+            if (self.repository.root / path).exists():
+                times.add((self.repository.root / path).stat().st_mtime_ns)
+        same_second = [
+            entry
+            for entry in earlier
+            if any(entry[0] <= at and entry[0] // 10**9 == at // 10**9 for at in times)
+        ]
+        recent = [entry for entry in earlier[-4:] if entry not in same_second]
+        cache.save("memos", key, [*same_second, *recent, (time.time_ns(), loose)])
+        return bool(same_second)

@@ -1,0 +1,249 @@
+"""One check, from running it to saying whether the change broke it. `evaluate` shows the order."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from greengate import globs, secrets
+from greengate.baseline import results
+from greengate.baseline.compare import Comparison, also_excused_by, either, stated, without_old_warnings
+from greengate.baseline.lookup import BaselineLookup, is_service_down
+from greengate.baseline.retry import retry
+from greengate.baseline.runner import CheckRunner
+from greengate.model import Check, CheckResult, CheckStatus, Finding, Kind, Mode, Severity, State
+from greengate.run import narrow, workdir
+from greengate.run.fixes import fix_command
+from greengate.run.outcome import Outcome
+from greengate.text import plural, some_of
+from greengate.tools.tool import Argv
+
+#: A check's line in the report, and its findings.
+Evaluated = tuple[CheckResult, tuple[Finding, ...]]
+
+
+def result_for(check: Check, status: CheckStatus, reason: str | None = None) -> CheckResult:
+    command = secrets.redact(check.command)
+    return CheckResult(
+        check.id, check.kind, check.dir, command, status, reason=reason, advisory=check.advisory
+    )
+
+
+def evaluate(runner: CheckRunner) -> Evaluated:
+    context, check = runner.context, runner.check
+    if runner.binding.unavailable:
+        return replace(
+            result_for(check, CheckStatus.UNAVAILABLE, runner.binding.unavailable), environment=True
+        ), ()
+    outcome, files, argv = _run_candidate(runner)
+    lookups = [BaselineLookup(runner, base, files, whole=argv is None) for base in context.bases]
+    outcome, comparison = _compare_with_bases(runner, outcome, argv, lookups)
+    if files is None:
+        results.store(runner, outcome, argv)
+
+    findings = (replace(each, source=check.id) for each in (*comparison.findings, *outcome.flaky))
+    kept = (_unless_outdated(runner, each) for each in findings if not context.is_dropped(each))
+    comparison, missing = _without_missing_packages(runner, replace(comparison, findings=tuple(kept)))
+    if missing and not comparison.errors(State.NEW):
+        outcome = replace(
+            outcome, trouble=f"{some_of(missing)} is declared, and cannot be imported", missing=True
+        )
+    if lookups and comparison.errors(State.NEW) and context.is_accepted(check.id):
+        comparison = _accepted(runner, comparison)
+    if comparison.escalated and not lookups[0].tightened_by:
+        comparison = without_old_warnings(comparison)
+    return _conclude(runner, outcome, comparison, lookups, argv)
+
+
+def _run_candidate(runner: CheckRunner) -> tuple[Outcome, list[str] | None, Argv | None]:
+    """The candidate's outcome, and the files or the command that it was narrowed to."""
+    context, check, tool = runner.context, runner.check, runner.binding.tool
+    change = context.bases[0].change if context.bases and context.touched is not None else None
+    files = (
+        narrow.files_to_check(check, tool, runner.inputs, change, context.touched or ()) if change else None
+    )
+    if files is not None:
+        on_files = results.on_files(runner, files)
+        assert on_files
+        if not _may_skip_a_red_file(runner, on_files):
+            return on_files, files, None
+    is_cacheable = results.is_cacheable(runner)
+    if is_cacheable and (stored := results.load(runner)):
+        return stored, None, None
+    if (
+        change
+        and context.may_narrow_tests
+        and (argv := narrow.related_command(check, tool, runner.inputs, change))
+    ):
+        outcome = (results.load(runner, argv) if is_cacheable else None) or runner.run(argv)
+        if outcome.tests_run != 0:
+            return outcome, None, argv
+    return runner.run(), None, None
+
+
+def _may_skip_a_red_file(runner: CheckRunner, outcome: Outcome) -> bool:
+    """Whether the whole check may skip a red file: many heed `.gitignore`, but not for a file that is named."""
+    red = sorted({finding.path for finding in outcome.findings if finding.path})
+    if not red or narrow.takes_files(runner.check):
+        return False
+    return bool(runner.context.repository.ignored_among(red, tracked_too=True))
+
+
+def _compare_with_bases(
+    runner: CheckRunner, outcome: Outcome, argv: Argv | None, lookups: list[BaselineLookup]
+) -> tuple[Outcome, Comparison]:
+    """The outcome once failed tests were tried again, and the state of each of its findings."""
+    if outcome.aborted:
+        return outcome, Comparison()
+    if outcome.green:
+        return outcome, lookups[0].fixed(outcome) if len(lookups) == 1 else Comparison()
+    stored = lookups[0].from_storage(outcome) if lookups else None
+    if stored and stored.is_excused:
+        return outcome, stored
+    outcome = retry(runner, outcome, argv)
+    if outcome.green:
+        return outcome, Comparison()
+    if not lookups:
+        return outcome, _without_a_base(outcome, runner.context.mode)
+    comparison = lookups[0].compare(outcome)
+    for former in lookups[0].of_former_projects(comparison.errors(State.NEW)):
+        comparison = also_excused_by(comparison, former.compare(outcome))
+    for other in lookups[1:]:
+        if not comparison.is_excused:
+            comparison = either(comparison, other.compare(outcome))
+    return outcome, comparison
+
+
+def _without_a_base(outcome: Outcome, mode: Mode) -> Comparison:
+    if outcome.trouble:
+        return Comparison(doubt=f"it could not run. Fix its set-up; {outcome.trouble}")
+    findings = (Finding("", "failed", outcome.opaque),) if outcome.opaque else outcome.findings
+    return Comparison(stated(findings, State.KNOWN if mode is Mode.RECORD else State.NEW))
+
+
+def _unless_outdated(runner: CheckRunner, finding: Finding) -> Finding:
+    """An error inside a git-ignored file that is older than the change would not be in a clean checkout."""
+    context, path = runner.context, finding.path
+    if not (path and context.bases) or finding.state is not State.NEW or path in runner.tree.paths:
+        return finding
+    file = next((each for each in context.ignored.files if each.path == path), None)
+    if file is None or file.stamp[1] >= runner.once("edited", lambda: _last_edit_ns(runner)):
+        return finding
+    message = (
+        f"{finding.message} (this git-ignored file is older than the change: generate it again, or delete it)"
+    )
+    return replace(finding, message=message, severity=Severity.WARNING)
+
+
+def _last_edit_ns(runner: CheckRunner) -> int:
+    """A deletion or a move shows in the time of the folder that held the file."""
+    root = runner.context.repository.root
+    paths = runner.context.bases[0].change.paths
+    places = (next(root / name for name in globs.ancestors(path) if (root / name).exists()) for path in paths)
+    return max((place.stat().st_ctime_ns for place in places), default=0)
+
+
+def _without_missing_packages(runner: CheckRunner, comparison: Comparison) -> tuple[Comparison, list[str]]:
+    """Importing a dependency that is declared and not installed is the machine's fault."""
+    messages = {finding.message for finding in comparison.errors(State.NEW)}
+    if not messages:
+        return comparison, []
+    placed = workdir.in_place(runner.binding, runner.context.repository, runner.tree)
+    own = {project.name for base in runner.context.bases for project in base.profile().projects}
+    absent = {
+        message: name
+        for message in messages
+        for ecosystem in runner.binding.ecosystems
+        if (name := ecosystem.missing_package(placed, message)) and name not in own
+    }
+    findings = (
+        replace(each, state=State.UNDECIDED) if each.state is State.NEW and each.message in absent else each
+        for each in comparison.findings
+    )
+    return replace(comparison, findings=tuple(findings)), sorted(set(absent.values()))
+
+
+def _accepted(runner: CheckRunner, comparison: Comparison) -> Comparison:
+    lines = runner.context.bases[0].lines
+    taken = {
+        each for each in comparison.errors(State.NEW) if each.path and not lines.is_on_changed_line(each)
+    }
+    if not taken:
+        return comparison
+    message = f"{plural(len(taken), 'new finding')} in unchanged lines accepted as known"
+    notice = Finding(runner.check.id, "accepted", message, severity=Severity.NOTICE)
+    findings = (replace(each, state=State.KNOWN) if each in taken else each for each in comparison.findings)
+    return replace(comparison, findings=(*findings, notice))
+
+
+def _conclude(
+    runner: CheckRunner,
+    outcome: Outcome,
+    comparison: Comparison,
+    lookups: list[BaselineLookup],
+    argv: Argv | None,
+) -> Evaluated:
+    binding, check, findings = runner.binding, runner.check, comparison.findings
+    new = comparison.errors(State.NEW)
+    uninstalled = outcome.missing and (not new or any(each.altered_dependencies for each in lookups))
+    if uninstalled:
+        remedy = f"Run `{binding.install}`" if binding.install else "Install it"
+        status, findings = CheckStatus.UNAVAILABLE, ()
+        reason: str | None = f"something that it needs is not installed. {remedy}; {outcome.trouble}"
+    elif new:
+        status, reason = CheckStatus.FAILED, _why_unchanged_code_fails(check, new, lookups)
+    elif reason := _why_incomplete(runner, outcome, comparison):
+        status = CheckStatus.INCOMPLETE
+    else:
+        status = CheckStatus.KNOWN if comparison.errors(State.KNOWN) else CheckStatus.PASSED
+    if check.advisory:
+        findings = tuple(
+            replace(each, severity=Severity.WARNING) if each.severity is Severity.ERROR else each
+            for each in findings
+        )
+    result = replace(
+        result_for(replace(check, argv=argv) if argv else check, status, reason),
+        cached=outcome.cached,
+        seconds=outcome.seconds,
+        log=outcome.log,
+        fix=fix_command(binding, runner.context.repository.root, outcome, new, runner.context.touched),
+        environment=bool(uninstalled or outcome.aborted or (not new and is_service_down(outcome))),
+    )
+    return result, findings
+
+
+def _why_incomplete(runner: CheckRunner, outcome: Outcome, comparison: Comparison) -> str | None:
+    """Why a run in which nothing new was found still proves nothing."""
+    context = runner.context
+    if outcome.aborted:
+        return outcome.trouble
+    if comparison.doubt and (not outcome.readable or comparison.errors(State.UNDECIDED)):
+        return comparison.doubt
+    if outcome.doubt:
+        return (
+            f"it ran in a copy of the project, and may have checked other code than yours: {outcome.doubt}. "
+            "Commit or stash your other edits, so that it can run in the work tree"
+        )
+    if outcome.tests_run == 0 and runner.check.kind is Kind.TEST:
+        if failure := next(iter(outcome.findings), None):
+            return f"no test got past its set-up or import. Fix this, and run again: {failure.message}"
+        return f"it found no test to run. Add one, or run `greengate config set checks.{runner.check.id}.enabled false`"
+    if context.mode is Mode.RECORD:
+        return None
+    if outcome.stopped:
+        return f"an old failure stops it early, and may hide a new one: {outcome.stopped}. Fix that failure first"
+    for path in outcome.unread if context.bases else ():
+        if context.bases[0].lines.is_edited(path) and not context.is_dropped(Finding("", "", "", path)):
+            return f"an old error keeps it from reading {path}, which the change edits. Fix that error first"
+    return None
+
+
+def _why_unchanged_code_fails(check: Check, new: list[Finding], lookups: list[BaselineLookup]) -> str | None:
+    if not lookups or check.kind in (Kind.TEST, Kind.BUILD):
+        return None
+    in_old_code = any(each.path and not lookups[0].base.lines.is_on_changed_line(each) for each in new)
+    if not in_old_code or not (cause := lookups[0].tightened_by):
+        return None
+    return (
+        f"the change {cause}, so what it now finds in unchanged code is new. To adopt the rule without fixing "
+        f"that first, run with `--accept {check.id}`, and end the commit message with `Greengate-Accept: {check.id}`"
+    )
