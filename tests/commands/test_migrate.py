@@ -175,3 +175,17 @@ def test_on_a_terminal_install_asks_about_the_grants(repo):
     os.close(ours)
     os.close(theirs)
     assert "hooks  allowed" in repo.gate("doctor").stdout
+
+
+def test_one_jobs_exclusions_do_not_narrow_another(repo):
+    repo.write({"a.md": "", "b.md": ""})
+    husky(repo, {"a.md": "wordcheck", "!(a).md": "wordcheck", "*.js": "<b>mdl --fix</b>"})
+    repo.gate("migrate")
+    assert "write to" not in repo.gate("migrate").stdout
+    assert [each["paths"] for each in written(repo)["checks"]] == [["a.md"], ["*.md", "!a.md"]]
+
+
+def test_a_condition_that_is_not_carried_over_is_named(repo):
+    repo.commit({"lefthook.yml": "pre-commit:\n  only: [{ref: main}]\n  jobs: [{run: wordcheck a | cat}]\n"})
+    assert "without its `only`" in repo.gate("migrate").stdout
+    assert written(repo)["checks"][0]["command"] == "wordcheck a | cat"

@@ -58,6 +58,8 @@ class Job:
     pattern: str = ""
     #: True if its runner commits what it rewrites.
     restages: bool = False
+    #: The keys that decide when it runs or on what, and that `paths` cannot stand for.
+    conditions: tuple[str, ...] = ()
     #: Why no check can do the same.
     obstacle: str = ""
 
@@ -245,7 +247,11 @@ def _lefthook_jobs(settings: Table, node: Table, outer: Job, depth: int) -> Iter
     paths = [*(paths or ["*"] * bool(unwanted)), *(f"!{each}" for each in unwanted)]
     folder = enter(".", node.text("root") or outer.dir)
     job = replace(outer, dir="." if folder == UNKNOWN else folder, paths=tuple(paths))
-    job = replace(job, restages=node.get("stage_fixed") is True)
+    conditions = [key for key in ("only", "skip", "file_types", "files") if node.get(key)]
+    conditions += ["exclude"] * (not _lists_globs(node)) + ["{all_files}"] * (
+        "{all_files}" in node.text("run")
+    )
+    job = replace(job, restages=node.get("stage_fixed") is True, conditions=(*outer.conditions, *conditions))
     if script := node.text("script"):
         path = globs.join(settings.text("source_dir") or ".lefthook", f"{job.stage}/{script}")
         run = f"{node.text('runner')} {shlex.quote(f'./{globs.relative(path, job.dir)}')}"

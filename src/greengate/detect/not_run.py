@@ -41,16 +41,16 @@ class Covered:
     def __init__(self, survey: Survey, checks: Sequence[Check]) -> None:
         self._survey = survey
         self._by_tool: dict[str, list[Check]] = {}
-        self._by_command: dict[tuple[str, tuple[str, ...]], Check] = {}
+        self._by_command: dict[tuple[str, tuple[str, ...]], list[Check]] = {}
         self._by_hook = {check.hook: check for check in checks if check.hook}
         for check in checks:
             for call in self._calls(check, check.fix or ""):
-                self._by_command[call.dir, _without_files(call)] = check
+                self._by_command.setdefault((call.dir, _without_files(call)), []).append(check)
             if check.tool:
                 self._by_tool.setdefault(check.tool, []).append(check)
             elif not check.hook:
                 for call in self._calls(check, check.command):
-                    self._by_command[call.dir, _without_files(call)] = check
+                    self._by_command.setdefault((call.dir, _without_files(call)), []).append(check)
 
     def _calls(self, check: Check, line: str) -> Sequence[Call]:
         return calls_of(
@@ -60,7 +60,7 @@ class Covered:
     def by(self, call: Call, files: Sequence[str] | None = None) -> list[Check]:
         """The checks that do what this call does, on these files if it is given any."""
         if same := self._by_command.get((call.dir, _without_files(call))):
-            return [same]
+            return same
         if not call.tool:
             return [self._by_hook[call.argv[0]]] if call.argv[0] in self._by_hook else []
         if call.tool in _PART_OF and not self.of_its_tool(call):
@@ -116,7 +116,7 @@ def _git_hooks(survey: Survey, covered: Covered) -> Iterator[NotRun]:
         calls = [call for call in calls_of(survey, job.script) if not starts_a_hook_runner(call)]
         is_missed = not job.command or not all(map(covered.by, calls))
         if job.stage in CHECKING_STAGES and is_missed:
-            reason = job.obstacle or f"only {job.runner} runs it. `greengate migrate` takes it over"
+            reason = job.obstacle or f"only {job.runner} runs it. See `greengate migrate --dry-run`"
             yield NotRun(job.label, f"{job.file} ({job.stage})", reason)
 
 
@@ -203,7 +203,8 @@ def _entry(
     elif tool:
         reason = f"it runs {tool.name}, which the project's usual checks do not"
     else:
-        reason = f"greengate does not know whether `{_shown(call)}` only reads"
+        subject = "it" if name == _shown(call) else f"`{_shown(call)}`"
+        reason = f"greengate does not know whether {subject} changes files"
     if launch and all(each.effect is not Effect.HARMFUL or not each.tool for each in missed):
         command, folder = shlex.join(launch), script.dir
     elif call.exact and len(missed) == 1:

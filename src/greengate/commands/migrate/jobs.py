@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 
-from greengate import globs, tools
+from greengate import tools
 from greengate.config.settings import CheckSettings, Settings
 from greengate.detect import effects
 from greengate.detect.calls import Call, calls_of
 from greengate.detect.effects import Effect
 from greengate.detect.git_hooks import Job
 from greengate.detect.not_run import Covered, starts_a_hook_runner
+from greengate.detect.patterns import selecting
 from greengate.detect.script import is_fixing, kind_of, parts
 from greengate.detect.shell import FILES, UNKNOWN
 from greengate.detect.survey import Survey
@@ -91,6 +93,7 @@ class Converter:
             )
         self.fixes |= writes and job.restages
         changes += self._moved(job, kinds)
+        changes += [f"without its {some_of([f'`{each}`' for each in job.conditions])}"] * bool(job.conditions)
         changes += ["it only checks, and fixes nothing"] * (
             writes and not (job.restages and GATE_FIXES_ON_COMMIT)
         )
@@ -101,13 +104,11 @@ class Converter:
         if FILES not in call.argv or job.stage == "commit-msg":
             return self._covered.by(call)
         sources = tools.find(call.tool).sources if call.tool else ()
-        files = list(
-            filter(globs.gitignore(job.paths or ("*",)), self._survey.find(job.dir, *sources or "*"))
-        )
+        files = list(filter(selecting(job.paths or ("*",)), self._survey.find(job.dir, *sources or "*")))
         return [
             check
             for check in self._covered.by(call, files)
-            if not check.paths or all(map(globs.gitignore(check.paths), files))
+            if not check.paths or all(map(selecting(check.paths), files))
         ]
 
     def _moved(self, job: Job, kinds: set[Kind]) -> list[str]:
@@ -128,7 +129,8 @@ class Converter:
         kind = _kind(job, calls)
         folder = job.dir if command == job.command or not calls else calls[0].dir
         fix = fix if folder == job.dir else None
-        key = (command, fix, folder, kind)
+        # One job's exclusions must not take files away from another.
+        key = (command, fix, folder, kind, any(each[:1] == "!" for each in job.paths) and job.paths)
         if earlier := self.entries.get(key):
             both = (*earlier.paths, *job.paths) if earlier.paths and job.paths else None
             self.entries[key] = replace(earlier, paths=both and tuple(dict.fromkeys(both)))
@@ -163,13 +165,14 @@ def _read_only(job: Job, calls: Sequence[Call]) -> str | None:
     lines = []
     for call in calls:
         argv = call.argv
-        if UNKNOWN in "".join(argv) or call.dir != calls[0].dir:
+        is_plain = (call.exact or FILES in argv) and not re.search(r"[|<>!]", job.command)
+        if not is_plain or UNKNOWN in "".join(argv) or call.dir != calls[0].dir:
             return None if any(_writes(each, job) for each in calls) else job.command
         if call.tool:
             tool = tools.find(call.tool)
             argv = commandline.read_only(tool, (*tool.command, *call.words))
         elif _writes(call, job):
-            argv = tuple(word for word in argv if word not in _FIXING_OPTIONS)
+            argv = (argv[0], *(word for word in argv[1:] if word not in _FIXING_OPTIONS))
             if argv[0] in _TAKE_CHECK:
                 argv = (argv[0], "--check", *(word for word in argv[1:] if word != "--write"))
             elif argv == call.argv or any(effects.asks_to_write(word) for word in argv if word[:1] == "-"):
