@@ -13,6 +13,9 @@ _TOOLS_PAGE = """\
 <!-- Generated from the catalogue. To regenerate it and greengate.schema.json: python docs/generate.py -->
 # Tools
 
+To see which of these run in your repository, run `greengate detect`. To add one, see
+[CONTRIBUTING](../CONTRIBUTING.md#add-a-tool).
+
 greengate knows {count} tools. {verified} were run for real, at the version shown. The rest were never run: they follow
 their documentation, and not every flag has been confirmed there. [Detection](detection.md) says when each one is used.
 

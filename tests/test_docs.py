@@ -3,6 +3,7 @@
 import dataclasses
 import re
 import shlex
+import shutil
 import typing
 
 import click
@@ -106,3 +107,15 @@ def test_the_readmes_commands_work_in_an_empty_home(repo):
     repo.write({"a.py": "import os\n\nA = 1\n"})
     for line in (*lines, *re.findall(r"(?m)^\| `(greengate .*?)` \|", PAGES[0].read_text(encoding="utf-8"))):
         repo.sh(*shlex.split(line), HOME=str(home), PI_OFFLINE="1", **env)
+
+
+def test_the_ecosystem_in_contributing_needs_no_other_edit(repo):
+    checkout = repo.scratch / "checkout"
+    shutil.copytree(PROJECT / "src", checkout / "src")
+    for text in blocks(PAGES[1], "python"):
+        if named := re.match(r"# (src/\S+)", text):
+            (checkout / named[1]).parent.mkdir(exist_ok=True)
+            (checkout / named[1]).write_text(text)
+    repo.commit({".yamllint": ""})
+    assert "yamllint ." not in repo.gate("detect").stdout
+    assert "yamllint ." in repo.gate("detect", PYTHONPATH=str(checkout / "src")).stdout
