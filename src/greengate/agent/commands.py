@@ -14,7 +14,7 @@ from greengate.agent.instructions.options import options_of
 from greengate.agent.memory import actions, history, notes
 from greengate.agent.memory import file as memory_file
 from greengate.agent.session import Session
-from greengate.commands import config as configuring
+from greengate.commands import config
 from greengate.commands.doctor import examine
 from greengate.errors import CancelledError, GreengateError, nearest
 from greengate.gate import policy
@@ -113,7 +113,7 @@ def _granting(grant: Grant) -> Handler:
 
 def _switch(session: Session, _harness: Harness, typed: str) -> Reply:
     enabled = _choice(typed, {"on": True, "off": False})
-    configuring.set_private(session.workspace.open(), "agent.enabled", enabled)
+    config.set_private(session.workspace.open(), "agent.enabled", enabled)
     session.reconfigured()
     return Reply(f"Verification of an agent's work is {typed} in this repository.")
 
@@ -121,8 +121,8 @@ def _switch(session: Session, _harness: Harness, typed: str) -> Reply:
 def _config(session: Session, _harness: Harness, _typed: str) -> Reply:
     path = places.user_config()
     if not path.exists():
-        configuring.set_for_user("agent.enabled", True)
-    in_force = configuring.in_force(None if session.workspace.members else session.workspace.open())
+        config.set_for_user("agent.enabled", True)
+    in_force = config.in_force(None if session.workspace.members else session.workspace.open())
     lines = [f"{key} = {json.dumps(value)}" for key, value in in_force.items() if key.startswith("agent.")]
     return Reply("\n".join([f"Your settings for every repository are in {path}. In force here:", *lines]))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from greengate.commands import config as configuring
+from greengate.commands import config
 from greengate.errors import GreengateError, nearest
 from greengate.gate import policy
 from greengate.model import Check, Kind
@@ -33,7 +33,7 @@ def override(repository: Repository, key: str, command: str) -> str:
     for name in (f"checks.{each}.{part}" for each in (*ids, key) for part in ("kind", "command", "enabled")):
         preferences.set_setting(repository.common_dir, name, None)
     for name, value in wanted.items():
-        configuring.set_private(repository, name, value)
+        config.set_private(repository, name, value)
     return f"{key}: " + {OFF: "off", DEFAULT: "as detected"}.get(command, f"`{command}`")
 
 

@@ -54,3 +54,9 @@ def lists() -> tuple[tuple[str, str, tuple[str, ...]], ...]:
 def listed(key: str) -> tuple[str, ...]:
     """The words that all ecosystems list under this key."""
     return tuple(word for _, each, words in lists() if each == key for word in words)
+
+
+def commands(kind: str) -> dict[str, str]:
+    """The command of each `KIND NAME: COMMAND` line, by its name."""
+    found = ((key.partition(" "), words) for _, key, words in lists())
+    return {name: " ".join(words) for (first, _, name), words in found if first == kind}

@@ -9,6 +9,7 @@ from greengate.detect.manifest import Table
 from greengate.detect.script import Origin, Script
 from greengate.detect.shell import UNKNOWN, enter
 from greengate.detect.survey import Survey
+from greengate.tools import registry
 
 #: Each system's folder, and the names of its files there.
 _SYSTEMS = (
@@ -27,33 +28,7 @@ _COMMAND_KEYS = ("run", "script", "bash", "command", "commands")
 _FOLDER_KEYS = ("working-directory", "workingDirectory", "working_directory", "workdir")
 _TOLERANT_KEYS = ("continue-on-error", "continueOnError", "allow_failure", "soft_fail")
 #: What an action runs. `{name}` is one of its inputs, and `{name:x}` has a default.
-_ACTIONS = {
-    "astral-sh/ruff-action": "ruff {args:check} {src}",
-    "chartboost/ruff-action": "ruff {args:check} {src}",
-    "psf/black": "black {options:--check} {src:.}",
-    "isort/isort-action": "isort {configuration:--check-only} {sort-paths:.}",
-    "py-actions/flake8": "flake8 {args} {path}",
-    "jakebailey/pyright-action": "pyright {extra-args}",
-    "golangci/golangci-lint-action": "golangci-lint run {args}",
-    "reviewdog/action-golangci-lint": "golangci-lint run {golangci_lint_flags}",
-    "reviewdog/action-eslint": "eslint {eslint_flags:.}",
-    "dominikh/staticcheck-action": "staticcheck ./...",
-    "actions-rs/cargo": "cargo {command} {args}",
-    "actions-rs/clippy-check": "cargo clippy {args}",
-    "actions-rust-lang/rustfmt": "cargo fmt --all --check",
-    "ludeeus/action-shellcheck": "shellcheck $files",
-    "reviewdog/action-shellcheck": "shellcheck $files",
-    "jidicula/clang-format-action": "clang-format --dry-run $files",
-    "doozyx/clang-format-lint-action": "clang-format --dry-run $files",
-    "luizm/action-sh-checker": "shellcheck $files",
-    "reviewdog/action-shfmt": "shfmt -d {shfmt_flags:-i 2 -ci} $files",
-    "reviewdog/action-rubocop": "rubocop {rubocop_flags}",
-    "standardrb/standard-ruby-action": "standardrb",
-    "johnnymorganz/stylua-action": "stylua {args}",
-    "lunarmodules/luacheck": "luacheck {args:.}",
-    "haskell-actions/hlint-run": "hlint {path:.}",
-    "norio-nomura/action-swiftlint": "swiftlint {args}",
-}
+_ACTIONS = registry.commands("action")
 _MAX_DEPTH = 12
 
 

@@ -14,37 +14,10 @@ from greengate.detect.script import Origin, Script
 from greengate.detect.shell import FILES
 from greengate.detect.survey import Survey
 from greengate.model import Hook
+from greengate.tools import registry
 
 #: What a published hook runs, where that is not its id followed by the files.
-_ENTRIES = {
-    "ruff": f"ruff check --force-exclude {FILES}",
-    "ruff-check": f"ruff check --force-exclude {FILES}",
-    "ruff-format": f"ruff format --force-exclude {FILES}",
-    "black-jupyter": f"black {FILES}",
-    "isort": f"isort --filter-files {FILES}",
-    "ty": "ty check",
-    "pyrefly-check": "pyrefly check",
-    "prettier": f"prettier --write --ignore-unknown {FILES}",
-    "biome-check": f"biome check {FILES}",
-    "biome-ci": f"biome check {FILES}",
-    "biome-lint": f"biome lint {FILES}",
-    "biome-format": f"biome format {FILES}",
-    "golangci-lint": "golangci-lint run",
-    "golangci-lint-full": "golangci-lint run",
-    "go-fmt": f"gofmt -l {FILES}",
-    "go-vet": "go vet ./...",
-    "fmt": "cargo fmt",
-    "cargo-fmt": "cargo fmt",
-    "cargo-check": "cargo check",
-    "clippy": "cargo clippy",
-    "cargo-clippy": "cargo clippy",
-    "shfmt-src": f"shfmt {FILES}",
-    "buildifier-lint": f"buildifier {FILES}",
-    "terraform_fmt": "terraform fmt",
-    "terraform_validate": "terraform validate",
-    "terraform_tflint": "tflint",
-    "stylua-github": f"stylua {FILES}",
-}
+_ENTRIES = {name: line.replace("$files", FILES) for name, line in registry.commands("hook").items()}
 
 
 def scripts(survey: Survey, folder: str) -> Iterator[Script]:

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from greengate.ecosystems.go import packages as go_packages
+from greengate.ecosystems.go import packages
 from greengate.globs import ancestors, is_under, parent, relative
 from greengate.model import Finding
 from greengate.text import decode
@@ -23,7 +23,7 @@ def related(scope: Scope) -> Argv | None:
     line = split(find("go-test"), scope.argv)
     if line.targets != ("./...",) or not line.certain or not only_code(scope, ".go"):
         return None
-    modules = go_packages.modules(scope.files)
+    modules = packages.modules(scope.files)
     sources = {
         path: decode(scope.files.read(path) or b"")
         for path in scope.files.paths
@@ -64,7 +64,7 @@ def _affected(changed: Sequence[str], sources: dict[str, str], modules: dict[str
     importers = defaultdict(list)
     for path, text in sources.items():
         for quoted in set(re.findall(r'(?m)(?:^|import\b|;)[ \t(]*+[\w.]*+ *+["`]([\w./~-]++)["`]', text)):
-            importers[go_packages.folder_of(quoted, modules)].append(path)
+            importers[packages.folder_of(quoted, modules)].append(path)
     found = {
         path for path, text in sources.items() if path.endswith("_test.go") and re.search(_UNTRACED, text)
     }

@@ -15,8 +15,7 @@ from greengate.detect.folder import Argv, Folder, reaches
 from greengate.detect.manifest import Table
 from greengate.detect.patterns import selecting
 from greengate.detect.survey import Survey, remembered
-from greengate.ecosystems.python import environment
-from greengate.ecosystems.python import requirements as python_requirements
+from greengate.ecosystems.python import environment, requirements
 from greengate.ecosystems.python.install import install_command
 from greengate.ecosystems.python.layout import PACKAGING, packages, undeclared_tests
 from greengate.model import Check, Kind, Project
@@ -103,7 +102,7 @@ def _name(survey: Survey, dir: str) -> str | None:
 @remembered
 def _required(survey: Survey, dir: str) -> Mapping[str, str]:
     """The file that declares each dependency. A compiled list's indirect ones are left out."""
-    paths = survey.within(dir, *python_requirements.FILES)
+    paths = survey.within(dir, *requirements.FILES)
     paths += survey.within(globs.join(dir, "requirements"), "*.in", "*.txt")
     found: dict[str, str] = {}
     for path in paths:
@@ -113,8 +112,8 @@ def _required(survey: Survey, dir: str) -> Mapping[str, str]:
             text = "\n".join(block for block in blocks if re.search(r"-r |\(pyproject|\(setup", block))
         # Whoever reads the file's settings says that it is broken.
         with suppress(ValueError):
-            for line in python_requirements.requirements(path, text) or ():
-                found.setdefault(python_requirements.normalised(line), path)
+            for line in requirements.requirements(path, text) or ():
+                found.setdefault(requirements.normalised(line), path)
     return found
 
 
@@ -122,8 +121,8 @@ def _required(survey: Survey, dir: str) -> Mapping[str, str]:
 def _for_development(survey: Survey, dir: str) -> Mapping[str, str]:
     """A product that formats code depends on black, and need not be formatted by it."""
     manifest = survey.manifest(dir, "pyproject.toml")
-    product = set(map(python_requirements.normalised, python_requirements.of_product(manifest)))
-    product -= {"pytest", *map(python_requirements.normalised, python_requirements.for_development(manifest))}
+    product = set(map(requirements.normalised, requirements.of_product(manifest)))
+    product -= {"pytest", *map(requirements.normalised, requirements.for_development(manifest))}
     required = _required(survey, dir)
     # A frozen list has isort because pylint does.
     product |= {"isort"} if "pylint" in required else set()
@@ -136,7 +135,7 @@ def _members(survey: Survey, root: str) -> Mapping[str, str]:
     workspace = survey.manifest(root, "pyproject.toml").table("tool", "uv", "workspace")
     patterns = [*workspace.texts("members"), *(f"!{each}" for each in workspace.texts("exclude"))]
     folders = [root, *workspaces.members(survey, root, "pyproject.toml", patterns)] if patterns else []
-    return {each: python_requirements.normalised(_name(survey, each) or "") for each in folders}
+    return {each: requirements.normalised(_name(survey, each) or "") for each in folders}
 
 
 def _root(survey: Survey, dir: str) -> str:
@@ -363,8 +362,8 @@ ECOSYSTEM = Ecosystem(
     detect=detect,
     replaces=_replaces,
     lockfiles=tuple(_LOCKFILES),
-    declared=python_requirements.declared,
-    declares=python_requirements.FILES,
+    declared=requirements.declared,
+    declares=requirements.FILES,
     environment=environment.environment,
     identify=environment.identify,
     installed=environment.INSTALLED,

@@ -11,7 +11,7 @@ from pathlib import Path
 from greengate import globs, process, system
 from greengate.detect import leaks
 from greengate.detect.ecosystem import Environment, Workdir
-from greengate.ecosystems.python import managers as python_managers
+from greengate.ecosystems.python import managers
 from greengate.system import launchers
 from greengate.text import decode
 
@@ -30,9 +30,7 @@ _SEARCH_PATH = "import sys; print(sys.prefix, *sys.path[1:], sep='\\n')"
 
 def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environment:
     places = (
-        place
-        for folder in globs.ancestors(dir)
-        for place in python_managers.candidates(root / folder, variables)
+        place for folder in globs.ancestors(dir) for place in managers.candidates(root / folder, variables)
     )
     prefix = next(filter(_is_environment, places), None)
     settings = leaks.variables_marker(variables, ("PYTHONPATH", "PYTHONWARNINGS", "PYTHONOPTIMIZE"), root)
@@ -84,14 +82,14 @@ def missing_package(workdir: Workdir, message: str) -> str | None:
     module = named and next(filter(None, named.groups()))
     if not module:
         return None
-    from greengate.ecosystems.python import requirements as python_requirements
+    from greengate.ecosystems.python import requirements
 
-    declares = globs.named(python_requirements.FILES)
+    declares = globs.named(requirements.FILES)
     for path in workdir.files.paths:
         if declares(path) and globs.is_under(workdir.dir, globs.parent(path)):
             with suppress(ValueError):
-                lines = python_requirements.requirements(path, decode(workdir.files.read(path) or b"")) or ()
-                if python_requirements.normalised(module) in map(python_requirements.normalised, lines):
+                lines = requirements.requirements(path, decode(workdir.files.read(path) or b"")) or ()
+                if requirements.normalised(module) in map(requirements.normalised, lines):
                     return module
     return None
 
