@@ -24,8 +24,12 @@ class YamlError(ValueError):
         self.problem, self.line, self.column = problem, line, column
 
 
-class DuplicateKeyError(YamlError):
-    """The only error in the file. Some readers keep the last value instead."""
+class DisputedError(YamlError):
+    """Some readers accept the file, but this is more often a slip: a repeated key, an empty key, a stray tab."""
+
+
+class DuplicateKeyError(DisputedError):
+    pass
 
 
 def load(text: str, *, typed: bool = False) -> Any:
@@ -49,10 +53,13 @@ def check(text: str, *, libyaml_only: bool = False) -> None:
     try:
         duplicate = _scan(text)
     except yaml.YAMLError as error:
+        refusal = _translated(error)
         if libyaml_only:
-            raise _translated(error) from None
+            raise refusal from None
         _refuse_deep(text)
-        _load_yaml_12(text, _translated(error))
+        _load_yaml_12(text, refusal)
+        if re.match(r"[ -]*+(?:\t|:(?!\S))", "".join(text.split("\n")[(refusal.line or 1) - 1 :][:1])):
+            raise DisputedError(refusal.problem, refusal.line, refusal.column) from None
     else:
         if duplicate:
             raise duplicate

@@ -29,7 +29,7 @@ _ARRAY_LIMIT = 4_000_000
 #: tomlkit is some twenty times slower than tomllib.
 _TOML_11_UP_TO = 256 * 1024
 
-_ANSIBLE = r"(?:^|/)(?:roles/[^/]+/(?:tasks|handlers|defaults|vars|meta)|(?:group|host)_vars|playbooks)/"
+_ANSIBLE = r"(?:^|/)(?:roles/.+/(?:tasks|handlers|defaults|vars|meta)|(?:group|host)_vars|playbooks)/"
 _PLAY = r"(?m)^(?:- |  )hosts: \S"
 _READ_BY_LIBYAML = (".pre-commit-*.yaml", "mkdocs.y*ml", ".readthedocs.y*ml", ".rubocop*.yml")
 #: Their readers refuse a repeated key, and fill in variables only after parsing.
@@ -140,7 +140,8 @@ def _check_yaml(_machine: Machine, path: str, data: bytes) -> Fault | None:
         yaml_reader.check(text, libyaml_only=globs.named(_READ_BY_LIBYAML)(path) or _is_ansible(path, text))
     except yaml_reader.YamlError as error:
         fault = Fault(error.problem, error.line and min(error.line, _last_line(text)), error.column)
-        if isinstance(error, yaml_reader.DuplicateKeyError) and not re.search(_STRICT_YAML, path):
+        is_refused = isinstance(error, yaml_reader.DuplicateKeyError) and re.search(_STRICT_YAML, path)
+        if isinstance(error, yaml_reader.DisputedError) and not is_refused:
             return replace(fault, kind="dialect")
         return fault
     return None
