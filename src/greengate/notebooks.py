@@ -14,6 +14,8 @@ from greengate.values import frozen
 
 SUFFIX = ".ipynb"
 SIZE_LIMIT = 32 * 1024 * 1024
+#: Of its cells and outputs. Each takes some 400 bytes of memory.
+LINE_LIMIT = 500_000
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 
 
@@ -45,10 +47,15 @@ class Notebook:
         return [list(lines) for _, lines in groupby(code, lambda line: line.cell)]
 
 
+def has_too_many_lines(data: bytes) -> bool:
+    strings = (data.count(b'"') - data.count(b'\\"')) // 2
+    return max(strings, data.count(b"\\n")) > LINE_LIMIT
+
+
 @lru_cache(maxsize=2)
 def read(data: bytes) -> Notebook | None:
     """None for what is no notebook, or is too large."""
-    if len(data) > SIZE_LIMIT:
+    if len(data) > SIZE_LIMIT or has_too_many_lines(data):
         return None
     try:
         document = _loaded(decode(data))

@@ -102,9 +102,15 @@ def _compared(findings: list[Finding], before: Sequence[tuple[Base, str, list[Fa
 
             known.update(match(old, findings, base.lines).known)
         elif old:
-            # A parser stops at the first fault, so fixing one can uncover another.
+            # A parser stops at the first fault. So one above it is new, and fixing it can uncover one below.
+            still_at = base.lines.follow(path, old[0].line or 1) or 0
             is_same = wording.masked(old[0].message) == wording.masked(findings[0].message)
-            known.update(each for each in findings if is_same or not base.lines.is_on_changed_line(each))
+            known.update(
+                each
+                for each in findings
+                if (each.line or still_at) >= still_at
+                and (is_same or not base.lines.is_on_changed_line(each))
+            )
     return [replace(each, state=State.KNOWN if each in known else State.NEW) for each in findings]
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib import import_module
 from types import ModuleType
 
@@ -86,16 +86,17 @@ def parse(parser: str, output: Output) -> ParsedOutput:
         return ParsedOutput(trouble=UNREADABLE)
     # Tools put what is about a whole file at line 0.
     findings = (replace(each, line=None) if each.line == 0 else each for each in reading.findings)
-    return replace(reading, findings=tuple(_in_notebook(each, output.files) for each in findings))
+    read = lru_cache(maxsize=1)(output.files.read)
+    return replace(reading, findings=tuple(_in_notebook(each, read) for each in findings))
 
 
-def _in_notebook(finding: Finding, files: Files) -> Finding:
+def _in_notebook(finding: Finding, read: Callable[[str], bytes | None]) -> Finding:
     """A parser gives the cell, and a line that is counted within it. This adds the file's own line."""
     if not (finding.cell and finding.path):
         return finding
     from greengate import notebooks
 
-    notebook = notebooks.read(files.read(finding.path) or b"")
+    notebook = notebooks.read(read(finding.path) or b"")
     line = notebook and notebook.line_at(finding.cell, finding.line or 1)
     in_file, in_cell = (line.in_file, line.in_cell) if line else (None, finding.line or 1)
     return replace(finding, line=in_file, column=None, end_line=None, end_column=None, cell_line=in_cell)

@@ -42,9 +42,12 @@ class Machine:
         if not program:
             raise UncheckableError(f"{argv[0]} is not installed")
         variables = {name: value for name, value in self.variables.items() if name != unset}
-        if done := process.ask([str(program), *argv[1:]], self.root, variables, data):
-            return done
-        raise UncheckableError(f"{Path(argv[0]).name} did not answer")
+        done = process.ask([str(program), *argv[1:]], self.root, variables, data)
+        if done is None:
+            raise UncheckableError(f"{Path(argv[0]).name} did not answer")
+        if done.exit_code < 0:
+            raise UncheckableError(f"{Path(argv[0]).name} crashed, as it does when short of memory", "limit")
+        return done
 
     def first_fault(self, argv: Sequence[str], data: bytes, pattern: str, *, unset: str) -> Fault | None:
         """`pattern` finds the line and the message in what the interpreter prints."""
@@ -58,7 +61,11 @@ class Machine:
 
 
 class UncheckableError(Exception):
-    """Nothing on this machine can tell whether a file parses. The argument says why."""
+    """Nothing on this machine can tell whether a file parses."""
+
+    def __init__(self, why: str, kind: Literal["unchecked", "limit"] = "unchecked") -> None:
+        super().__init__(why)
+        self.fault = Fault(why, kind=kind)
 
 
 #: From some files' paths and contents, to the faults in them.
@@ -86,7 +93,7 @@ def one_by_one(check: Callable[[Machine, str, bytes], Fault | None]) -> Checker:
             except (RecursionError, MemoryError):
                 fault = Fault("it is nested too deeply", kind="limit")
             except UncheckableError as error:
-                fault = Fault(str(error), kind="unchecked")
+                fault = error.fault
             if fault:
                 yield path, fault
 

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping
 
 from greengate.tools.syntax import MIB, Fault, Language, Machine, UncheckableError
 
+# Without these, node reserves so much address space that it cannot start under a limit of 1 GB.
+_NODE = ("node", "--jitless", "--v8-pool-size=1", "--single-threaded")
 # One process for all the files. For each that parses in none of its forms, it gives the messages.
 _SIFT = """
 const vm = require("vm");
@@ -31,7 +33,7 @@ _JSX = r"</[A-Za-z>]|/>"
 
 def _check(machine: Machine, files: Mapping[str, bytes]) -> Iterator[tuple[str, Fault]]:
     given = [(path, _forms(path), data.decode("utf-8-sig", "replace")) for path, data in files.items()]
-    sift = ["node", "--experimental-vm-modules", "--no-warnings", "-e", _SIFT]
+    sift = [*_NODE, "--experimental-vm-modules", "--no-warnings", "-e", _SIFT]
     done = machine.feed(
         sift, json.dumps(given, ensure_ascii=False).encode(errors="replace"), unset="NODE_OPTIONS"
     )
@@ -66,7 +68,7 @@ def _stopped_at_compiled_syntax(said: str, text: str) -> bool:
 
 
 def _fault(machine: Machine, form: str, data: bytes, *, is_dialect: bool) -> Fault:
-    done = machine.feed(["node", "--check", f"--input-type={form}"], data, unset="NODE_OPTIONS")
+    done = machine.feed([*_NODE, "--check", f"--input-type={form}"], data, unset="NODE_OPTIONS")
     said = done.stderr.decode(errors="replace")
     line, message = re.search(r"\[stdin\]:(\d+)", said), re.search(r"(?m)^SyntaxError: (.*)", said)
     return Fault(
@@ -76,4 +78,4 @@ def _fault(machine: Machine, form: str, data: bytes, *, is_dialect: bool) -> Fau
     )
 
 
-LANGUAGES = (Language("javascript", (".js", ".mjs", ".cjs"), _check, 16 * MIB),)
+LANGUAGES = (Language("javascript", (".js", ".mjs", ".cjs"), _check, 4 * MIB),)

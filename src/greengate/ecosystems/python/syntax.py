@@ -13,8 +13,8 @@ from itertools import islice
 from greengate import globs, system
 from greengate.tools.syntax import MIB, Fault, Language, Machine, UncheckableError, one_by_one
 
-#: The parser takes up to 700 bytes of memory for each token, whatever its length.
-_TOKEN_LIMIT = 1_000_000
+#: The parser takes up to 1.5 kB of memory for each token, whatever its length.
+_TOKEN_LIMIT = 500_000
 #: The compiler also refuses the likes of `return` outside a function, but takes quadratic time on larger files.
 _COMPILED_UP_TO = 128 * 1024
 _PARSE = (
@@ -86,6 +86,8 @@ def _check_notebooks(machine: Machine, files: Mapping[str, bytes]) -> Iterator[t
     for path, data in files.items():
         if faults := list(one_by_one(check_json)(machine, {path: data})):
             yield from faults
+        elif notebooks.has_too_many_lines(data):
+            yield path, Fault(f"it has over {notebooks.LINE_LIMIT:,} lines or strings", kind="limit")
         elif (notebook := notebooks.read(data)) is None:
             yield path, Fault("a notebook must be an object with a list of `cells`", 1)
         elif notebook.suffix == ".py":

@@ -18,4 +18,4 @@ def _check(machine: Machine, path: str, data: bytes) -> Fault | None:
     return fault
 
 
-LANGUAGES = (Language("shell", (".sh", ".bash"), one_by_one(_check), 4 * MIB),)
+LANGUAGES = (Language("shell", (".sh", ".bash"), one_by_one(_check), MIB),)

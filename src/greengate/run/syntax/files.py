@@ -48,12 +48,13 @@ def _batches(files: Files, paths: Iterable[str]) -> Iterator[dict[str, bytes]]:
     size = 0
     for path in paths:
         data = files.read(path)
-        if data is not None and not data.startswith(b"version https://git-lfs"):
-            batch[path] = data
-            size += len(data)
-        if size > _BATCH:
+        if data is None or data.startswith(b"version https://git-lfs"):
+            continue
+        if batch and size + len(data) > _BATCH:
             yield batch
             batch, size = {}, 0
+        batch[path] = data
+        size += len(data)
     if batch:
         yield batch
 
@@ -62,7 +63,7 @@ def _check(language: Language, machine: Machine, batch: Mapping[str, bytes]) -> 
     try:
         return list(language.check(machine, batch))
     except UncheckableError as error:
-        return [(path, Fault(str(error), kind="unchecked")) for path in batch]
+        return [(path, error.fault) for path in batch]
 
 
 def _with_tags_masked(
