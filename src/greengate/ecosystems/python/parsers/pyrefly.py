@@ -32,6 +32,7 @@ def parse(output: Output) -> ParsedOutput:
             item["stop_line"],
             item["stop_column"],
             Severity.ERROR if level in blocking else Severity.WARNING,
+            cell=item.get("cell"),
         )
         for item in document["errors"]
         if (level := item.get("severity", "error")) in (*blocking, "warn")

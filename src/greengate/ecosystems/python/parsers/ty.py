@@ -11,7 +11,7 @@ from greengate.tools.parsers.diagnostics import graded, number, severity
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, ParsedOutput
 
-_LINE = r"(?m)^(.+?)(?::cell \d+:\d+:\d+|:(\d+):(\d+))?: (error|warning)\[([\w-]+)\] (.*)"
+_LINE = r"(?m)^(.+?)(?:(?::cell (\d+))?:(\d+):(\d+))?: (error|warning)\[([\w-]+)\] (.*)"
 
 
 def parse(output: Output) -> ParsedOutput:
@@ -19,9 +19,16 @@ def parse(output: Output) -> ParsedOutput:
         return trouble(output)
     findings = (
         Finding(
-            "", rule, message, output.locate(path), number(line), number(column), severity=severity(level)
+            "",
+            rule,
+            message,
+            output.locate(path),
+            number(line),
+            number(column),
+            severity=severity(level),
+            cell=number(cell),
         )
-        for path, line, column, level, rule, message in re.findall(_LINE, output.stdout)
+        for path, cell, line, column, level, rule, message in re.findall(_LINE, output.stdout)
     )
     names = ("ty.toml", "pyproject.toml")
     settings = "".join(decode(output.files.read(join(output.dir, name)) or b"") for name in names)
