@@ -5,6 +5,8 @@ import json
 import pytest
 
 from greengate import notebooks
+from greengate.tools.reading import Output, parse
+from support import MemoryFiles
 
 RUFF = {"pyproject.toml": '[tool.ruff.lint]\nselect = ["F"]\n'}
 REVIEW_ONLY = {"greengate.toml": "review_only = true\n"}
@@ -92,3 +94,23 @@ def test_the_review_reads_code_and_finds_secrets_in_outputs_too(repo):
     run = repo.run()
     assert places(run) == [("secret", 1, None), ("secret", 1, 2)]
     assert TOKEN not in run.printed
+
+
+@pytest.mark.parametrize(
+    ("parser", "printed"),
+    [
+        ("ty", "a.ipynb:cell 2:2:9: error[unresolved-reference] Name `b` used when not defined\n"),
+        (
+            "pyrefly",
+            '{"errors": [{"line": 2, "column": 9, "stop_line": 2, "stop_column": 10, "path": "a.ipynb", "cell": 2, '
+            '"name": "unknown-name", "concise_description": "Could not find name `b`", "severity": "error"}]}',
+        ),
+    ],
+)
+def test_a_type_checker_s_finding_is_placed_in_its_cell(tmp_path, parser, printed):
+    """The outputs are shortened by hand from real ones."""
+    text = notebook("md:Title", "a = 1\ntotal = b")
+    output = Output((parser,), 1, printed, "", str(tmp_path), ".", MemoryFiles({"a.ipynb": text}))
+    [finding] = parse(parser, output).findings
+    assert (finding.cell, finding.cell_line) == (2, 2)
+    assert "total = b" in text.split("\n")[finding.line - 1]

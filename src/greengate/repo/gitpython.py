@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, cast
 
 from greengate.repo.git import DROPPED_VARIABLES, Git
 from greengate.repo.repository import Repository
@@ -38,7 +39,9 @@ class GitPython(Git):
             try:
                 code, stdout, stderr = git.Git(self.cwd).execute(
                     self.command(arguments),
-                    istream=given,
+                    istream=cast(
+                        "Any", given
+                    ),  # On Windows it is a wrapper, which has the `fileno` that is needed.
                     env=self.own_variables,
                     with_extended_output=True,
                     with_exceptions=False,

@@ -68,3 +68,10 @@ def test_long_lines_and_many_rows_are_read_in_linear_time():
     text = f"{blanks}x\na.js\n1:1 error a{blanks}b c\n" + "  1:1  error  m  r\n" * 20_000
     assert len(read(text).findings) == 20_001
     assert time.process_time() - started < 5
+
+
+def test_a_file_whose_name_looks_like_a_position_keeps_its_findings(tmp_path):
+    files = MemoryFiles({"notes (2).txt": "", "10:30 call.txt": ""})
+    printed = "./notes (2).txt:4:BAD\n10:30 call.txt:7:2: BAD\nother (1).txt:1:BAD\n"
+    findings = parse("generic", Output(("grep",), 1, printed, "", str(tmp_path), ".", files)).findings
+    assert [each.place for each in findings] == ["notes (2).txt:4", "10:30 call.txt:7:2"]

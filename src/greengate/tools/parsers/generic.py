@@ -67,14 +67,17 @@ def _from_row(row: re.Match[str], path: str) -> Finding:
 
 
 def _finding(line: str, output: Output) -> Finding | None:
-    position = _POSITION.search(line, 0, _LONGEST_PATH)
-    if not position:
+    # A file's name may itself look like a position, as `notes (2).txt` does.
+    for position in _POSITION.finditer(line, 0, _LONGEST_PATH):
+        path = output.locate(line[: position.start()].strip())
+        if _is_in_the_repository(path, output):
+            break
+    else:
         return None
-    path = output.locate(line[: position.start()].strip())
     message = line[position.end() :].lstrip(": -\t").rstrip()
     level = match[1].lower() if (match := _LEVEL.match(message)) else "error"
     # A bare position is a stack frame or a pointer under a message: it does not say what is wrong.
-    if not message or not _is_in_the_repository(path, output):
+    if not message:
         return None
     if level in ("note", "info", "help") and message[len(level) :].startswith(":"):
         return None
