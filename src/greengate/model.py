@@ -327,7 +327,7 @@ class Project:
     depends_on: tuple[str, ...] = ()
     #: Git-ignored folders that its build writes and its dependants read, such as `packages/ui/dist`.
     outputs: tuple[str, ...] = ()
-    #: Commands that are shown and never run: `install`, `lock` and `test one`.
+    #: Commands that are shown and never run: `install`, `add`, `lock` and `test one`.
     commands: Mapping[str, str] = field(default_factory=dict)
     #: Short phrases for an agent's profile, under `stack` and `conventions`.
     facts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -24,7 +24,7 @@ from greengate.repo import hooks_folder
 from greengate.repo.gitpython import open_repository
 from greengate.repo.repository import Repository
 from greengate.report.doctor import Health, Observation
-from greengate.run.bind import Binding, bind
+from greengate.run.bind import Binding, bind, projects_of
 from greengate.text import decode, some_of
 from greengate.tools.parsers.trouble import lacking
 from greengate.tools.tool import Argv
@@ -129,14 +129,14 @@ def _tools(policy: Policy, root: Path) -> Iterator[Observation]:
     for check in (each for each in policy.profile.checks if not each.needs_hook_runner):
         binding = bind(check, policy.profile, root)
         is_needed = not check.advisory and all(policy.grants.get(grant, True) for grant in check.grants)
-        for seen in (_tool(binding, root), *_dependencies(binding)):
+        for seen in (_tool(binding, policy.profile, root), *_dependencies(binding)):
             is_spared = seen.health is Health.MISSING and not is_needed
             served.setdefault(replace(seen, health=Health.NOTE) if is_spared else seen, []).append(check.id)
     for seen, ids in sorted(served.items(), key=lambda item: item[0].topic != "Tools"):
         yield seen if ids == [seen.subject] else replace(seen, said=f"{seen.said} (for {some_of(ids, 4)})")
 
 
-def _tool(binding: Binding, root: Path) -> Observation:
+def _tool(binding: Binding, profile: Profile, root: Path) -> Observation:
     check, name = binding.check, binding.check.argv[0]
     if check.shell and (missing := _missing_program(binding, root)):
         return Observation(
@@ -147,7 +147,12 @@ def _tool(binding: Binding, root: Path) -> Observation:
     program = binding.program or ((str(root / check.dir / name),) if "/" in name else ())
     if program and os.path.exists(program[0]):
         return Observation("Tools", name, Health.WELL, _shown(program, root))
-    return Observation("Tools", name, Health.MISSING, "not installed", _ways_to_install(name, binding, root))
+    ways = _ways_to_install(name, binding, root)
+    # In a managed environment, a tool that the project does not declare is added through the manager.
+    add = next((each.commands["add"] for each in projects_of(check, profile) if "add" in each.commands), None)
+    if add and binding.tool and ways == (binding.tool.install,) and check.dir == ".":
+        ways = (f"{add} {ways[0].split()[-1]}", *ways)
+    return Observation("Tools", name, Health.MISSING, "not installed", ways)
 
 
 def _missing_program(binding: Binding, root: Path) -> str | None:

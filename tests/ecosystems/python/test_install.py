@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 PROJECT = '[project]\nname = "a"\n'
@@ -18,3 +20,11 @@ EXTRAS = '[project.optional-dependencies]\nall = ["mypy", "rich"]\ntyping = ["my
 def test_the_install_command_brings_the_tools_of_the_checks(profile, manifest, lock, command):
     (project,) = profile({"pyproject.toml": PROJECT + manifest, lock: "", "a/__init__.py": ""}).projects
     assert project.commands["install"] == command
+
+
+def test_doctor_adds_a_tool_that_the_project_does_not_declare(repo):
+    repo.commit({"pyproject.toml": PROJECT + "[tool.uv]\n[tool.pyrefly]\n", "a.py": ""})
+    (repo.scratch / "bin/git").symlink_to(shutil.which("git"))
+    said = repo.sh(shutil.which("greengate"), "doctor", check=False, PATH=str(repo.scratch / "bin")).stdout
+    assert "uv add --dev pyrefly" in said
+    assert "uv sync" not in said

@@ -16,7 +16,7 @@ from greengate.detect.manifest import Table
 from greengate.detect.patterns import selecting
 from greengate.detect.survey import Survey, remembered
 from greengate.ecosystems.python import environment, requirements
-from greengate.ecosystems.python.install import install_command
+from greengate.ecosystems.python.install import ADD, install_command
 from greengate.ecosystems.python.layout import PACKAGING, packages, undeclared_tests
 from greengate.model import Check, Kind, Project
 
@@ -168,6 +168,8 @@ def _manager(survey: Survey, dir: str) -> str:
 def _commands(folder: Folder, manager: str, checks: tuple[Check, ...]) -> dict[str, str]:
     install = install_command(folder, manager, {check.argv[0] for check in checks if check.tool})
     commands = {"install": install} if install else {}
+    if manager in ADD:
+        commands["add"] = ADD[manager]
     if manager in _LOCKFILES.values():
         commands["lock"] = f"{manager} lock"
     runner = "" if manager == "pip" else f"{manager} run "

@@ -19,6 +19,13 @@ _INSTALL = {
 }
 #: Each manager's option for an extra, and for a group.
 _OPTIONS = {"uv": ("--extra", "--group"), "poetry": ("--extras", "--with"), "pdm": ("-G", "-G")}
+#: Followed by a package, each adds it to the development dependencies.
+ADD = {
+    "uv": "uv add --dev",
+    "poetry": "poetry add --group dev",
+    "pdm": "pdm add -d",
+    "pipenv": "pipenv install --dev",
+}
 _USUAL_EXTRAS = ("dev", "test", "tests", "testing", "lint")
 
 
