@@ -9,14 +9,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from greengate import globs
-from greengate.detect import workspaces
 from greengate.detect.ecosystem import Ecosystem, Found
 from greengate.detect.folder import Argv, Folder, reaches
 from greengate.detect.manifest import Table
-from greengate.detect.patterns import selecting
 from greengate.detect.survey import Survey, remembered
 from greengate.ecosystems.python import environment, requirements
-from greengate.ecosystems.python.install import ADD, install_command
 from greengate.ecosystems.python.layout import PACKAGING, packages, undeclared_tests
 from greengate.model import Check, Kind, Project
 
@@ -132,6 +129,8 @@ def _for_development(survey: Survey, dir: str) -> Mapping[str, str]:
 @remembered
 def _members(survey: Survey, root: str) -> Mapping[str, str]:
     """The name of each member of a uv workspace, by its folder."""
+    from greengate.detect import workspaces
+
     workspace = survey.manifest(root, "pyproject.toml").table("tool", "uv", "workspace")
     patterns = [*workspace.texts("members"), *(f"!{each}" for each in workspace.texts("exclude"))]
     folders = [root, *workspaces.members(survey, root, "pyproject.toml", patterns)] if patterns else []
@@ -166,6 +165,8 @@ def _manager(survey: Survey, dir: str) -> str:
 
 
 def _commands(folder: Folder, manager: str, checks: tuple[Check, ...]) -> dict[str, str]:
+    from greengate.ecosystems.python.install import ADD, install_command
+
     install = install_command(folder, manager, {check.argv[0] for check in checks if check.tool})
     commands = {"install": install} if install else {}
     if manager in ADD:
@@ -280,6 +281,8 @@ class _Tools:
 
     def other_sources(self, ruff: Table) -> tuple[str, ...]:
         """The files of no Python name that ruff is told to read."""
+        from greengate.detect.patterns import selecting
+
         patterns = [each for key in ("include", "extend-include") for each in ruff.lenient().texts(key)]
         others = tuple(each for each in patterns if not each.endswith((".py", ".pyi", ".ipynb")))
         names = filter(selecting(others), self.folder.find("*")) if others else ()
