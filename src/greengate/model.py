@@ -195,6 +195,10 @@ class Finding:
     #: In a notebook: its cell, among those of every type, and its line in that cell. `line` is the file's own.
     cell: int | None = None
     cell_line: int | None = None
+    #: For a failing test: all that the runner said of the failure, of which `message` may hold only the start.
+    details: str = field(default="", compare=False)
+    #: For a failing test: True if it failed in its set-up, so that its body did not run.
+    in_set_up: bool = field(default=False, compare=False)
 
     @property
     def place(self) -> str:
@@ -251,6 +255,10 @@ class Check:
     chained: bool = False
     #: Folders outside `dir` that it reads: its project's dependencies in the workspace.
     reads: tuple[str, ...] = ()
+    #: The other projects that its project names in its files, and so may read.
+    siblings: tuple[str, ...] = ()
+    #: The environment variables that its settings may read.
+    variables: tuple[str, ...] = ()
     #: Files that it reads only because its settings name them or a link leads there. They count as settings.
     includes: tuple[str, ...] = ()
     #: True where this project's settings make the tool check each file alone, named or not.

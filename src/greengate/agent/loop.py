@@ -13,7 +13,7 @@ from typing import Protocol
 from greengate.agent import messages, notices
 from greengate.agent.harness import Harness, ToolUse
 from greengate.agent.runs import Runs
-from greengate.agent.start import Start, calls_for_checks, tree_now
+from greengate.agent.start import Start, is_only_documents, tree_now
 from greengate.agent.state import SessionState
 from greengate.agent.task import Rounds, Task, failures_in, identity_of
 from greengate.agent.verifier import joined
@@ -150,17 +150,13 @@ class Loop:
     ) -> Verdict | None:
         harness.require_trust()
         reviews = start.settings.agent.review and not quickly
-        has_code = calls_for_checks(repository.change(start.tree, now).paths)
-        if not (has_code or reviews):
-            return None
         request = start.request(repository, now, reviews=reviews)
-        if not has_code:
-            request = replace(request, only=("review",))
-        elif quickly:
+        if quickly:
             request = replace(request, tiers=(Tier.SYNTAX, Tier.FAST))
         with self._session.runs.alone(harness):
             verdict = self._state.verifier.run(request, repository, harness)
-        if not has_code:  # A secret counts in a document too.
+        # No check reads these documents, and only the review has anything to say.
+        if not verdict.checks and is_only_documents(repository.change(start.tree, now).paths):
             return replace(verdict, gaps=()) if verdict.findings else None
         return verdict
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from greengate import globs
 from greengate.config import layers
 from greengate.config.settings import Settings
-from greengate.detect import ecosystems
 from greengate.errors import GreengateError
 from greengate.gate import policy, umbrella
 from greengate.gate.request import Policy, Request
@@ -17,7 +16,6 @@ from greengate.model import REVIEW_RULES, Grant, Profile, Stage
 from greengate.repo import history, snapshot
 from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
-from greengate.run.inputs import is_doc
 from greengate.store import preferences
 from greengate.values import frozen
 
@@ -66,7 +64,7 @@ class Start:
             directory=repository.root,
             stage=Stage.AGENT,
             base_tree=self.tree,
-            base_taken_ns=self.taken_ns,
+            began_ns=self.taken_ns,
             also_known=(brought_in,) if brought_in else (),
             policy=replace(began, profile=_grown(began.profile, repository.tree(now), self.settings)),
             use_cache=self.settings.agent.baseline_cache,
@@ -85,10 +83,10 @@ def loose_in_umbrella(root: Path) -> GreengateError:
     )
 
 
-def calls_for_checks(paths: list[str]) -> bool:
-    """False for docs and lockfiles alone."""
-    is_lockfile = globs.named(tuple(name for each in ecosystems.every() for name in each.lockfiles))
-    return not all(is_doc(path) or is_lockfile(path) for path in paths)
+def is_only_documents(paths: list[str]) -> bool:
+    return all(
+        map(globs.named(("*.md", "*.markdown", "*.rst", "*.adoc", "LICENSE*", "COPYING", "AUTHORS")), paths)
+    )
 
 
 def _decided(repository: Repository, tree: str) -> tuple[Settings, dict[Grant, bool]]:

@@ -67,7 +67,7 @@ class Warmer:
             for check in profile.checks
             if check.tier in tiers and not check.grants and (start.root, check.id) not in self._warmed
         ]
-        if ids := tuple(check.id for check in select.started_by(static, profile, [path], docs_count=True)):
+        if ids := tuple(check.id for check in select.started_by(static, profile, [path])):
             self._runs += 1
             self._warmed |= {(start.root, each) for each in ids}
             request = start.request(repository, start.tree)

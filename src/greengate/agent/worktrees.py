@@ -9,7 +9,7 @@ from pathlib import Path
 
 from greengate.agent.command_words import words_of
 from greengate.agent.harness import Access, ToolUse
-from greengate.agent.start import calls_for_checks, loose_in_umbrella
+from greengate.agent.start import is_only_documents, loose_in_umbrella
 from greengate.errors import GreengateError
 from greengate.gate import umbrella
 from greengate.globs import named
@@ -66,7 +66,7 @@ class Workspace:
         """Raises if the call writes code that lies loose in an umbrella, where no work tree has it."""
         if not (self.members and use.access is Access.WRITE and use.path) or self.root_of(use.path):
             return
-        if use.path.resolve().is_relative_to(self.root) and calls_for_checks([use.path.name]):
+        if use.path.resolve().is_relative_to(self.root) and not is_only_documents([use.path.name]):
             raise loose_in_umbrella(self.root)
 
     def root_of(self, path: Path | str, *, nested: bool = False) -> Path | None:

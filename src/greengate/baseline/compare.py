@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from greengate import globs
 from greengate.baseline import source
+from greengate.baseline.failures import Likeness, text_of
 from greengate.baseline.lines import LineMap
 from greengate.baseline.match import match
 from greengate.model import Finding, Severity, State
@@ -14,7 +15,10 @@ from greengate.run.outcome import Outcome
 from greengate.tools.tool import Tool
 from greengate.values import frozen
 
-RECORD_A_BASELINE = "Run `greengate run` on a clean checkout of the base, which records its result in place"
+RECORD_A_BASELINE = (
+    "To record the old failures, run `git stash -u`, `greengate run` and `git stash pop`, then run this again"
+)
+_FAILS_DIFFERENTLY = "It also failed before your change, at the same statement, but now says something else"
 
 
 @frozen
@@ -25,6 +29,8 @@ class Comparison:
     doubt: str | None = None
     #: The new errors that the base had as warnings.
     escalated: frozenset[Finding] = frozenset()
+    #: How many more runs of each side it takes to see whether a test's other words are chance.
+    runs_wanted: int = 0
 
     def errors(self, state: State) -> list[Finding]:
         return [each for each in self.findings if each.state is state and each.severity is Severity.ERROR]
@@ -44,13 +50,20 @@ def compare(
     """`whole` says that the candidate's run covered all that the base's did, so that what is gone is fixed."""
     if not candidate.readable:
         return _unreadable(candidate, base)
-    matching = match(base.findings, candidate.findings, lines, tool, candidate.unsteady | base.unsteady)
+    matching = match(base.findings, candidate.findings, lines, tool, (base.repeats, candidate.repeats))
     findings = list(stated(matching.known, State.UNDECIDED if base.doubt else State.KNOWN))
     doubt = None
     if base.doubt and any(finding.severity is Severity.ERROR for finding in matching.known):
-        doubt = f"the base fails too, but cannot be trusted: {base.doubt}. {RECORD_A_BASELINE}"
+        doubt = _untrusted(base)
     blind_spots = _BlindSpots(base, matching.gone, lines)
     for finding in matching.new:
+        if matching.differing.get(finding) is Likeness.CHANGED and not base.doubt:
+            message = f"{finding.message}\n{_FAILS_DIFFERENTLY}:\n{_difference(finding, matching.gone)}"
+            findings += (
+                replace(finding, state=State.KNOWN),
+                replace(finding, message=message, severity=Severity.WARNING),
+            )
+            continue
         hidden = None if lines.is_on_changed_line(finding) else blind_spots.covering(finding)
         findings.append(replace(finding, state=State.UNDECIDED if hidden else State.NEW))
         doubt = doubt or (hidden if finding.severity is Severity.ERROR else None)
@@ -62,7 +75,20 @@ def compare(
         if each.severity is Severity.WARNING
     ]
     escalated = match(warnings, matching.new, lines, tool).known if warnings and matching.new else ()
-    return Comparison(tuple(findings), doubt, frozenset(escalated))
+    runs_wanted = 3 if matching.varies else int(bool(matching.differing))
+    return Comparison(tuple(findings), doubt, frozenset(escalated), runs_wanted)
+
+
+def _untrusted(base: Outcome) -> str:
+    return (
+        "it also fails without your change, but old failures cannot be told from new ones, "
+        f"because {base.doubt}. {base.remedy or RECORD_A_BASELINE}"
+    )
+
+
+def _difference(finding: Finding, gone: list[Finding]) -> str:
+    before = {line for each in gone if each.test == finding.test for line in text_of(each)}
+    return "\n".join(line[:200] for line in [line for line in text_of(finding) if line not in before][:5])
 
 
 def without_old_warnings(comparison: Comparison) -> Comparison:
@@ -82,9 +108,13 @@ def _unreadable(candidate: Outcome, base: Outcome) -> Comparison:
     if base.green or (candidate.trouble and base.readable):
         return Comparison((Finding("", "failed", words),))
     if candidate.opaque:
-        remedy = "Mend it, or have it print `path:line: message` so that old failures can be told from new"
-        return Comparison(doubt=f"it fails on the base too, in a form that cannot be read. {remedy}; {words}")
-    return Comparison(doubt=f"it could not do its work, here or on the base. Mend its set-up; {words}")
+        remedy = (
+            "Fix it, or have it print `path:line: message` so that old failures can be told from new ones"
+        )
+        return Comparison(
+            doubt=f"it also fails without your change, and names no file and line. {remedy}; {words}"
+        )
+    return Comparison(doubt=f"it cannot run, with or without your change. Fix its set-up; {words}")
 
 
 class _BlindSpots:
@@ -98,16 +128,18 @@ class _BlindSpots:
 
     def covering(self, finding: Finding) -> str | None:
         base = self._base
-        own = "If these are old, commit the mend that uncovered them first"
+        own = "If these findings are old, first commit the fix that uncovered them by itself"
         if not base.readable:
-            return f"the base could not be checked: {base.opaque or base.trouble}\n{own}"
+            return (
+                f"it could not check the code from before your change: {base.opaque or base.trouble}\n{own}"
+            )
         was_at = self._lines.backward(finding.path)
         if base.stopped and not (was_at and (globs.parent(was_at), finding.test) in base.passed):
-            return f"the base's run stopped early ({base.stopped}). {own}"
+            return f"before your change it stopped early ({base.stopped}). {own}"
         if finding.path and not self._unread.isdisjoint(globs.ancestors(finding.path)):
-            return f"the base's {finding.path} could not be read. {own}"
+            return f"before your change it could not read {finding.path}. {own}"
         if base.doubt and (finding.path, finding.test) in self._failing:
-            return f"the base fails too, but cannot be trusted: {base.doubt}. {RECORD_A_BASELINE}"
+            return _untrusted(base)
         return None
 
 

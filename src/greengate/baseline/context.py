@@ -40,6 +40,8 @@ class RunContext:
     #: What each check that will run reads, by its id.
     planned: Mapping[str, Inputs]
 
+    #: When the command or the agent's task began. An older result of the tests must be confirmed.
+    began_ns: int
     timeout: float
     use_cache: bool
     may_narrow_tests: bool

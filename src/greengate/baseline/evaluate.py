@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from greengate import globs, secrets
 from greengate.baseline import results
 from greengate.baseline.compare import Comparison, also_excused_by, either, stated, without_old_warnings
 from greengate.baseline.lookup import BaselineLookup, is_service_down
-from greengate.baseline.retry import retry
+from greengate.baseline.retry import repeated, retry
 from greengate.baseline.runner import CheckRunner
 from greengate.model import Check, CheckResult, CheckStatus, Finding, Kind, Mode, Severity, State
 from greengate.run import narrow, workdir
@@ -40,7 +41,10 @@ def evaluate(runner: CheckRunner) -> Evaluated:
     if files is None:
         results.store(runner, outcome, argv)
 
-    findings = (replace(each, source=check.id) for each in (*comparison.findings, *outcome.flaky))
+    findings = (
+        replace(each, source=check.id)
+        for each in (*comparison.findings, *outcome.flaky, *_not_run(runner, outcome, comparison))
+    )
     kept = (_unless_outdated(runner, each) for each in findings if not context.is_dropped(each))
     comparison, missing = _without_missing_packages(runner, replace(comparison, findings=tuple(kept)))
     if missing and not comparison.errors(State.NEW):
@@ -97,19 +101,20 @@ def _compare_with_bases(
     if outcome.green:
         return outcome, lookups[0].fixed(outcome) if len(lookups) == 1 else Comparison()
     stored = lookups[0].from_storage(outcome) if lookups else None
-    if stored and stored.is_excused:
+    if stored and stored.is_excused and not stored.runs_wanted:
         return outcome, stored
     outcome = retry(runner, outcome, argv)
     if outcome.green:
         return outcome, Comparison()
     if not lookups:
         return outcome, _without_a_base(outcome, runner.context.mode)
-    comparison = lookups[0].compare(outcome)
+    rerun = partial(repeated, runner, argv=argv)
+    comparison = lookups[0].compare(outcome, rerun)
     for former in lookups[0].of_former_projects(comparison.errors(State.NEW)):
-        comparison = also_excused_by(comparison, former.compare(outcome))
+        comparison = also_excused_by(comparison, former.compare(outcome, rerun))
     for other in lookups[1:]:
         if not comparison.is_excused:
-            comparison = either(comparison, other.compare(outcome))
+            comparison = either(comparison, other.compare(outcome, rerun))
     return outcome, comparison
 
 
@@ -120,13 +125,28 @@ def _without_a_base(outcome: Outcome, mode: Mode) -> Comparison:
     return Comparison(stated(findings, State.KNOWN if mode is Mode.RECORD else State.NEW))
 
 
+def _not_run(runner: CheckRunner, outcome: Outcome, comparison: Comparison) -> list[Finding]:
+    """An old failure in a test's set-up or import is known, but that test says nothing about the change."""
+    if runner.check.kind is not Kind.TEST or not (runner.context.bases and outcome.tests_run):
+        return []
+    stuck = [each for each in comparison.errors(State.KNOWN) if each.in_set_up or each.path in outcome.unread]
+    if not stuck:
+        return []
+    paths = list(dict.fromkeys(each.path or runner.check.dir for each in stuck))
+    message = (
+        f"Tests in {some_of(paths)} did not run, so they did not check your change. "
+        f"They already failed in their set-up or import: {stuck[0].message}"
+    )
+    return [Finding("", "not-run", message, stuck[0].path, stuck[0].line, severity=Severity.WARNING)]
+
+
 def _unless_outdated(runner: CheckRunner, finding: Finding) -> Finding:
     """An error inside a git-ignored file that is older than the change would not be in a clean checkout."""
     context, path = runner.context, finding.path
     if not (path and context.bases) or finding.state is not State.NEW or path in runner.tree.paths:
         return finding
     file = next((each for each in context.ignored.files if each.path == path), None)
-    if file is None or file.stamp[1] >= runner.once("edited", lambda: _last_edit_ns(runner)):
+    if file is None or file.stamp[1] > runner.once("edited", lambda: _last_edit_ns(runner)):
         return finding
     message = (
         f"{finding.message} (this git-ignored file is older than the change: generate it again, or delete it)"

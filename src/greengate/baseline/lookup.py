@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from greengate import globs
-from greengate.baseline import dependencies, results
+from greengate.baseline import dependencies, results, uncopied
 from greengate.baseline.compare import RECORD_A_BASELINE, Comparison, compare, confirmed_by
 from greengate.baseline.lines import Base
-from greengate.baseline.retry import retry
+from greengate.baseline.retry import repeated, retry, selection_of
 from greengate.baseline.runner import CheckRunner
-from greengate.model import Check, Finding, State
+from greengate.model import Check, Finding, Kind, State
 from greengate.run import narrow
 from greengate.run.bind import bind
 from greengate.run.inputs import Inputs
 from greengate.run.outcome import Outcome
+from greengate.tools.tool import Argv
 from greengate.values import frozen
 
 _SERVICE_DOWN = (
@@ -143,13 +144,20 @@ class BaselineLookup:
     def from_storage(self, outcome: Outcome) -> Comparison | None:
         """The comparison, if it needs no run."""
         runner = self._runner
-        # A service that is down today would be down for the base too.
-        if runner is None or is_service_down(outcome):
-            return None
-        if self._runs_on_files:
+        if runner and self._runs_on_files:
             return self._from_stored_files(outcome, runner)
-        stored = results.recorded_in_place(runner) if self.altered_dependencies else results.load(runner)
-        return self._compare_with_guard(outcome, stored, runner) if stored else None
+        stored = runner and self._stored(runner, outcome)
+        return self._compare_with_guard(outcome, stored, runner) if runner and stored else None
+
+    def _stored(self, runner: CheckRunner, outcome: Outcome, argv: Argv | None = None) -> Outcome | None:
+        """A stored result of the base that holds under today's conditions."""
+        if is_service_down(outcome):  # It would be down for the base too.
+            return None
+        needs_own = self.altered_dependencies and argv is None
+        stored = results.recorded_in_place(runner) if needs_own else results.load(runner, argv)
+        # Tests depend on the date, on services and on variables.
+        ages = runner.check.kind is Kind.TEST and not runner.check.cache
+        return None if stored and ages and stored.finished_at * 1e9 < runner.context.began_ns else stored
 
     def _from_stored_files(self, outcome: Outcome, runner: CheckRunner) -> Comparison | None:
         """The red files' own old versions may excuse all, though the base's other files were never seen."""
@@ -160,36 +168,91 @@ class BaselineLookup:
                 return comparison
         return None
 
-    def compare(self, outcome: Outcome) -> Comparison:
-        """The state of each of the candidate's findings. The base runs if no stored result serves."""
+    def compare(self, outcome: Outcome, rerun: Callable[[Outcome], Outcome]) -> Comparison:
+        """The state of each of the candidate's findings. `rerun` adds a run to the candidate's outcome."""
         runner = self._runner
         if runner is None:
             return self._compare(outcome, Outcome())
         if runner.binding.unavailable:
-            return self._compare(outcome, Outcome(trouble=runner.binding.unavailable))
-        if stored := self.from_storage(outcome):
-            return stored
-        alone = outcome.fail_alone and not self.former
-        comparison = self._compare_with_guard(outcome, self._run(runner, outcome, alone), runner)
-        # A test that fails alone on the base may have passed there after another, which the change broke.
-        if alone and not (runner.context.may_narrow_tests or comparison.errors(State.NEW)):
-            whole = results.load(runner) or self._run(runner, outcome, fail_alone=False)
-            return self._compare_with_guard(outcome, whole, runner)
+            return self._compare_with_guard(outcome, Outcome(trouble=runner.binding.unavailable), runner)
+        if self._runs_on_files:
+            base = results.on_files(runner, self._old_files) or Outcome()
+            return self._compare_with_guard(outcome, self._with_doubts(base), runner)
+        base, argv = self._outcome_of(runner, outcome)
+        comparison = self._compare_with_guard(outcome, base, runner)
+        # The candidate runs before and after the base, so that what changes with the time varies on its side too.
+        for done in range(3):
+            if done >= comparison.runs_wanted or base.doubt:
+                break
+            base = repeated(runner, base, argv) if done or base.cached else base
+            outcome = rerun(outcome)
+            comparison = self._compare_with_guard(outcome, base, runner)
         return comparison
 
+    def _outcome_of(self, runner: CheckRunner, outcome: Outcome) -> tuple[Outcome, Argv | None]:
+        """The base's outcome, and the narrower command that gave it, if one did."""
+        if stored := self._stored(runner, outcome):
+            return stored, None
+        if argv := self._selection(runner, outcome):
+            stored = self._stored(runner, outcome, argv)
+            base = self._with_doubts(stored) if stored else self._run(runner, argv)
+            comparison = self._compare(outcome, base)
+            # A test that fails alone on the base may have passed there after another, which the change broke.
+            whole = results.load(runner)
+            failed_in_whole = {(each.path, each.test) for each in whole.findings} if whole else set()
+            is_confirmed = all((each.path, each.test) in failed_in_whole for each in base.findings)
+            if base.readable and (is_confirmed or base.doubt or self._blames(comparison)):
+                return base, argv
+        return self._run(runner, None), None
+
+    @staticmethod
+    def _blames(comparison: Comparison) -> bool:
+        return bool(comparison.errors(State.NEW)) and not comparison.runs_wanted
+
+    def _selection(self, runner: CheckRunner, outcome: Outcome) -> Argv | None:
+        """A command for the candidate's failing tests, as the base names them."""
+        lines = self.base.lines
+        if self.former or not (outcome.fail_alone and all(finding.path for finding in outcome.findings)):
+            return None
+        # A failing test on added lines may have come from another file, which only the whole run would show.
+        if any(map(lines.is_on_changed_line, outcome.findings)):
+            return None
+        old = tuple(replace(finding, path=lines.backward(finding.path)) for finding in outcome.findings)
+        return selection_of(runner, Outcome(old))
+
+    def _run(self, runner: CheckRunner, argv: Argv | None) -> Outcome:
+        base = retry(runner, runner.run(argv), argv)
+        if base.readable or argv is None:
+            results.store(runner, base, argv)
+        return self._with_doubts(base)
+
+    def _with_doubts(self, base: Outcome) -> Outcome:
+        if base.doubt or base.in_place or base.green:
+            return base
+        if path := self.altered_dependencies:
+            return replace(
+                base, doubt=f"the change alters dependencies in {path}, and only the new ones are installed"
+            )
+        return base
+
     def _compare_with_guard(self, outcome: Outcome, base: Outcome, runner: CheckRunner) -> Comparison:
-        """The comparison, after the guard: a base that may have seen the candidate's code excuses nothing."""
+        """A base that may have seen the candidate's code, or that lacked one of its own files, excuses nothing."""
         comparison = self._compare(outcome, base)
-        if (
-            not base.in_place
-            and comparison.errors(State.KNOWN)
-            and (suspect := self._generated_input(runner))
-        ):
-            # What the base has both with and without the generated files does not come from them.
-            bare = replace(runner, without_generated_since_ns=self.base.began_ns())
-            second = self._compare(outcome, results.load(bare) or self._run(bare, outcome, fail_alone=False))
-            why = f"the base fails too, but only with the git-ignored {suspect}, which may be made from the change"
-            comparison = confirmed_by(comparison, second, f"{why}. {RECORD_A_BASELINE}")
+        if not base.in_place and comparison.errors(State.KNOWN):
+            if path := uncopied.needed_by(runner, base):
+                doubt = (
+                    f"it may need the git-ignored {path}, which is not copied for the run without your change"
+                )
+                comparison = self._compare(outcome, replace(base, doubt=doubt))
+            elif path := self._generated_input(runner):
+                # What the base has both with and without the generated files does not come from them.
+                bare = replace(runner, without_generated_since_ns=self.base.began_ns())
+                on_files = results.on_files(bare, self._old_files) if self._runs_on_files else None
+                second = self._compare(
+                    outcome, on_files or self._stored(bare, outcome) or self._run(bare, None)
+                )
+                why = f"without your change it fails only with the git-ignored {path}, which may hold the change"
+                comparison = confirmed_by(comparison, second, f"{why}. {RECORD_A_BASELINE}")
         if comparison.doubt and not base.in_place and (record := results.recorded_in_place(runner)):
             return self._compare(outcome, record)
         return comparison
@@ -199,42 +262,6 @@ class BaselineLookup:
         return next(
             (each.path for each in results.ignored_inputs(runner) if each.is_generated_since(since)), None
         )
-
-    def _run(self, runner: CheckRunner, outcome: Outcome, fail_alone: bool) -> Outcome:
-        if self._runs_on_files:
-            base = results.on_files(runner, self._old_files) or Outcome()
-        else:
-            base = (self._run_failing_tests(runner, outcome) if fail_alone else None) or self._run_whole(
-                runner
-            )
-        if self.altered_dependencies:
-            why = f"the change alters dependencies in {self.altered_dependencies}, and the base ran on the new ones"
-            base = replace(base, doubt=base.doubt or why)
-        return base
-
-    def _run_whole(self, runner: CheckRunner) -> Outcome:
-        base = retry(runner, runner.run(), None)
-        results.store(runner, base)
-        return base
-
-    def _run_failing_tests(self, runner: CheckRunner, outcome: Outcome) -> Outcome | None:
-        check, tool, lines = runner.check, runner.binding.tool, self.base.lines
-        if not (tool and tool.select) or not all(finding.path for finding in outcome.findings):
-            return None
-        old = [replace(finding, path=lines.backward(finding.path)) for finding in outcome.findings]
-        # A failing test on added lines may have come from another file, which only the whole run would show.
-        if any(map(lines.is_on_changed_line, outcome.findings)):
-            return None
-        argv = tool.select(check.argv, check.dir, old)
-        if not argv:
-            return None
-        base = (None if is_service_down(outcome) else results.load(runner, argv)) or retry(
-            runner, runner.run(argv), argv
-        )
-        if not base.readable:
-            return None
-        results.store(runner, base, argv)
-        return base
 
     def _compare(self, outcome: Outcome, base: Outcome) -> Comparison:
         binding, lines = self.candidate.binding, self.base.lines

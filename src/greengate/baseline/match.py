@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Collection, Hashable, Sequence
-from functools import cache
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from functools import cache, partial
 
-from greengate.baseline import source, wording
+from greengate.baseline import failures, source, wording
+from greengate.baseline.failures import Likeness
 from greengate.baseline.lines import LineMap
 from greengate.model import Finding, Severity
 from greengate.tools.tool import Tool
@@ -20,6 +22,10 @@ class Matching:
     new: list[Finding]
     #: The base's findings that are left over.
     gone: list[Finding]
+    #: Those of the new ones whose test failed at the same statement on the base, in other words.
+    differing: dict[Finding, Likeness]
+    #: True if one of those says something else each time, so that more runs may tell more.
+    varies: bool = False
 
 
 @frozen
@@ -28,10 +34,20 @@ class _Item:
     of_base: bool
     #: Its file's name in the candidate.
     path: str | None
-    #: Its rule, severity, test and masked message.
-    meaning: tuple[str, Severity, str | None, str]
-    #: For a test that always fails alike, the line of the statement that fails.
-    fails_at: int | None
+    #: Gives its text the candidate's names.
+    rename: Callable[[str], str]
+    #: Its rule, severity and masked message.
+    meaning: tuple[str, Severity, str]
+    #: For a test: its failure in each run, this one first.
+    runs: Sequence[Finding] = ()
+
+    @property
+    def test(self) -> str:
+        return self.rename(self.finding.test or "")
+
+    @property
+    def texts(self) -> list[tuple[str, ...]]:
+        return [failures.text_of(each, self.rename) for each in self.runs]
 
 
 #: Two items pair if a step gives them the same key. None keeps an item out of that step.
@@ -43,41 +59,57 @@ def match(
     candidate: Sequence[Finding],
     lines: LineMap,
     tool: Tool | None = None,
-    unsteady: Collection[str] = (),
+    repeats: tuple[Sequence[Finding], Sequence[Finding]] = ((), ()),
 ) -> Matching:
-    """`unsteady` names the tests whose message differs from run to run."""
+    """`repeats` holds what further runs of the base, and of the candidate, found."""
     if any(finding.cell for finding in (*base, *candidate)):
-        return _match_with_cells(base, candidate, lines, tool, unsteady)
-    rename = wording.renamer(lines.change)
+        return _match_with_cells(base, candidate, lines, tool)
+    rename_files, steps = wording.renamer(lines.change), _Steps(lines, tool)
+    again: dict[Hashable, list[Finding]] = {}
+    for of_base, found in zip((True, False), repeats, strict=True):
+        for each in found:
+            again.setdefault((of_base, each.path, each.test), []).append(each)
 
-    def item(finding: Finding, *, of_base: bool) -> _Item:
-        message = wording.masked(rename(finding.message) if of_base else finding.message)
+    def item(finding: Finding, rename: Callable[[str], str], of_base: bool) -> _Item:
+        message = wording.masked(rename(finding.message))
         if tool and finding.rule in tool.measured_rules:
             message = wording.without_measures(message)
-        if finding.test:
-            message = "" if finding.test in unsteady else message.partition("\n")[0]
+        runs = (finding, *again.get((of_base, finding.path, finding.test), ())) if finding.test else ()
         path = lines.forward(finding.path) if of_base else finding.path
-        fails_at = None if finding.test in unsteady else finding.end_line or finding.line
-        return _Item(
-            finding, of_base, path, (finding.rule, finding.severity, finding.test, message), fails_at
-        )
+        return _Item(finding, of_base, path, rename, (finding.rule, finding.severity, message), runs)
 
-    old = [item(finding, of_base=True) for finding in base]
-    new = [item(finding, of_base=False) for finding in candidate]
-    known: list[Finding] = []
-    for step in _Steps(lines, tool).in_order():
-        if not (old and new):
-            break
-        old, new = _pair(step, old, new, known)
-    return Matching(known, [each.finding for each in new], [each.finding for each in old])
+    old, new = (
+        [item(each, rename_files, True) for each in base],
+        [item(each, str, False) for each in candidate],
+    )
+    known = [now for _, now in _pairs(steps.for_the_same(), old, new)]
+    if old and new and (rename_symbols := wording.symbol_renamer(lines)):
+        as_they_were = {id(each.finding): each for each in old}
+        old = [item(each.finding, lambda text: rename_symbols(rename_files(text)), True) for each in old]
+        known += [now for _, now in _pairs(steps.for_the_same(), old, new)]
+        # A name may be renamed in one place and kept in another.
+        old = [each if steps.is_edited(each) else as_they_were[id(each.finding)] for each in old]
+    differing: dict[Finding, Likeness] = {}
+    varies, gone = False, []
+    for before, now in _pairs(steps.for_the_same_test(), old, new):
+        alike = failures.likeness(before.texts, now.texts) if steps.fail_at_one_place(before, now) else None
+        if alike is Likeness.SAME:
+            known.append(now)
+            continue
+        new.append(now)
+        gone.append(before)
+        if alike:
+            differing[now.finding] = alike
+            varies |= failures.varies(before.texts, now.texts)
+    return Matching(_findings(known), _findings(new), _findings(old + gone), differing, varies)
+
+
+def _findings(items: list[_Item]) -> list[Finding]:
+    return [each.finding for each in items]
 
 
 def _match_with_cells(
-    base: Sequence[Finding],
-    candidate: Sequence[Finding],
-    lines: LineMap,
-    tool: Tool | None,
-    unsteady: Collection[str],
+    base: Sequence[Finding], candidate: Sequence[Finding], lines: LineMap, tool: Tool | None
 ) -> Matching:
     """Findings in notebooks are matched in the text of the cells, where outputs and JSON make no difference."""
     from greengate.baseline.cells import cell_change
@@ -90,27 +122,30 @@ def _match_with_cells(
             into.append(side.into(finding))
             originals[id(into[-1])] = finding
     cells = match(*moved, LineMap(change), tool)
-    rest = match([f for f in base if not f.cell], [f for f in candidate if not f.cell], lines, tool, unsteady)
-    parts = zip((rest.known, rest.new, rest.gone), (cells.known, cells.new, cells.gone), strict=True)
-    return Matching(*([*plain, *(originals[id(each)] for each in in_cells)] for plain, in_cells in parts))
+    rest = match([f for f in base if not f.cell], [f for f in candidate if not f.cell], lines, tool)
+    known, new, gone = (
+        [originals[id(each)] for each in part] for part in (cells.known, cells.new, cells.gone)
+    )
+    return replace(rest, known=rest.known + known, new=rest.new + new, gone=rest.gone + gone)
 
 
-def _pair(
-    step: Step, old: list[_Item], new: list[_Item], known: list[Finding]
-) -> tuple[list[_Item], list[_Item]]:
-    waiting: dict[Hashable, deque[int]] = {}
-    for number, each in enumerate(old):
-        if (key := step(each)) is not None:
-            waiting.setdefault(key, deque()).append(number)
-    taken = set()
-    unpaired = []
-    for each in new:
-        if waiting and (partners := waiting.get(step(each))):
-            taken.add(partners.popleft())
-            known.append(each.finding)
-        else:
-            unpaired.append(each)
-    return [each for number, each in enumerate(old) if number not in taken], unpaired
+def _pairs(steps: Sequence[Step], old: list[_Item], new: list[_Item]) -> list[tuple[_Item, _Item]]:
+    """The pairs that the steps find, which are taken out of the two lists."""
+    pairs = []
+    for step in steps:
+        waiting: dict[Hashable, deque[_Item]] = {}
+        for each in old if new else ():
+            if (key := step(each)) is not None:
+                waiting.setdefault(key, deque()).append(each)
+        found = [
+            (partners.popleft(), each)
+            for each in (new if waiting else ())
+            if (partners := waiting.get(step(each)))
+        ]
+        taken = {id(each) for pair in found for each in pair}
+        old[:], new[:] = ([each for each in items if id(each) not in taken] for items in (old, new))
+        pairs += found
+    return pairs
 
 
 class _Steps:
@@ -119,30 +154,48 @@ class _Steps:
     def __init__(self, lines: LineMap, tool: Tool | None) -> None:
         self._lines = lines
         self._tool = tool
-        self._headings = cache(lambda of_base, path: source.headings(self._read(of_base, path)))
 
-    def in_order(self) -> list[Step]:
+        def read(of_base: bool, path: str | None, rename: Callable[[str], str]) -> list[str]:
+            return list(map(rename, lines.old_lines(path))) if of_base else lines.new_lines(path)
+
+        self._read = cache(read)
+        self._headings = cache(lambda *file: source.headings(self._read(*file)))
+
+    def for_the_same(self) -> list[Step]:
         by_line: list[Step] = [
             self._on_the_same_line,
             self._reworded,
             self._moved_with_its_block,
-            lambda item: self._moved_with_a_neighbour(item, -1),
-            lambda item: self._moved_with_a_neighbour(item, +1),
+            partial(self._moved_with_a_neighbour, -1),
+            partial(self._moved_with_a_neighbour, +1),
             self._moved_with_its_block_to_another_file,
-            self._in_the_same_hunk,
+            self._in_the_same_hunk_and_function,
+            self._in_the_same_hunk_of_a_kept_function,
         ]
 
         def only_with_a_line(step: Step) -> Step:
             return lambda item: step(item) if item.finding.line and not item.finding.test else None
 
-        tests = (self._same_test, self._moved_test, self._in_a_renamed_suite)
-        return [*map(only_with_a_line, by_line), self._in_the_same_file, *tests]
+        def failing_alike(step: Step) -> Step:
+            return lambda item: (
+                (key := step(item)) and (key, self._failing_at(item, item.finding), item.texts[0])
+            )
 
-    def _read(self, of_base: bool, path: str | None) -> list[str]:
-        return self._lines.old_lines(path) if of_base else self._lines.new_lines(path)
+        tests = map(failing_alike, self.for_the_same_test())
+        return [*map(only_with_a_line, by_line), self._in_the_same_file, *tests, self._in_a_renumbered_row]
+
+    def for_the_same_test(self) -> list[Step]:
+        return [self._same_test, self._moved_test, self._in_a_renamed_suite]
+
+    def fail_at_one_place(self, before: _Item, now: _Item) -> bool:
+        places = [{self._failing_at(item, run) for run in item.runs} for item in (before, now)]
+        return not places[0].isdisjoint(places[1])
+
+    def is_edited(self, item: _Item) -> bool:
+        return (self._lines.was_edited if item.of_base else self._lines.is_edited)(item.finding.path)
 
     def _source(self, item: _Item) -> list[str]:
-        return self._read(item.of_base, item.finding.path)
+        return self._read(item.of_base, item.finding.path, item.rename)
 
     def _line_now(self, item: _Item) -> int | None:
         line = item.finding.line or 0
@@ -153,9 +206,6 @@ class _Steps:
             return self._lines.follow(item.finding.path, line) is None
         return self._lines.is_added(item.path, line)
 
-    def _in_an_edited_file(self, item: _Item) -> bool:
-        return (self._lines.was_edited if item.of_base else self._lines.is_edited)(item.finding.path)
-
     def _on_the_same_line(self, item: _Item) -> Hashable | None:
         line = self._line_now(item)
         return (item.path, line, item.meaning) if line else None
@@ -164,14 +214,20 @@ class _Steps:
         line = self._line_now(item)
         if not (line and self._tool and self._tool.rewords):
             return None
-        return item.path, line, item.finding.column, item.finding.rule, wording.first_quoted(item.finding)
+        return (
+            item.path,
+            line,
+            item.finding.column,
+            item.finding.rule,
+            item.rename(wording.first_quoted(item.finding)),
+        )
 
     def _text_and_block(self, item: _Item) -> Hashable | None:
         """The same text in another function is a twin, not a move."""
         line = item.finding.line or 0
-        if not self._in_an_edited_file(item) or line > len(self._source(item)):
+        if not self.is_edited(item) or line > len(self._source(item)):
             return None
-        heading = self._headings(item.of_base, item.finding.path)[line - 1]
+        heading = self._headings(item.of_base, item.finding.path, item.rename)[line - 1]
         return source.squeezed(self._source(item), line), heading, item.meaning
 
     def _moved_with_its_block(self, item: _Item) -> Hashable | None:
@@ -181,7 +237,7 @@ class _Steps:
     def _moved_with_its_block_to_another_file(self, item: _Item) -> Hashable | None:
         return self._text_and_block(item) if self._is_changed(item, item.finding.line or 0) else None
 
-    def _moved_with_a_neighbour(self, item: _Item, direction: int) -> Hashable | None:
+    def _moved_with_a_neighbour(self, direction: int, item: _Item) -> Hashable | None:
         line = item.finding.line or 0
         if not self._is_changed(item, line):
             return None
@@ -191,40 +247,56 @@ class _Steps:
             return None
         return source.squeezed(text, line), source.squeezed(text, beside), item.meaning
 
-    def _in_the_same_hunk(self, item: _Item) -> Hashable | None:
+    def _hunk(self, item: _Item) -> Hashable | None:
         find = self._lines.old_hunk if item.of_base else self._lines.new_hunk
         hunk = find(item.finding.path, item.finding.line or 0)
         return None if hunk is None else (item.path, hunk, item.meaning)
+
+    def _in_the_same_hunk_and_function(self, item: _Item) -> Hashable | None:
+        hunk = self._hunk(item)
+        return hunk and (hunk, source.definition_around(self._source(item), item.finding.line or 0)[0])
+
+    def _in_the_same_hunk_of_a_kept_function(self, item: _Item) -> Hashable | None:
+        """A function may be renamed, but one that is replaced whole does not pass its errors to the next."""
+        hunk, text = self._hunk(item), self._source(item)
+        span = source.definition_around(text, item.finding.line or 0)[1] if hunk else ()
+        is_kept = any(any(map(str.isalnum, text[at - 1])) and not self._is_changed(item, at) for at in span)
+        return hunk if is_kept or not span else None
 
     def _in_the_same_file(self, item: _Item) -> Hashable | None:
         finding, change = item.finding, self._lines.change
         about_the_file = not finding.line or (self._tool and finding.rule in self._tool.whole_file_rules)
         # No diff shows how the lines of a submodule's file or of a generated one have shifted.
-        unseen = finding.path not in (change.base if item.of_base else change.candidate).paths
+        unseen = finding.path not in change.base.paths or item.path not in change.candidate.paths
         return (item.path, item.meaning) if (about_the_file or unseen) and not finding.test else None
 
-    def _failing_code(self, item: _Item) -> Hashable | None:
-        """A test's text and how far it got, which hold wherever its lines have moved."""
-        test = (self._source(item), item.finding.line, item.finding.test or "")
-        body = source.body_of_test(*test)
-        return body and (body, source.progress_in_test(*test, item.fails_at))
+    def _failing_at(self, item: _Item, run: Finding) -> Hashable:
+        """The exception, and the statement that raised it."""
+        line = run.end_line or run.line
+        where = (
+            source.statement(self._source(item), line, item.test) if line and self.is_edited(item) else line
+        )
+        return item.rename(run.rule), where
 
     def _same_test(self, item: _Item) -> Hashable | None:
-        """A known failure whose own body changed is the change's, as is one at another statement."""
-        if not item.finding.test:
-            return None
-        edited = self._in_an_edited_file(item)
-        return item.path, item.meaning, self._failing_code(item) if edited else item.fails_at
+        return (item.path, item.test) if item.finding.test else None
+
+    def _body(self, item: _Item) -> str | None:
+        in_an_edited_test = item.finding.test and self.is_edited(item)
+        return (
+            source.body_of_test(self._source(item), item.finding.line, item.test)
+            if in_an_edited_test
+            else None
+        )
 
     def _moved_test(self, item: _Item) -> Hashable | None:
-        code = self._failing_code(item) if item.finding.test and self._in_an_edited_file(item) else None
-        return code and (item.meaning, code)
+        body = self._body(item)
+        return body and (item.test, body)
 
     def _in_a_renamed_suite(self, item: _Item) -> Hashable | None:
         """The name must stand on a changed line: a suite that is made in a loop has many."""
-        rule, severity, test, message = item.meaning
-        suites, name = source.suites_and_name(test or "")
-        if not (suites and self._in_an_edited_file(item) and (code := self._failing_code(item))):
+        suites, name = source.suites_and_name(item.test)
+        if not (suites and (body := self._body(item))):
             return None
         above = list(enumerate(self._source(item)[: item.finding.line], 1))
         kept = tuple(
@@ -232,6 +304,13 @@ class _Steps:
             for suite in suites
             if not any(suite in text and self._is_changed(item, at) for at, text in above)
         )
-        # Many runners repeat the test's whole name in the message.
-        words = message.replace(test or "", "")
-        return (item.path, kept, name, rule, severity, words, code) if len(kept) < len(suites) else None
+        return (item.path, kept, name, body) if len(kept) < len(suites) else None
+
+    def _in_a_renumbered_row(self, item: _Item) -> Hashable | None:
+        if not (item.finding.test and self.is_edited(item)):
+            return None
+        return (
+            item.path,
+            failures.without_row_numbers(item.test, item.texts[0]),
+            self._failing_at(item, item.finding),
+        )

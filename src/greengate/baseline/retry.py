@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import replace
 
-from greengate.baseline import wording
 from greengate.baseline.runner import CheckRunner
 from greengate.model import Finding, Kind, Severity, State
 from greengate.run.outcome import Outcome
@@ -14,55 +13,68 @@ from greengate.tools.tool import Argv
 
 def retry(runner: CheckRunner, first: Outcome, argv: Argv | None) -> Outcome:
     """`argv` is the command that gave `first`, if that was not the whole check."""
-    check, tool = runner.check, runner.binding.tool
-    failures = [finding for finding in first.findings if finding.test or not tool]
-    if check.kind is not Kind.TEST or not (failures or first.opaque):
+    failures = [finding for finding in first.findings if finding.test or not runner.binding.tool]
+    if runner.check.kind is not Kind.TEST or not (failures or first.opaque):
         return first
-    selection = tool.select(check.argv, check.dir, first.findings) if tool and tool.select else None
-    if selection:
-        alone = runner.run(selection)
-        if set(map(_identity, failures)) <= set(map(_identity, alone.findings)):
+
+    def fails_alike(second: Outcome) -> bool:
+        return not second.green and set(map(_identity, failures)) <= set(map(_identity, second.findings))
+
+    if selection := selection_of(runner, first):
+        alone = runner.run(selection, clean=not first.in_place)
+        if fails_alike(alone):
             return replace(_compared(first, alone, failures), fail_alone=True)
         # A test that passes alone may be broken by another's leftovers, so only the same run can clear it.
         first = replace(first, seconds=first.seconds + alone.seconds)
-    return _compared(first, runner.run(argv), failures)
+    second = runner.run(argv, clean=not first.in_place)
+    if (
+        first.in_place
+        and not fails_alike(second)
+        and runner.context.ignored.has_files_written_since_snapshot()
+    ):
+        # It may have passed on what the first run left behind, which a clean mirror does not have.
+        third = runner.run(argv, clean=True)
+        second = replace(third, seconds=second.seconds + third.seconds)
+    return _compared(first, second, failures)
+
+
+def repeated(runner: CheckRunner, outcome: Outcome, argv: Argv | None) -> Outcome:
+    """The outcome with one more run's failures beside its own, to show what varies by itself."""
+    again = runner.run((selection_of(runner, outcome) if outcome.fail_alone else None) or argv)
+    return replace(
+        outcome, repeats=(*outcome.repeats, *again.findings), seconds=outcome.seconds + again.seconds
+    )
+
+
+def selection_of(runner: CheckRunner, outcome: Outcome) -> Argv | None:
+    """A command that runs the outcome's failing tests and few others."""
+    tool = runner.binding.tool
+    return (
+        tool.select(runner.check.argv, runner.check.dir, outcome.findings) if tool and tool.select else None
+    )
 
 
 def _identity(finding: Finding) -> Hashable:
     return finding.path, finding.test or (finding.line, finding.rule)
 
 
-def _manner(finding: Finding) -> Hashable:
-    return wording.masked(finding.message), finding.line, finding.end_line
-
-
 def _compared(first: Outcome, second: Outcome, failures: list[Finding]) -> Outcome:
     first = replace(first, seconds=first.seconds + second.seconds)
     if first.opaque:
-        if not second.green:
-            return first
         flaky = Finding(
             "", "flaky", "it failed, and then passed", severity=Severity.WARNING, state=State.FLAKY
         )
-        return replace(first, opaque=None, flaky=(flaky,))
+        return replace(first, opaque=None, flaky=(flaky,)) if second.green else first
     if not second.readable:
         return first
-    again = {_identity(finding): finding for finding in second.findings}
-    unsteady = frozenset(
-        finding.test
-        for finding in failures
-        if finding.test and _manner(again.get(_identity(finding), finding)) != _manner(finding)
-    )
+    again = set(map(_identity, second.findings))
     # After a run that stopped early, a test that is not heard of may not have run.
-    passed = {finding for finding in failures if _identity(finding) not in again and not second.stopped}
-    if not passed:
-        return replace(first, unsteady=unsteady)
-    kept = tuple(finding for finding in first.findings if finding not in passed)
+    passed = [finding for finding in failures if _identity(finding) not in again and not second.stopped]
+    if passed and first.stopped:  # What the first run never reached, the second did.
+        first = replace(second, seconds=first.seconds)
     return replace(
-        # What the first run never reached, the second did.
-        replace(second, seconds=first.seconds) if first.stopped else replace(first, findings=kept),
-        flaky=tuple(
-            replace(f, severity=Severity.WARNING, state=State.FLAKY) for f in failures if f in passed
-        ),
-        unsteady=unsteady,
+        first,
+        findings=tuple(finding for finding in first.findings if finding not in passed),
+        flaky=tuple(replace(each, severity=Severity.WARNING, state=State.FLAKY) for each in passed),
+        repeats=second.findings,
     )

@@ -88,6 +88,7 @@ class CheckRunner:
             return self.run_on(list(filter(self.inputs.is_covered, self.tree.paths)), clean=clean)
         if self.in_place and not clean:
             self.context.ran_in_place.append(self.inputs)
+            self.context.ignored.note_files()
             return replace(self._execute(self.binding, argv, self._work_tree), in_place=True)
         from greengate.mirror.copies import TooLargeError
 

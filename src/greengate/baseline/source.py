@@ -7,6 +7,11 @@ from collections.abc import Sequence
 
 #: How far a search for a neighbour or a test's first line goes.
 _HORIZON = 400
+_DEFINITION = (
+    r"\b(?:def|class|function\*?|fn|fun|sub|func(?: \([^)]*\))?) +([\w$]+)"
+    r"|([\w$]+) *(?::[^=]*)?= *(?:async *)?(?:function\b|\(.*=>)"
+    r"|\b(?!(?:if|for|while|switch|catch|with)\b)([\w$]+)\([^;]*\)[^;(]*\{ *$"
+)
 
 
 def squeezed(lines: Sequence[str], line: int) -> str:
@@ -62,14 +67,48 @@ def body_of_test(lines: Sequence[str], line: int | None, test: str) -> str | Non
     return _code(lines[span.start : span.stop]) if span else None
 
 
-def progress_in_test(lines: Sequence[str], line: int | None, test: str, reached: int | None) -> int | None:
-    """How much of that text comes before the line `reached`; None if the line is not the test's."""
-    span = _span_of_test(lines, line, test)
-    return len(_code(lines[span.start : reached - 1])) if reached and reached - 1 in span else None
+def statement(lines: Sequence[str], line: int, test: str) -> tuple[str, int]:
+    """The statement at this line, however it is wrapped, and how many like it come before it in the test."""
+    if not 0 < line <= len(lines) or lines[line - 1].lstrip().startswith("@"):
+        return "", 0
+    start, end = line - 1, line
+    while start > max(0, line - _HORIZON) and (
+        _open_brackets(lines[start:end]) < 0
+        or lines[start].lstrip().startswith(".")
+        or lines[start - 1].rstrip().endswith(("(", "[", ",", "\\"))
+    ):
+        start -= 1
+    while end < min(len(lines), line + _HORIZON) and (
+        (_open_brackets(lines[start:end]) > 0 and not re.search(r"(?:=>|\)) *\{\s*$", lines[end - 1]))
+        or lines[end].lstrip().startswith(".")
+    ):
+        end += 1
+    text, span = _code(lines[start:end]), _span_of_test(lines, line, test)
+    return text, _code(lines[span.start : start]).count(text) if start in span and text else 0
+
+
+def definition_around(lines: Sequence[str], line: int) -> tuple[str, range]:
+    """The name and the lines of the innermost function or class that holds this line; no name if none does."""
+    depth = _depth(lines[line - 1]) + 1 if 0 < line <= len(lines) else 0
+    for at in range(line - 1, max(-1, line - _HORIZON), -1) if depth else ():
+        if re.match(r"\s*[\w@]", lines[at]) and _depth(lines[at]) < depth:
+            depth = _depth(lines[at])
+            if found := re.search(_DEFINITION, lines[at]):
+                span = _block(lines, at)
+                return next(filter(None, found.groups())), range(span.start + 1, span.stop + 1)
+    return "", range(0)
+
+
+def _open_brackets(lines: Sequence[str]) -> int:
+    text = re.sub(r"\"[^\"\n]*\"|'[^'\n]*'", "", "\n".join(lines))
+    return sum(map(text.count, "([")) - sum(map(text.count, ")]"))
 
 
 def _code(lines: Sequence[str]) -> str:
-    return "".join("".join(text.split()) for text in lines if not text.lstrip().startswith(("#", "//")))
+    """Text that a formatter leaves alone: no comments, spaces, quotes, parentheses or separators."""
+    return "".join(
+        re.sub(r"(?:^|\s)(?:#|//)(?:\s.*)?$|^\s*(?:#|//).*|[\s\"'`(),;\\]", "", text) for text in lines
+    )
 
 
 def _span_of_test(lines: Sequence[str], line: int | None, test: str) -> range:
@@ -79,8 +118,10 @@ def _span_of_test(lines: Sequence[str], line: int | None, test: str) -> range:
     spelt = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
     # Above the line, or else below it: the line may be a decorator's.
     start = next((n for n in (*nearby, *range(max(at, 0), len(lines))) if spelt.search(lines[n])), None)
-    if start is None:
-        return range(0)
+    return range(0) if start is None else _block(lines, start)
+
+
+def _block(lines: Sequence[str], start: int) -> range:
     end = start + 1
     while end < len(lines) and (
         not lines[end].strip() or _depth(lines[end]) > _depth(lines[start]) or lines[end].lstrip()[0] in "){"

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 
+from greengate.baseline.lines import LineMap
 from greengate.model import Change, Finding
 
 #: Only these are masked. Any other digit carries meaning.
@@ -18,6 +20,8 @@ _INCIDENTAL = (
     r"(?<=\.[a-z]):\d+(?::\d+)?|(?<=\.[a-z]{2}):\d+(?::\d+)?|(?<=\.[a-z]{3}):\d+(?::\d+)?",
 )
 _MOST_RENAMES = 200
+_LARGEST_HUNK = 1_000_000
+_NAME = r"(?<![\w$])[^\W\d][\w$]*"
 
 
 @cache
@@ -55,6 +59,35 @@ def renamer(change: Change) -> Callable[[str], str]:
         rf"(?<![\w/])(?:{'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})(?!\w)"
     )
     return lambda message: pattern.sub(lambda match: names[match[0]], message)
+
+
+def symbol_renamer(lines: LineMap) -> Callable[[str], str] | None:
+    """Gives the symbols that the change renames their new names. A rename shows in two places or more."""
+    from difflib import SequenceMatcher
+
+    edits = [edit for edit in lines.change.edits if edit.hunks][:_MOST_RENAMES]
+    pairs: Counter[tuple[str, str]] = Counter()
+    for edit in edits:
+        for hunk in edit.hunks:
+            old, new = (
+                re.findall(_NAME, "\n".join(text[span.start - 1 : span.stop - 1]))
+                for text, span in (
+                    (lines.old_lines(edit.old), hunk.old),
+                    (lines.new_lines(edit.new), hunk.new),
+                )
+            )
+            small = len(old) * len(new) < _LARGEST_HUNK
+            for _, a, b, c, d in (
+                SequenceMatcher(None, old, new, autojunk=False).get_opcodes() if small else ()
+            ):
+                pairs.update(pair for pair in zip(old[a:b], new[c:d], strict=False) if b - a == d - c)
+    likely = [pair for pair, count in pairs.most_common() if count > 1 and pair[0] != pair[1]]
+    had = {
+        name for edit in edits if likely for name in re.findall(_NAME, "\n".join(lines.old_lines(edit.old)))
+    }
+    # Switching to a name that was already there is a change of behaviour.
+    names = {old: new for old, new in reversed(likely) if new not in had}
+    return (lambda text: re.sub(_NAME, lambda found: names.get(found[0], found[0]), text)) if names else None
 
 
 def _module(path: str) -> str:

@@ -56,7 +56,7 @@ def _fixable(request: Request, policy: Policy, paths: Sequence[str]) -> list[Inp
         if check.tool and not check.grants and not select.selects(request.skip, check.id)
         if not request.only or select.selects(request.only, check.id)
     ]
-    started = select.started_by(checks, policy.profile, paths, docs_count=False)
+    started = select.started_by(checks, policy.profile, paths)
     return [
         Inputs(check, policy.profile) for check in sorted(started, key=lambda each: each.kind is Kind.FORMAT)
     ]

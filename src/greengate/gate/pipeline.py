@@ -71,6 +71,7 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
         bases=_bases(request, trees, policy) if mode is Mode.CHANGE else [],
         touched=touched,
         planned={check.id: Inputs(check, policy.profile) for check in plan.checks},
+        began_ns=request.began_ns,
         timeout=policy.settings.timeout,
         use_cache=request.use_cache,
         may_narrow_tests=request.stage in policy.settings.narrow_tests and not trees.scope,
@@ -100,6 +101,12 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
     order = {check.id: at for at, check in enumerate(policy.profile.checks)}
     results = [*(result for result, _ in evaluated), *plan.set_aside]
     found = [*(finding for _, own in evaluated for finding in own), *review.result()]
+    if mode is Mode.CHANGE and (changed := [path for path in trees.touched if trees.tree.is_submodule(path)]):
+        from greengate.gate import submodules
+
+        inner, note = submodules.examine(request, trees, policy, plan, changed)
+        found += [each for each in inner if not context.is_dropped(each)]
+        notes.append(note)
     verdict = Verdict(
         base=trees.parents[0] if trees.parents and mode is not Mode.ALL else None,
         candidate=trees.candidate,
@@ -128,7 +135,7 @@ def _bases(request: Request, trees: Trees, policy: Policy) -> list[Base]:
 
         def began_ns() -> int:
             commit = revision.commit
-            return history.commit_time(repository, commit) * 10**9 if commit else request.base_taken_ns or 0
+            return history.commit_time(repository, commit) * 10**9 if commit else request.began_ns
 
         return Base(revision, change, cache(profile), cache(began_ns))
 

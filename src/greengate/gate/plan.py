@@ -63,7 +63,10 @@ def plan_for(
         notes=[f"{name} was skipped, as you asked." for name in select.BUILT_IN if name in skipped and first],
     )
     wanted = [check for check in profile.checks if is_wanted(check.id, check.tier)]
-    checks = select.started_by(wanted, profile, touched, docs_count=request.stage is Stage.CI)
+    irregular = {
+        path for edit in trees.change.edits if not edit.regular for path in (edit.old, edit.new) if path
+    }
+    checks = select.started_by(wanted, profile, touched, irregular)
     if request.shard:
         checks = select.of_shard(checks, *request.shard)
     lacks = _grant_keeper(request, trees, policy, [each for each in checks if not selects(skipped, each.id)])

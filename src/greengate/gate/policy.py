@@ -15,6 +15,7 @@ from greengate.model import Profile
 from greengate.repo import snapshot
 from greengate.repo.repository import Repository
 from greengate.repo.tree import LINK, Tree
+from greengate.run.siblings import with_siblings
 from greengate.store import cache, places, preferences
 from greengate.values import frozen
 
@@ -101,6 +102,10 @@ class _Watched:
 
 
 def profile_of(tree: Tree, settings: Settings) -> Profile:
+    return with_siblings(_detected(tree, settings), tree)
+
+
+def _detected(tree: Tree, settings: Settings) -> Profile:
     layout = tree.digest("layout", lambda path, entry: f"{entry} {path}" if entry.startswith(LINK) else path)
     key = cache.digest(layout, settings.ignore, settings.detect, settings.checks)
     earlier = cache.load("detection", key, _Detected) or _Detected()

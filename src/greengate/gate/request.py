@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field
 from pathlib import Path
@@ -44,9 +45,10 @@ class Request:
     head: str | None = None
     #: The base is the merge base with this ref, and not HEAD.
     base: str | None = None
-    #: The base is exactly this tree, such as a snapshot that was taken at `base_taken_ns`.
+    #: The base is exactly this tree, such as a snapshot that was taken at `began_ns`.
     base_tree: str | None = None
-    base_taken_ns: int | None = None
+    #: When the command or the agent's task began.
+    began_ns: int = field(default_factory=time.time_ns)
     #: More commits whose failures are known: the other parents of a merge.
     also_known: tuple[str, ...] = ()
     mode: Mode = Mode.CHANGE

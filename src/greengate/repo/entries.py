@@ -32,11 +32,11 @@ class Entries(Mapping[str, str]):
             listing.pop(path, None)
         return listing
 
-    def _folder(self, folder: str) -> Mapping[str, str]:
+    def folder(self, folder: str) -> Mapping[str, str]:
         if folder not in self._folders:
             above, _, name = folder.rpartition("/")
             mode, _, tree_id = (
-                self._folder(above).get(name, "").partition(" ")
+                self.folder(above).get(name, "").partition(" ")
                 if folder
                 else (_FOLDER, "", f"{self._id}^{{tree}}")
             )
@@ -49,13 +49,13 @@ class Entries(Mapping[str, str]):
 
     def is_folder(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
-        return self._folder(folder).get(name, "").startswith(f"{_FOLDER} ")
+        return self.folder(folder).get(name, "").startswith(f"{_FOLDER} ")
 
     def __getitem__(self, path: str) -> str:
         if "_listing" in self.__dict__ or len(self._folders) > _MOST_FOLDERS or not isinstance(path, str):
             return self._listing[path]
         folder, _, name = path.rpartition("/")
-        entry = self._folder(folder)[name]
+        entry = self.folder(folder)[name]
         if entry.startswith(f"{_FOLDER} ") or path in self._absent or path.startswith("/"):
             raise KeyError(path)
         return entry
@@ -64,7 +64,7 @@ class Entries(Mapping[str, str]):
         return iter(self._listing)
 
     def __bool__(self) -> bool:
-        return bool(self._folder(""))
+        return bool(self.folder(""))
 
     def __len__(self) -> int:
         return len(self._listing)

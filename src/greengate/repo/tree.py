@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from greengate import globs
@@ -15,6 +16,7 @@ from greengate.store import cache
 LINK, SUBMODULE, EXECUTABLE = "120000", "160000", "100755"
 _FILE = "100"
 _MOST_LINKS = 8
+_MOST_FOLDERS = 500
 
 #: What a digest takes from a path and its entry; None leaves the file out.
 Extract = Callable[[str, str], str | None]
@@ -94,6 +96,34 @@ class Tree:
     def has_room_for(self, path: str) -> bool:
         """False where it has this path, or has a file, link or submodule in place of one of its folders."""
         return not (self.is_folder(path) or any(each in self.entries for each in globs.ancestors(path)))
+
+    def is_submodule(self, path: str) -> bool:
+        return self.entries.get(path, "").startswith(SUBMODULE)
+
+    def names_in(self, folder: str) -> list[str]:
+        return list(self.entries.folder("" if folder == "." else folder))
+
+    def folder_id(self, path: str) -> str:
+        """Changes with anything below the folder."""
+        above, _, name = path.rpartition("/")
+        return self.entries.folder(above).get(name, "")
+
+    def search(
+        self, pattern: str, folders: Sequence[str], leaving_out: Sequence[str]
+    ) -> list[tuple[str, str]]:
+        """Each match of an extended regular expression in its text files, with the file's path."""
+        wanted = [f":(literal){folder}" for folder in folders] if len(folders) < _MOST_FOLDERS else ["."]
+        unwanted = [f":(exclude,glob)**/{name}" for name in leaving_out]
+        shape = (
+            "-zIoE",
+            "--no-line-number",
+            "--no-column",
+            "--no-color",
+            "--no-recurse-submodules",
+            "--no-textconv",
+        )
+        done = self._objects.git.attempt("grep", *shape, "-e", pattern, self.id, "--", *wanted, *unwanted)
+        return re.findall(rf"{self.id}:([^\0]*)\0(.*)\n", os.fsdecode(done.stdout))
 
     def is_link(self, path: str) -> bool:
         return self.entries.get(path, "").startswith(LINK)

@@ -9,6 +9,7 @@ from greengate.model import Check, NotRun, Profile, Verdict
 from greengate.report.json_text import dumps
 
 SCHEMA = 1
+_INTERNAL = ("hides", "details", "in_set_up")
 
 
 def render(verdict: Verdict) -> str:
@@ -22,7 +23,8 @@ def render(verdict: Verdict) -> str:
             {**vars(each), "tier": each.tier, "seconds": round(each.seconds, 3)} for each in verdict.checks
         ],
         "findings": [
-            {key: value for key, value in vars(each).items() if key != "hides"} for each in verdict.findings
+            {key: value for key, value in vars(each).items() if key not in _INTERNAL}
+            for each in verdict.findings
         ],
         "gaps": verdict.gaps,
         "notes": verdict.notes,

@@ -8,7 +8,9 @@ from pathlib import Path
 from greengate import globs
 from greengate.model import Check, Kind, Profile, Project
 from greengate.run.ignored import IgnoredFile
-from greengate.run.inputs import is_doc
+
+#: What a package holds for people, and no build reads.
+_ABOUT = ("README*", "CHANGELOG*", "LICENSE*", "CONTRIBUTING*", "AGENTS.md", "CLAUDE.md")
 
 
 def read_by(check: Check, profile: Profile) -> list[Project]:
@@ -32,7 +34,7 @@ def is_missing(project: Project, root: Path) -> bool:
 
 
 def sources_among(paths: Sequence[str], project: Project) -> list[str]:
-    return [path for path in paths if globs.is_under(path, project.dir) and not is_doc(path)]
+    return [path for path in paths if globs.is_under(path, project.dir) and not globs.named(_ABOUT)(path)]
 
 
 def is_older_than(

@@ -29,6 +29,7 @@ from greengate.tools.tool import Argv
 #: A log keeps this much of each end of a stream.
 LOG_END = 4 * 1024 * 1024
 MESSAGE_LIMIT = 4000
+_DETAILS_LIMIT = 100_000
 #: The shell's codes for a program that cannot be run, or was not found.
 _CANNOT_START = (126, 127)
 #: Ended from outside: by SIGINT, SIGKILL or SIGTERM, as we or a shell report it.
@@ -103,11 +104,11 @@ def _read(binding: Binding, done: Finished, output: Output, workdir: Workdir, re
     parsed = reading.parse(check.parser or (tool.parser if tool else "generic"), output)
 
     @cache  # A tool repeats itself.
-    def tidy(text: str) -> str:
+    def tidy(text: str, limit: int = MESSAGE_LIMIT) -> str:
         """A tool's words as they would be from any root, with no secret."""
         for home, copy in workdir.moves.items():
             text = text.replace(str(copy), str(home)) if copy != workdir.root else text
-        return redact(leaks.from_root(text, workdir.root))[:MESSAGE_LIMIT]
+        return redact(leaks.from_root(text, workdir.root))[:limit]
 
     red = done.exit_code != 0
     if done.exit_code in _CANNOT_START and not parsed.findings:
@@ -120,7 +121,13 @@ def _read(binding: Binding, done: Finished, output: Output, workdir: Workdir, re
         return Outcome(opaque=tidy(_last_words(output)))
     findings, tolerated = _as_they_count(
         [
-            replace(each, source=check.id, message=tidy(each.message), test=each.test and redact(each.test))
+            replace(
+                each,
+                source=check.id,
+                message=tidy(each.message),
+                test=each.test and redact(each.test),
+                details=each.details and tidy(each.details, _DETAILS_LIMIT),
+            )
             for each in parsed.findings
         ],
         red=red,

@@ -35,7 +35,9 @@ def machine(binding: Binding, root: Path, timeout: float, cancellation: Cancella
         return cache.digest(binding.marker, [_content(Path(word)) for word in binding.program[:1]])
     word = _family_word(tool).upper()
     variables = sorted(
-        f"{name}={value}" for name, value in binding.variables.items() if name.startswith(word)
+        f"{name}={value}"
+        for name, value in binding.variables.items()
+        if name.startswith(word) or name in binding.check.variables
     )
     return cache.digest(
         _identity(binding, tool, root, timeout, cancellation),

@@ -22,7 +22,7 @@ from greengate.values import frozen
 #: An ignored folder with more files than this is not looked into: no result that may read it is reused.
 FOLDER_LIMIT = 20_000
 _CLUTTER = (
-    *(".DS_Store", "Thumbs.db", "*.log", "*.swp", "*~", "*.orig", ".cache", ".direnv"),
+    *(".DS_Store", "Thumbs.db", "*.log", "*.swp", "*~", "*.orig", ".direnv"),
     *(".idea", ".vscode", ".claude", ".pi", ".cursor", ".husky"),
 )
 #: Local settings, which are not made from the code.
@@ -100,6 +100,40 @@ class Ignored:
             for path in files
             if path not in self.untracked_by_change and (found := stamp(self._root / path))
         ]
+
+    def note_files(self) -> None:
+        """List them before a check can write any, so that a mirror gets them as the run found them."""
+        _ = self.files
+
+    @cached_property
+    def uncopied(self) -> list[str]:
+        """The files and folders that a mirror is not given: caches, logs, repositories and very large folders."""
+        return [entry for entry, files in self._listed.items() if not files or len(files) > FOLDER_LIMIT]
+
+    def is_tool_cache(self, entry: str) -> bool:
+        path = self._root / entry
+        is_empty = path.is_dir() and entry not in self.uncounted and not (path / ".git").exists()
+        return is_empty or (self.is_cache(entry) and not entry.endswith(".log"))
+
+    def has_files_written_since_snapshot(self) -> bool:
+        """Whether something that git does not track was made or changed meanwhile, caches apart."""
+        git = self._repository.git.using(GIT_INDEX_FILE=str(self._repository.index))
+        pending = [
+            name.removesuffix("/") for name in git.records("ls-files", "-z", "--others", "--directory")
+        ]
+        for entry in islice(pending, FOLDER_LIMIT):
+            path = self._root / entry
+            if (
+                self.is_cache(entry)
+                or entry in self.installed
+                or path in (places.cache_root(), places.state_root())
+            ):
+                continue
+            if (stamp(path) or (0, 0))[1] >= self._repository.snapshot_ns:
+                return True
+            if path.is_dir() and not path.is_symlink():
+                pending += (f"{entry}/{name}" for name in os.listdir(path))
+        return False
 
     def _is_installed(self, entry: str) -> bool:
         path = self._root / entry

@@ -9,10 +9,13 @@ from dataclasses import replace
 from functools import cache
 
 from greengate import globs, tools
-from greengate.model import Check, Files, Profile
-from greengate.run.inputs import is_doc
+from greengate.model import Check, Files, Kind, Profile
 from greengate.text import decode
 from greengate.tools.tool import Tool
+
+#: A manifest names these as its description.
+_DESCRIPTIONS = ("README*", "LICENSE*", "CHANGE*", "COPYING*", "NOTICE*", "AUTHORS*")
+_VARIABLE = r"(?<![\w])([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*)\b|\b(?i:env|environ|getenv)\W{1,3}(\w+)"
 
 
 def with_indirect_inputs(profile: Profile, files: Files, links: Mapping[str, str]) -> Profile:
@@ -25,6 +28,12 @@ def with_indirect_inputs(profile: Profile, files: Files, links: Mapping[str, str
     @cache
     def words_in(path: str) -> frozenset[str]:
         return frozenset(re.findall(r"[\w@./-]+", decode(files.read(path) or b"")))
+
+    @cache
+    def variables_in(path: str) -> frozenset[str]:
+        return frozenset(
+            one or other for one, other in re.findall(_VARIABLE, decode(files.read(path) or b""))
+        )
 
     def named_by(check: Check, tool: Tool, settings: Sequence[str]) -> set[str]:
         """Settings that are extended, and scripts with no extension that are listed."""
@@ -40,7 +49,9 @@ def with_indirect_inputs(profile: Profile, files: Files, links: Mapping[str, str
                     path = globs.join(globs.parent(naming), word + ending)
                     # Settings that are named and gone are what a change that deletes them breaks.
                     named = path in files.paths or bool(suffix and word.endswith(suffix))
-                    wanted = named and not is_doc(path) and (imported or not is_source(path))
+                    wanted = (
+                        named and not globs.named(_DESCRIPTIONS)(path) and (imported or not is_source(path))
+                    )
                     if wanted and path not in found:
                         found.add(path)
                         pending += [path] if suffix and path.endswith(suffix) else []
@@ -54,12 +65,15 @@ def with_indirect_inputs(profile: Profile, files: Files, links: Mapping[str, str
         selective = tool.sources and (tool.closed or check.per_file)
         included = named_by(check, tool, settings) if selective else set()
         included.update(check.includes, (links[path] for path in settings if path in links))
-        folders = set(check.reads)
+        folders, is_static = set(check.reads), check.kind not in (Kind.TEST, Kind.BUILD)
         for target in _linked_from(check, tool, links):
             (included if target in files.paths else folders).add(target)
         return replace(
             check,
             includes=tuple(sorted(included)),
+            variables=tuple(sorted(set().union(*map(variables_in, (*settings, *included)))))
+            if is_static
+            else (),
             reads=check.reads if folders == set(check.reads) else tuple(sorted(folders)),
         )
 
@@ -75,7 +89,7 @@ def _linked_from(check: Check, tool: Tool, links: Mapping[str, str]) -> Iterator
     """Where the links in its folder lead, if it would not read that place anyway."""
     is_source = globs.named(tool.sources or ("*",))
     for path, target in links.items():
-        if not globs.is_under(path, check.dir) or target.startswith(("../", "/")) or is_doc(path):
+        if not globs.is_under(path, check.dir) or target.startswith(("../", "/")):
             continue
         if not globs.is_under(target, check.dir) or (is_source(path) and not is_source(target)):
             yield target

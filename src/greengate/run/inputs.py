@@ -11,9 +11,6 @@ from greengate.run.bind import ecosystems_of
 from greengate.store import cache
 from greengate.tools.commandline import split
 
-_DOCS = ("*.md", "*.markdown", "*.rst", "*.adoc", "LICENSE", "LICENSE.txt", "COPYING", "AUTHORS", "NOTICE")
-#: Under these, a document is data.
-_DATA_FOLDERS = frozenset({"test", "tests", "spec", "__tests__", "testdata", "fixtures", "src", "templates"})
 #: These decide which files a tool sees, or which runtime it gets.
 _ANY_TOOLS_CONFIGS = (
     ".gitignore",
@@ -23,10 +20,6 @@ _ANY_TOOLS_CONFIGS = (
     ".tool-versions",
     "mise.toml",
 )
-
-
-def is_doc(path: str) -> bool:
-    return globs.named(_DOCS)(path) and _DATA_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
 class Inputs:
@@ -75,7 +68,10 @@ class Inputs:
             owner = next((above for above in globs.ancestors(folder) if above in self._ecosystems_at), None)
             self._near[folder] = (
                 owner is None
-                or any(globs.is_under(folder, own) for own in (self.check.dir, *self.check.reads))
+                or any(
+                    globs.is_under(folder, own)
+                    for own in (self.check.dir, *self.check.reads, *self.check.siblings)
+                )
                 or (
                     globs.is_under(self.check.dir, owner)
                     and self.check.ecosystem in self._ecosystems_at[owner]
@@ -106,7 +102,8 @@ class Inputs:
     def is_covered(self, path: str) -> bool:
         """Whether it is among all the files that the check's `{files}` can stand for."""
         if not self.check.covers:
-            return self.is_started_by(path, docs_count=True)
+            unknown = self.check.configured and self._tool is None and not self.check.paths
+            return globs.is_under(path, self.check.dir) if unknown else self.is_started_by(path)
         return self.is_source(path) and any(globs.is_under(path, place) for place in self.check.covers)
 
     def reads(self, path: str) -> bool:
@@ -119,12 +116,13 @@ class Inputs:
     def may_read_in(self, folder: str) -> bool:
         return self._is_near(f"{folder}/")
 
-    def is_started_by(self, path: str, *, docs_count: bool) -> bool:
+    def is_started_by(self, path: str, *, holds_any: bool = False) -> bool:
+        """`holds_any` is for a link or a submodule, behind which files of any kind may lie."""
         if self.check.paths:
-            return globs.gitignore(self.check.paths)(path)
-        if self.check.configured and self._tool is None:
-            return globs.is_under(path, self.check.dir)
-        return self.reads(path) and (docs_count or self.is_judged(path) or not is_doc(path))
+            return holds_any or globs.gitignore(self.check.paths)(path)
+        if holds_any or self._tool is None:
+            return self._is_near(path) or self.is_config(path)
+        return self.reads(path)
 
     def is_judged(self, path: str) -> bool:
         """Whether the file is of a kind that its tool is known to judge."""

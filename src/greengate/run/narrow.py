@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from greengate import globs, system
 from greengate.model import Change, Check
-from greengate.run.inputs import Inputs, is_doc
+from greengate.run.inputs import Inputs
 from greengate.tools.commandline import as_target, split, with_targets
 from greengate.tools.tool import Argv, Scope, Tool
 
@@ -72,9 +72,7 @@ def related_command(check: Check, tool: Tool | None, inputs: Inputs, change: Cha
     """A command for just the part that the change can affect, where the tool has one."""
     if tool is None or tool.related is None or check.before:
         return None
-    read = [
-        path for path in change.paths if inputs.is_started_by(path, docs_count=False) and not is_doc(path)
-    ]
+    read = [path for path in change.paths if inputs.is_started_by(path)]
     gone = any(path not in change.candidate.paths for path in read)
     if not read or gone or any(map(inputs.is_config, read)) or not all(edit.regular for edit in change.edits):
         return None

@@ -22,14 +22,16 @@ class Outcome(ParsedOutput):
     log: str | None = None
     #: Why the mirror that it ran in may not show what its tree alone would.
     doubt: str | None = None
+    #: What removes that doubt, where the usual advice would not.
+    remedy: str | None = None
     #: True if it ran in the work tree.
     in_place: bool = False
     #: The warnings of a green run. They are not among the findings.
     tolerated: tuple[Finding, ...] = ()
     #: Tests that failed and then passed. They are not among the findings.
     flaky: tuple[Finding, ...] = ()
-    #: Tests that failed twice in other words, so that their words tell nothing.
-    unsteady: frozenset[str] = frozenset()
+    #: What further runs of the same tree found, which shows how a failure varies by itself.
+    repeats: tuple[Finding, ...] = ()
     #: True if the failing tests also fail when they run apart from the rest.
     fail_alone: bool = False
     finished_at: float = 0.0

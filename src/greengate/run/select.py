@@ -28,13 +28,13 @@ def refuse_unknown(option: str, names: Iterable[str], profile: Profile) -> None:
 
 
 def started_by(
-    checks: Iterable[Check], profile: Profile, touched: Sequence[str] | None, *, docs_count: bool
+    checks: Iterable[Check], profile: Profile, touched: Sequence[str] | None, irregular: Collection[str] = ()
 ) -> list[Check]:
-    """The checks that read a touched path; with None, all of them."""
+    """The checks that may read a touched path; with None, all of them. `irregular` holds links and submodules."""
     return [
         inputs.check
         for inputs in (Inputs(check, profile) for check in checks)
-        if touched is None or any(inputs.is_started_by(path, docs_count=docs_count) for path in touched)
+        if touched is None or any(inputs.is_started_by(path, holds_any=path in irregular) for path in touched)
     ]
 
 

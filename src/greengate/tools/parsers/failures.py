@@ -22,11 +22,13 @@ def exception_type(text: str) -> str:
     return found[1] if found else "failed"
 
 
-def failure(path: str | None, line: int | None, test: str | None, text: str, rule: str = "") -> Finding:
-    """A failing test or, with no `test`, a file that did not load."""
+def failure(
+    path: str | None, line: int | None, test: str | None, text: str, rule: str = "", whole: str = ""
+) -> Finding:
+    """A failing test or, with no `test`, a file that did not load. `whole` is given if `text` is only its start."""
     told = squash(text)[:_LONGEST] or "failed"
     message = f"{test}: {told}" if test else told
-    return Finding("", rule or exception_type(told), message, path, line, test=test)
+    return Finding("", rule or exception_type(told), message, path, line, test=test, details=whole or text)
 
 
 def spanning(finding: Finding, trace: str) -> Finding:

@@ -24,7 +24,7 @@ def parse(output: Output) -> ParsedOutput:
 
     def describe(where: Place, problem: Element) -> Finding:
         text = (problem.get("message") or problem.text or "").strip()
-        return failure(*where, text.partition("\n")[0], problem.get("type", ""))
+        return failure(*where, text.partition("\n")[0], problem.get("type", ""), whole=text)
 
     documents = [text for text in (*output.reports.values(), output.stdout) if text.lstrip().startswith("<")]
     return explained(output, read(documents, place, describe)) if documents else trouble(output)
@@ -43,9 +43,10 @@ def read(
                 ran += 1
                 continue
             path, _, name = where = place(case)
-            findings += (describe(where, problem) for problem in problems)
+            own = [describe(where, problem) for problem in problems]
+            findings += own
             if name and problems:
-                ran += 1
+                ran += not any(each.in_set_up for each in own)
             elif name:
                 skipped.append(name)
             elif path and problems:

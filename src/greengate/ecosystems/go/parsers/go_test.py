@@ -102,10 +102,11 @@ def _failures(output: Output, name: str, package: _Package) -> list[Finding]:
     }
     findings = []
     for test in failed:
-        if test not in parents:
-            # A subtest's panic is printed under the test at the top.
-            top = "".join(package.printed[test.partition("/")[0]])
-            text, rule = _cause(_without_logs(package.printed[test], folder, sources), top)
+        # A subtest's panic is printed under the test at the top.
+        top = "" if test in parents else "".join(package.printed[test.partition("/")[0]])
+        text, rule = _cause(_without_logs(package.printed[test], folder, sources), top)
+        # A parent fails with its subtests, and has a failure of its own only if it says something.
+        if test not in parents or (text and rule != "panic"):
             findings.append(failure(*_definition(test, sources), test, text, rule))
     if not findings:
         text, rule = _cause("".join(package.printed[""]), "")
@@ -131,7 +132,7 @@ def _cause(printed: str, above: str) -> tuple[str, str]:
     if fatal := re.search(_FATAL, printed + above):
         return fatal[0], "panic"
     lines = re.findall(_LOGGED, printed) or re.findall(r"(?ms)^got:\n.*", printed)
-    return go_build.without_places(" ".join(lines)), "failed"
+    return go_build.without_places("\n".join(lines)), "failed"
 
 
 def _definition(test: str, sources: dict[str, str]) -> tuple[str | None, int | None]:

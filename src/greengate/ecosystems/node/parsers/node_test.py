@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import unquote
 
 from greengate.model import Finding
@@ -11,6 +12,8 @@ from greengate.tools.parsers.failures import coverage_floors, failure, line_in, 
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, ParsedOutput
 from greengate.values import frozen
+
+_NOT_RUN = ("hookFailed", "cancelledByParent")
 
 
 @frozen
@@ -32,7 +35,8 @@ def parse(output: Output) -> ParsedOutput:
         if point.excused:
             skipped.append(point.name)
             continue
-        ran += point.fields.get("type") != "suite" and "exitCode" not in point.fields
+        is_test = point.fields.get("type") != "suite" and "exitCode" not in point.fields
+        ran += is_test and point.fields.get("failureType") not in _NOT_RUN
         if point.failed and point.fields.get("failureType") != "subtestsFailed":
             findings.append(_finding(output, point))
     unread = tuple(finding.path for finding in findings if finding.path and not finding.test)
@@ -50,6 +54,7 @@ def _finding(output: Output, point: _Point) -> Finding:
         thrown = re.findall(r"(?m)^\w*Error\b.*", point.printed) or [f"exited with {fields['exitCode']}"]
         return failure(path, line_in(path, point.printed), None, thrown[-1])
     finding = failure(path, line, point.name, fields.get("error", ""), fields.get("name", "failed"))
+    finding = replace(finding, in_set_up=fields.get("failureType") in _NOT_RUN)
     return spanning(finding, fields.get("stack", ""))
 
 

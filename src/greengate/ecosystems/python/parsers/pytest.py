@@ -85,4 +85,7 @@ def _describe(where: junit.Place, problem: Element) -> Finding:
         message = squash(doctest[0]) if re.match(r"\d{3} |EXAMPLE LOCATION", message) else message
     first = message.strip().partition("\n")[0]
     rule = "AssertionError" if first.startswith("assert ") else ""
-    return spanning(failure(path, line, test, first, rule), trace)
+    # Its hints depend on how much was cut short.
+    whole = re.sub(r"(?m)^\s*(?:Omitting \d+ identical|Use -v|\.\.\.Full output truncated).*", "", message)
+    in_set_up = problem.get("message", "").startswith("failed on setup")
+    return spanning(replace(failure(path, line, test, first, rule, whole), in_set_up=in_set_up), trace)

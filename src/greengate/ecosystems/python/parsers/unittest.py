@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from greengate.ecosystems.python.parsers.tracebacks import DEEPEST_MODULE, last_exception
 from greengate.globs import is_under
@@ -30,7 +31,8 @@ def parse(output: Output) -> ParsedOutput:
     )
     unread = tuple(finding.path for finding in findings if finding.path and not finding.test)
     skipped = re.search(r"skipped=(\d+)", total[2])
-    ran = max(0, int(total[1]) - len(unread) - int(skipped[1] if skipped else 0))
+    not_started = sum(each.in_set_up and not (each.test or "").endswith(_SET_UPS) for each in findings)
+    ran = max(0, int(total[1]) - len(unread) - not_started - int(skipped[1] if skipped else 0))
     unreached = (each.path for each in findings if each.path and (each.test or "").endswith(_SET_UPS))
     reading = ParsedOutput(findings, unread=(*unread, *unreached), tests_run=ran)
     return reading if total[2].startswith("NO TESTS RAN") else explained(output, reading)
@@ -47,7 +49,10 @@ def _finding(output: Output, header: re.Match[str], trace: str) -> Finding:
     path, classes = _module(nearby, parts) or _module(_sources(output), parts) or (None, parts)
     line = next((line for each, line in frames if each == path), None)
     test = None if unloadable else ".".join([*classes, method]) + parameters
-    return failure(path, line, test, last_exception(trace) or "passed, though expected to fail")
+    text = last_exception(trace) or "passed, though expected to fail"
+    whole = trace[trace.rfind(text.partition("\n")[0]) :] if last_exception(trace) in trace else ""
+    in_set_up = method in _SET_UPS or bool(re.search(r", in _?(?:setUp|asyncSetUp)\n", trace))
+    return replace(failure(path, line, test, text, whole=whole), in_set_up=in_set_up)
 
 
 def _sources(output: Output) -> list[str]:
