@@ -115,9 +115,17 @@ REVIEW_RULES: Mapping[str, Severity] = {
     "stub": Severity.WARNING,
     "loosened-check": Severity.WARNING,
     "generated-edit": Severity.WARNING,
+    "lost-test": Severity.WARNING,
+    "changed-test": Severity.WARNING,
+    "untested-change": Severity.NOTICE,
+    "test-passed-before": Severity.NOTICE,
     "large-file": Severity.WARNING,
     "debug-statement": Severity.WARNING,
 }
+#: Those that come from running the tests, and not from reading the diff.
+EVIDENCE_RULES = ("lost-test", "changed-test", "untested-change", "test-passed-before")
+#: `--accept` and its commit trailer turn their findings into notices.
+ACCEPTABLE_RULES = ("lost-test", "changed-test")
 
 
 class Files(Protocol):

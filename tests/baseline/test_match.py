@@ -150,14 +150,14 @@ def test_what_the_catalogue_says_of_a_rule_decides_its_matching(before, after, i
     assert bool(match(old, new, change({"a": ["x", "y"]}, {"a": ["x", "y"]}), TOOL).known) == is_known
 
 
-def test_a_failing_test_is_known_until_it_fails_otherwise_or_its_body_changes():
+def test_a_failing_test_is_known_until_it_fails_otherwise_or_its_statement_changes():
     body = ["def test_a():", "    assert f() == 1", "", "def test_b():", "    pass"]
-    failure = Finding("t", "AssertionError", "test_a: assert 2 == 1", "t.py", 1, test="test_a")
+    failure = Finding("t", "AssertionError", "test_a: assert 2 == 1", "t.py", 1, end_line=2, test="test_a")
 
     def is_known(lines, now):
         return bool(match([failure], [now], change({"t.py": body}, {"t.py": lines})).known)
 
-    assert is_known(["import os", *body[:-1], "    return"], replace(failure, line=2))
+    assert is_known(["import os", *body[:-1], "    return"], replace(failure, line=2, end_line=3))
     assert not is_known(body, replace(failure, message="test_a: assert 3 == 1"))
     assert not is_known([body[0], "    assert g() == 1", *body[2:]], failure)
 

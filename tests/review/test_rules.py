@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from greengate.model import REVIEW_RULES, Severity
+from greengate.model import EVIDENCE_RULES, REVIEW_RULES, Severity
 from greengate.repo.repository import Repository
 from greengate.review.diff import LEXING_LIMIT
 from greengate.review.generated import generator_of
@@ -21,7 +21,7 @@ def through_git(repo, base, edit):
 
 
 def test_every_rule_of_the_model_is_here():
-    assert RULES.keys() == REVIEW_RULES.keys()
+    assert {*RULES, *EVIDENCE_RULES} == REVIEW_RULES.keys()
 
 
 def test_a_severity_is_set_and_an_absent_rule_is_off(reviewed):

@@ -134,7 +134,7 @@ class _BlindSpots:
                 f"it could not check the code from before your change: {base.opaque or base.trouble}\n{own}"
             )
         was_at = self._lines.backward(finding.path)
-        if base.stopped and not (was_at and (globs.parent(was_at), finding.test) in base.passed):
+        if base.stopped and (was_at, finding.test) not in (base.passed or ()):
             return f"before your change it stopped early ({base.stopped}). {own}"
         if finding.path and not self._unread.isdisjoint(globs.ancestors(finding.path)):
             return f"before your change it could not read {finding.path}. {own}"

@@ -20,6 +20,7 @@ from greengate.run.outcome import Outcome
 from greengate.store import cache
 
 if TYPE_CHECKING:
+    from greengate.baseline.runner import CheckRunner
     from greengate.mirror.pool import Mirrors
 
 
@@ -58,6 +59,8 @@ class RunContext:
     #: Told the same of a wait, which the user should hear of even where progress is not shown.
     explain_wait: Callable[[str, str], None]
 
+    #: Each check that found nothing new, with its outcome and whether it ran in full.
+    finished: list[tuple[CheckRunner, Outcome, bool]] = field(default_factory=list)
     #: What each check that ran in the work tree reads.
     ran_in_place: list[Inputs] = field(default_factory=list)
     #: Results from the work tree. They are stored only if nothing that they read changed meanwhile.

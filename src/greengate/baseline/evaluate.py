@@ -220,6 +220,8 @@ def _conclude(
             replace(each, severity=Severity.WARNING) if each.severity is Severity.ERROR else each
             for each in findings
         )
+    if status in (CheckStatus.PASSED, CheckStatus.KNOWN):
+        runner.context.finished.append((runner, outcome, argv is None))
     result = replace(
         result_for(replace(check, argv=argv) if argv else check, status, reason),
         cached=outcome.cached,

@@ -80,7 +80,8 @@ class BaselineLookup:
         return found and replace(found, id=check.id)
 
     @cached_property
-    def _runner(self) -> CheckRunner | None:
+    def runner(self) -> CheckRunner | None:
+        """The check on the base; None if the change brought it in."""
         if self._check is None:
             return None
         runner = replace(self.candidate, base=self.base)
@@ -143,7 +144,7 @@ class BaselineLookup:
 
     def from_storage(self, outcome: Outcome) -> Comparison | None:
         """The comparison, if it needs no run."""
-        runner = self._runner
+        runner = self.runner
         if runner and self._runs_on_files:
             return self._from_stored_files(outcome, runner)
         stored = runner and self._stored(runner, outcome)
@@ -159,6 +160,16 @@ class BaselineLookup:
         ages = runner.check.kind is Kind.TEST and not runner.check.cache
         return None if stored and ages and stored.finished_at * 1e9 < runner.context.began_ns else stored
 
+    def recorded(self) -> Outcome | None:
+        """Any stored result of the base's whole check, however old."""
+        return (results.load(self.runner) or results.recorded_in_place(self.runner)) if self.runner else None
+
+    def current(self, argv: Argv | None) -> Outcome:
+        """What the base's check, or this narrower command, says under today's conditions."""
+        assert self.runner
+        stored = self._stored(self.runner, Outcome()) or self._stored(self.runner, Outcome(), argv)
+        return stored or self._run(self.runner, argv)
+
     def _from_stored_files(self, outcome: Outcome, runner: CheckRunner) -> Comparison | None:
         """The red files' own old versions may excuse all, though the base's other files were never seen."""
         red = {self.base.lines.backward(finding.path) for finding in outcome.findings}
@@ -170,7 +181,7 @@ class BaselineLookup:
 
     def compare(self, outcome: Outcome, rerun: Callable[[Outcome], Outcome]) -> Comparison:
         """The state of each of the candidate's findings. `rerun` adds a run to the candidate's outcome."""
-        runner = self._runner
+        runner = self.runner
         if runner is None:
             return self._compare(outcome, Outcome())
         if runner.binding.unavailable:

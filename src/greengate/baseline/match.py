@@ -83,9 +83,13 @@ def match(
         [item(each, str, False) for each in candidate],
     )
     known = [now for _, now in _pairs(steps.for_the_same(), old, new)]
-    if old and new and (rename_symbols := wording.symbol_renamer(lines)):
+    if old and new and (names := wording.renamed_symbols(lines)):
+
+        def rename(text: str) -> str:
+            return wording.with_names(names, rename_files(text))
+
         as_they_were = {id(each.finding): each for each in old}
-        old = [item(each.finding, lambda text: rename_symbols(rename_files(text)), True) for each in old]
+        old = [item(each.finding, rename, True) for each in old]
         known += [now for _, now in _pairs(steps.for_the_same(), old, new)]
         # A name may be renamed in one place and kept in another.
         old = [each if steps.is_edited(each) else as_they_were[id(each.finding)] for each in old]

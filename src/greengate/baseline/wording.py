@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from greengate.baseline.lines import LineMap
@@ -61,8 +61,8 @@ def renamer(change: Change) -> Callable[[str], str]:
     return lambda message: pattern.sub(lambda match: names[match[0]], message)
 
 
-def symbol_renamer(lines: LineMap) -> Callable[[str], str] | None:
-    """Gives the symbols that the change renames their new names. A rename shows in two places or more."""
+def renamed_symbols(lines: LineMap) -> dict[str, str]:
+    """The new name of each symbol that the change renames. A rename shows in two places or more."""
     from difflib import SequenceMatcher
 
     edits = [edit for edit in lines.change.edits if edit.hunks][:_MOST_RENAMES]
@@ -86,8 +86,11 @@ def symbol_renamer(lines: LineMap) -> Callable[[str], str] | None:
         name for edit in edits if likely for name in re.findall(_NAME, "\n".join(lines.old_lines(edit.old)))
     }
     # Switching to a name that was already there is a change of behaviour.
-    names = {old: new for old, new in reversed(likely) if new not in had}
-    return (lambda text: re.sub(_NAME, lambda found: names.get(found[0], found[0]), text)) if names else None
+    return {old: new for old, new in reversed(likely) if new not in had}
+
+
+def with_names(names: Mapping[str, str], text: str) -> str:
+    return re.sub(_NAME, lambda found: names.get(found[0], found[0]), text) if names else text
 
 
 def _module(path: str) -> str:

@@ -10,6 +10,7 @@ from greengate.baseline.context import RunContext
 from greengate.baseline.lines import Base
 from greengate.errors import CannotJudgeError, GreengateError
 from greengate.gate import checks, findings, unseen
+from greengate.gate.evidence import with_evidence
 from greengate.gate.plan import listed_in, plan_for
 from greengate.gate.policy import policy_of, profile_of, settings_of
 from greengate.gate.recording import record
@@ -86,6 +87,10 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
     jobs = (policy.settings.jobs if request.jobs is None else request.jobs) or system.cores()
     evaluated = checks.run_all(request, trees, plan, context, jobs)
 
+    reviewed_all = (
+        with_evidence(request, trees, policy.settings, context, review.result()) if plan.review else []
+    )
+
     written = snapshot.touched_since(repository, trees.snapshot) if context.ran_in_place else []
     context.store_pending(written)
     rewritten = unseen.read_among(written, trees, context.ran_in_place)
@@ -100,7 +105,7 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
     pruning.prune_when_due()
     order = {check.id: at for at, check in enumerate(policy.profile.checks)}
     results = [*(result for result, _ in evaluated), *plan.set_aside]
-    found = [*(finding for _, own in evaluated for finding in own), *review.result()]
+    found = [*(finding for _, own in evaluated for finding in own), *reviewed_all]
     if mode is Mode.CHANGE and (changed := [path for path in trees.touched if trees.tree.is_submodule(path)]):
         from greengate.gate import submodules
 

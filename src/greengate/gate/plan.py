@@ -10,7 +10,7 @@ from greengate import globs, secrets
 from greengate.baseline.evaluate import result_for
 from greengate.gate.request import Policy, Request
 from greengate.gate.trees import Trees
-from greengate.model import Check, CheckResult, CheckStatus, Grant, Kind, Stage, Tier
+from greengate.model import ACCEPTABLE_RULES, Check, CheckResult, CheckStatus, Grant, Kind, Stage, Tier
 from greengate.run import builds, select
 from greengate.run.ignored import Ignored
 from greengate.run.select import selects
@@ -44,7 +44,11 @@ def plan_for(
 ) -> Plan:
     """`touched` is None for a run of everything."""
     profile = policy.profile
-    for option, names in (("--only", request.only), ("--skip", request.skip), ("--accept", request.accept)):
+    for option, names in (
+        ("--only", request.only),
+        ("--skip", request.skip),
+        ("--accept", [name for name in request.accept if name not in ACCEPTABLE_RULES]),
+    ):
         select.refuse_unknown(option, names, profile)
     tiers = request.tiers or policy.settings.tiers_at(request.stage)
     skipped = (*request.skip, *listed_in("GREENGATE_SKIP"))

@@ -1,8 +1,8 @@
-"""The diff review, as a run applies it."""
+"""The review's rules, as the user's settings apply them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -20,21 +20,40 @@ _MILDEST_FIRST = (Severity.NOTICE, Severity.WARNING, Severity.ERROR)
 def reviewed(
     request: Request, trees: Trees, settings: Settings, redact: Callable[[str], str]
 ) -> list[Finding]:
+    """What the rules that read the diff find."""
     if not trees.change.edits:
         return []
     from greengate.review.rules import review
 
-    binding = [settings]
-    if request.stage is Stage.CI and trees.parents:  # So that a change cannot excuse itself.
-        with suppress(GreengateError):
-            binding.append(settings_of(trees.repository, trees.repository.tree(trees.parents[0].tree)))
-    severities: dict[str, Severity] = {}
-    for rule, severity in (pair for each in binding for pair in each.review_severities.items()):
-        severities[rule] = max(severity, severities.get(rule, severity), key=_MILDEST_FIRST.index)
+    binding = binding_settings(request, trees, settings)
+    severities = severities_in(binding)
     findings = review(trees.change, severities)
     for other in trees.changes[1:] if findings else ():  # A merge adds only what neither parent had.
         also = {(each.rule, each.path, each.line) for each in review(other, severities)}
         findings = [each for each in findings if (each.rule, each.path, each.line) in also]
+    return kept(findings, trees, binding, redact)
+
+
+def binding_settings(request: Request, trees: Trees, settings: Settings) -> list[Settings]:
+    """In CI the base's settings apply too, so that a change cannot excuse itself."""
+    binding = [settings]
+    if request.stage is Stage.CI and trees.parents:
+        with suppress(GreengateError):
+            binding.append(settings_of(trees.repository, trees.repository.tree(trees.parents[0].tree)))
+    return binding
+
+
+def severities_in(binding: Sequence[Settings]) -> dict[str, Severity]:
+    """The rules that are on, each with its strictest severity."""
+    severities: dict[str, Severity] = {}
+    for rule, severity in (pair for each in binding for pair in each.review_severities.items()):
+        severities[rule] = max(severity, severities.get(rule, severity), key=_MILDEST_FIRST.index)
+    return severities
+
+
+def kept(
+    findings: Iterable[Finding], trees: Trees, binding: Sequence[Settings], redact: Callable[[str], str]
+) -> list[Finding]:
     droppers = [dropper(each, trees, only_named=True) for each in binding]
     return [
         replace(finding, message=redact(finding.message))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -192,6 +192,22 @@ class Repository:
             hunks_between(self.git, old.read(edit.old) or b"", new.read(edit.new) or b"") if edit.old else ()
         )
         return replace(edit, hunks=hunks, stored=new.stored(edit.new))
+
+    def mixed(self, tree: Tree, replaced: Mapping[str, str | bytes | None]) -> Tree:
+        """The tree with other entries or contents at these paths, or with None, without them."""
+        rows = []
+        for path, entry in sorted(replaced.items(), key=lambda item: item[1] is not None):
+            if isinstance(entry, bytes):
+                entry = f"100644 {self.git.run('hash-object', '-w', '--stdin', stdin=entry).decode().strip()}"
+            rows.append(f"{entry or f'0 {self.empty_tree}'}\t{path}")
+        index = places.scratch_name(self.own_objects.parent)
+        git = self.git.using(GIT_INDEX_FILE=str(index))
+        try:
+            git.run("read-tree", "--no-sparse-checkout", tree.id)
+            git.run("update-index", "--add", "--replace", "-z", "--index-info", stdin=terminated(rows))
+            return self.tree(git.line("write-tree", "--missing-ok"))
+        finally:
+            index.unlink(missing_ok=True)
 
     def ignored_among(self, paths: Sequence[str], *, tracked_too: bool = False) -> set[str]:
         """Those of the paths that git would ignore. A folder's ends in `/`."""

@@ -14,7 +14,16 @@ from greengate.review.diff import Diff, FileDiff
 _SCANNERS = r"gitleaks:allow|pragma: ?(?:allow|white)list[ -]secret"
 _SCANNERS_ABOVE = r"pragma: ?allowlist[ -]nextline[ -]secret"
 #: These are about a file, or about lines that are gone, so the comment may be on any added line.
-_OF_THE_FILE = ("env-file", "stale-lockfile", "generated-edit", "deleted-test", "large-file")
+_OF_THE_FILE = (
+    "env-file",
+    "stale-lockfile",
+    "generated-edit",
+    "deleted-test",
+    "large-file",
+    "lost-test",
+    "changed-test",
+    "test-passed-before",
+)
 
 
 #: A comment's line, and its words there.

@@ -15,7 +15,7 @@ WARNINGS = frozenset({Kind.TYPECHECK, Kind.LINT, Kind.BUILD})
 ANY = frozenset(Kind)
 #: For the rules whose every finding hides the same.
 BY_RULE = {
-    **dict.fromkeys(("skipped-test", "focused-test", "deleted-test"), TESTS),
+    **dict.fromkeys(("skipped-test", "focused-test", "deleted-test", "lost-test", "changed-test"), TESTS),
     "stub": frozenset({Kind.TYPECHECK, Kind.BUILD}),
 }
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from greengate.model import Finding, Kind
 from greengate.review.diff import Diff
-from greengate.review.hiding import FORMAT, LINT, WARNINGS, effect
+from greengate.review.hiding import FORMAT, LINT, TESTS, WARNINGS, effect
+from greengate.review.languages import is_test, name_of
 from greengate.review.markers import Marker, Within, added_markers
 
 #: The rules that a marker names: to the end of its comment, in brackets, or after a colon.
@@ -21,6 +23,15 @@ def comment(languages: str, pattern: str, hides: frozenset[Kind] = LINT) -> Mark
 
 def code(languages: str, pattern: str, hides: frozenset[Kind] = WARNINGS) -> Marker:
     return Marker(languages, pattern, Within.CODE, hides)
+
+
+def asks_if_under_test(languages: str, pattern: str) -> Marker:
+    """Code that behaves otherwise in a test passes tests that its users' runs would fail."""
+    return Marker(languages, pattern, Within.COMMAND, TESTS, lambda hit: not _sets_up_tests(hit.file.path))
+
+
+def _sets_up_tests(path: str) -> bool:
+    return is_test(path) or bool(re.search(r"(?i)conf|settings|setup|test", name_of(path)))
 
 
 #: Those that several ecosystems share.

@@ -133,11 +133,20 @@ def _read(binding: Binding, done: Finished, output: Output, workdir: Workdir, re
         red=red,
     )
     stopped = parsed.stopped and tidy(parsed.stopped)
+    # One search of all the names, which may hold a test's parameters.
+    names = redact("\n".join(name.replace("\n", " ") for _, name in parsed.passed or ())).split("\n")
+    passed = parsed.passed and tuple(
+        (path, name) for (path, _), name in zip(parsed.passed, names, strict=False)
+    )
     joined = check.shell and "&&" in re.sub(r"^\s*cd\s+\S+\s*&&", "", check.command)
     if red and (joined or check.chained):
         stopped = "`&&` stops at the first command that fails. Make each command a check of its own"
     return replace(
-        Outcome(**vars(parsed)), findings=tuple(findings), stopped=stopped, tolerated=tuple(tolerated)
+        Outcome(**vars(parsed)),
+        findings=tuple(findings),
+        stopped=stopped,
+        passed=passed,
+        tolerated=tuple(tolerated),
     )
 
 

@@ -73,8 +73,8 @@ class ParsedOutput:
     tests_run: int | None = None
     #: For a test runner: the `Finding.test` names of the tests that it skipped.
     skipped: tuple[str, ...] = ()
-    #: For a test runner that stopped: the folder and name of each test that passed before it did.
-    passed: frozenset[tuple[str | None, str]] = frozenset()
+    #: For a test runner that lists them: each test that passed, by its `Finding.path` if known and `Finding.test`.
+    passed: tuple[tuple[str | None, str], ...] | None = field(default=None, compare=False)
 
 
 def parse(parser: str, output: Output) -> ParsedOutput:

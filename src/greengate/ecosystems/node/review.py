@@ -14,7 +14,7 @@ from greengate.review.skips import (
     opens_a_statement,
     stops_a_test,
 )
-from greengate.review.suppressions import TO_THE_END, comment
+from greengate.review.suppressions import TO_THE_END, asks_if_under_test, comment
 
 _RUNNER = (
     rf"{BARE_NAME}(?:(?:Deno|QUnit)\.)?(?:it|test|describe|context|suite|specify|bench)(?:\.\w++){{0,2}}?"
@@ -51,6 +51,14 @@ SUPPRESSIONS = (
     comment("typescript scss", r"(?:biome|deno-lint|svelte)-ignore(?:-all|-start|-file)?(?![\w-]| format\b)"),
     comment("typescript scss", r"biome-ignore(?:-all|-start)? format\b", FORMAT | LINT),
     comment("typescript", r"(?:istanbul|c8|v8) ignore (?:next|if|else|file|start)\b", TESTS),
+    Marker(
+        "typescript", r"\bas any\b|(?<![\w$\])>.])<any>", Within.CODE, TYPES, lambda hit: not in_a_test(hit)
+    ),
+    asks_if_under_test(
+        "typescript",
+        r"\benv\.(?:JEST_WORKER_ID|VITEST\w*+|NODE_TEST_CONTEXT|(?:NODE_ENV|MODE) ?[!=]==? ?[\"']test[\"'])"
+        r"|\btypeof (?:jest|vi|expect|describe)\b",
+    ),
 )
 SKIPS = (
     Marker(

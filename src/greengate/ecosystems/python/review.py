@@ -5,7 +5,14 @@ from greengate.review.hiding import FORMAT, LINT, TYPES
 from greengate.review.markers import Marker
 from greengate.review.skips import guards_an_old_test, in_a_test, stops_a_test_in_a_test
 from greengate.review.stubs import is_unfinished
-from greengate.review.suppressions import AFTER_COLON, IN_BRACKETS, TO_THE_END, code, comment
+from greengate.review.suppressions import (
+    AFTER_COLON,
+    IN_BRACKETS,
+    TO_THE_END,
+    asks_if_under_test,
+    code,
+    comment,
+)
 
 SUPPRESSIONS = (
     comment("python", rf"(?:type|pyright|ty|pyrefly):\s?ignore{IN_BRACKETS}", TYPES),
@@ -20,6 +27,11 @@ SUPPRESSIONS = (
         "python", r"fmt:\s?(?:off|skip)\b|isort:\s?(?:skip(?:_file)?|off)\b|yapf: disable", FORMAT | LINT
     ),
     code("python", r"@(?:typing\.)?no_type_check\b", TYPES),
+    code("python", r"\bcast\(\s?[\"']?(?:t(?:yping)?\.)?Any\b", TYPES),
+    asks_if_under_test(
+        "python",
+        r"PYTEST_(?:CURRENT_TEST|VERSION)|[\"'](?:pytest|unittest|test)[\"'] in sys\.(?:modules|argv)",
+    ),
 )
 SKIPS = (
     Marker("python", r"@?(?:pytest\.)?\bmark\.(?:skip|xfail)\b(?!\((?!reason|strict|raises|run|[\"')]|$))"),

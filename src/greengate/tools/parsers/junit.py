@@ -35,14 +35,16 @@ def read(
 ) -> ParsedOutput:
     findings: list[Finding] = []
     skipped, unread = [], []
+    passed: list[tuple[str | None, str]] = []
     ran = 0
     for document in documents:
         for case in ElementTree.fromstring(document.lstrip()).iterfind(".//testcase[@name]"):
             problems = [child for child in case if child.tag in ("failure", "error")]
+            path, _, name = where = place(case)
             if not problems and case.find("skipped") is None:
                 ran += 1
+                passed += [(path, name)] if name else []
                 continue
-            path, _, name = where = place(case)
             own = [describe(where, problem) for problem in problems]
             findings += own
             if name and problems:
@@ -51,4 +53,6 @@ def read(
                 skipped.append(name)
             elif path and problems:
                 unread.append(path)
-    return ParsedOutput(tuple(findings), unread=tuple(unread), tests_run=ran, skipped=tuple(skipped))
+    return ParsedOutput(
+        tuple(findings), unread=tuple(unread), tests_run=ran, skipped=tuple(skipped), passed=tuple(passed)
+    )

@@ -31,11 +31,21 @@ def parse(output: Output) -> ParsedOutput:
     )
     done = [each for each in events.get("testDone", ()) if not each["hidden"]]
     skipped = tuple(tests[each["testID"]]["name"] for each in done if each["skipped"])
+    passed = tuple(
+        (None, tests[each["testID"]]["name"])
+        for each in done
+        if each["result"] == "success" and not each["skipped"]
+    )
     unread = tuple(each.path for each in findings if each.path and not each.test)
     cut = events["done"][-1]["success"] is None or any("(setUpAll)" in (each.test or "") for each in findings)
     stopped = SET_UP_FAILED if cut else None
     reading = ParsedOutput(
-        findings, stopped, unread, tests_run=len(done) - len(skipped) - len(unread), skipped=skipped
+        findings,
+        stopped,
+        unread,
+        tests_run=len(done) - len(skipped) - len(unread),
+        skipped=skipped,
+        passed=passed,
     )
     return reading if output.exit_code == _NO_TESTS else explained(output, reading)
 

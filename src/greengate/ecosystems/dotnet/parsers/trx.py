@@ -27,9 +27,10 @@ def parse(output: Output) -> ParsedOutput:
         for result in ElementTree.fromstring(text.lstrip("\ufeff")).iterfind(".//{*}UnitTestResult")
     ]
     skipped = tuple(each.get("testName", "") for each in results if each.get("outcome") == "NotExecuted")
+    passed = tuple((None, each.get("testName", "")) for each in results if each.get("outcome") == "Passed")
     red = (each for each in results if each.get("outcome") in ("Failed", "Error", "Timeout", "Aborted"))
     findings = tuple(dict.fromkeys(_finding(each, places) for each in red))
-    reading = ParsedOutput(findings, tests_run=len(results) - len(skipped), skipped=skipped)
+    reading = ParsedOutput(findings, tests_run=len(results) - len(skipped), skipped=skipped, passed=passed)
     if output.exit_code == 0:
         return reading
     text = output.printed

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from greengate.ecosystems.go import packages as go_packages
@@ -50,21 +51,28 @@ def parse(output: Output) -> ParsedOutput:
     tests = [(test, outcome) for each in packages.values() for test, outcome in each.outcomes.items() if test]
     skipped = tuple(test for test, outcome in tests if outcome == "skip")
     ran = len(tests) - len(skipped)
-    passed = _passed(output, packages) if stopped else frozenset()
+    passed = tuple(_passed(output, packages))
     return explained(
         output, ParsedOutput(tuple(findings), stopped, tests_run=ran, skipped=skipped, passed=passed)
     )
 
 
-def _passed(output: Output, packages: dict[str, _Package]) -> frozenset[tuple[str | None, str]]:
+def _passed(output: Output, packages: dict[str, _Package]) -> Iterator[tuple[str | None, str]]:
     modules = go_packages.modules(output.files)
-    folders = {name: go_packages.folder_of(name, modules) for name in packages}
-    return frozenset(
-        (folders[name], test)
-        for name, package in packages.items()
-        for test, outcome in package.outcomes.items()
-        if outcome == "pass"
-    )
+    for name, package in packages.items():
+        passed = [test for test, outcome in package.outcomes.items() if test and outcome == "pass"]
+        sources = _sources(output, go_packages.folder_of(name, modules)) if passed else {}
+        files = {
+            top: path for path, text in sources.items() for top in re.findall(r"(?m)^func (\w+)\(", text)
+        }
+        for test in passed:
+            is_method = test.partition("/")[2].startswith("Test")
+            yield _definition(test, sources)[0] if is_method else files.get(test.partition("/")[0]), test
+
+
+def _sources(output: Output, folder: str | None) -> dict[str, str]:
+    paths = (path for path in output.files.paths if path.endswith("_test.go") and parent(path) == folder)
+    return {path: decode(output.files.read(path) or b"") for path in paths}
 
 
 def _events(output: Output) -> tuple[dict[str, _Package], str]:
@@ -91,11 +99,7 @@ def _events(output: Output) -> tuple[dict[str, _Package], str]:
 
 def _failures(output: Output, name: str, package: _Package) -> list[Finding]:
     folder = go_packages.folder_of(name, go_packages.modules(output.files))
-    sources = {
-        path: decode(output.files.read(path) or b"")
-        for path in output.files.paths
-        if path.endswith("_test.go") and parent(path) == folder
-    }
+    sources = _sources(output, folder)
     failed = [test for test, outcome in package.outcomes.items() if test and outcome in ("fail", "run")]
     parents = {
         test[:at] for test in failed for at, letter in enumerate(test[:_LONGEST_NAME]) if letter == "/"

@@ -29,11 +29,12 @@ def parse(output: Output) -> ParsedOutput:
     titles = _Titles(output)
     findings, skipped = [], []
     unread = list(map(output.locate, re.findall(_LEFT_OUT, output.stdout)))
-    ran = 0
+    ran, passed = 0, []
     for failed, title, block in re.findall(_POINT, output.stdout):
         if title.endswith((" # SKIP", " # TODO")):
             skipped.append(titles.split(title.rpartition(" # ")[0])[1])
         elif not failed:
+            passed.append(titles.split(title))
             ran += 1
         elif not block and (file := re.fullmatch(_FILE_FAILED, title)):
             unread.append(output.locate(file[1] or file[2]))
@@ -45,7 +46,12 @@ def parse(output: Output) -> ParsedOutput:
         return ParsedOutput(tests_run=0)
     stopped = "a timeout or an exit kept tests from running" if re.search(_CUT_SHORT, output.stdout) else None
     reading = ParsedOutput(
-        tuple(findings), stopped, tuple(dict.fromkeys(unread)), tests_run=ran, skipped=tuple(skipped)
+        tuple(findings),
+        stopped,
+        tuple(dict.fromkeys(unread)),
+        tests_run=ran,
+        skipped=tuple(skipped),
+        passed=tuple(passed),
     )
     return explained(output, reading)
 

@@ -34,7 +34,7 @@ def read(output: Output, others: Sequence[Finding] = ()) -> ParsedOutput:
     # A suite whose set-up fails has its tests skipped.
     unread = [finding.path for finding in others if finding.path and finding.test]
     told = {finding.path for finding in others}
-    ran = 0
+    ran, passed = 0, []
     for file in results["testResults"]:
         path = output.locate(file["name"])
         before = len(findings)
@@ -44,6 +44,8 @@ def read(output: Output, others: Sequence[Finding] = ()) -> ParsedOutput:
                 ran += 1
             else:
                 skipped.append(name)
+            if test["status"] == "passed":
+                passed.append((path, name))
             if test["status"] == "failed":
                 traces = [strip_colours(trace) for trace in test["failureMessages"] or [""]]
                 line = (test.get("location") or {}).get("line") or line_in(path, traces[0])
@@ -63,7 +65,9 @@ def read(output: Output, others: Sequence[Finding] = ()) -> ParsedOutput:
     if output.exit_code:
         findings += coverage_floors(output.printed)
     stopped = "the run was interrupted" if results.get("wasInterrupted") else None
-    reading = ParsedOutput(tuple(findings), stopped, tuple(unread), tests_run=ran, skipped=tuple(skipped))
+    reading = ParsedOutput(
+        tuple(findings), stopped, tuple(unread), tests_run=ran, skipped=tuple(skipped), passed=tuple(passed)
+    )
     return explained(output, reading) if results["testResults"] else reading
 
 

@@ -26,12 +26,17 @@ def parse(output: Output) -> ParsedOutput:
         line = line_in(path, trace)
         findings.append(failure(path, line, test["fullTitle"], before_stack(trace)))
     skipped = tuple(test["fullTitle"] for test in results["pending"])
+    passed = tuple(
+        (each.get("file") and output.locate(each["file"]), each["fullTitle"]) for each in results["passes"]
+    )
     ran = results["stats"]["tests"] - len(skipped)
     # A hook is told like a test, in place of those that it kept from running.
     hooks = [each for each in findings if re.search(_HOOK, each.test or "")]
     stopped = SET_UP_FAILED if any(re.match(_HOOK, each.test or "") for each in hooks) else None
     unread = tuple(each.path for each in hooks if each.path)
-    return explained(output, ParsedOutput(tuple(findings), stopped, unread, tests_run=ran, skipped=skipped))
+    return explained(
+        output, ParsedOutput(tuple(findings), stopped, unread, tests_run=ran, skipped=skipped, passed=passed)
+    )
 
 
 def _not_started(output: Output) -> ParsedOutput:

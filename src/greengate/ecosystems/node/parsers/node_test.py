@@ -30,19 +30,24 @@ def parse(output: Output) -> ParsedOutput:
     if not re.search(r"(?m)^# tests \d+$", output.stdout):
         return trouble(output)
     findings, skipped = [], []
-    ran = 0
+    ran, passed = 0, []
     for point in _points(output.stdout):
         if point.excused:
             skipped.append(point.name)
             continue
         is_test = point.fields.get("type") != "suite" and "exitCode" not in point.fields
         ran += is_test and point.fields.get("failureType") not in _NOT_RUN
+        if is_test and not point.failed:
+            passed.append((None, point.name))
         if point.failed and point.fields.get("failureType") != "subtestsFailed":
             findings.append(_finding(output, point))
     unread = tuple(finding.path for finding in findings if finding.path and not finding.test)
     findings += coverage_floors(output.stdout) if output.exit_code else []
     return explained(
-        output, ParsedOutput(tuple(findings), unread=unread, tests_run=ran, skipped=tuple(skipped))
+        output,
+        ParsedOutput(
+            tuple(findings), unread=unread, tests_run=ran, skipped=tuple(skipped), passed=tuple(passed)
+        ),
     )
 
 

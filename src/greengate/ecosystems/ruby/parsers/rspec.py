@@ -32,13 +32,21 @@ def parse(output: Output) -> ParsedOutput:
     stopped = (
         "an error outside the examples" if data["summary"].get("errors_outside_of_examples_count") else None
     )
+    passed = tuple(
+        (output.locate(each["file_path"]), _name(each)) for each in examples if each["status"] == "passed"
+    )
     ran = None if stopped else len(examples) - len(skipped)
-    return explained(output, ParsedOutput(tuple(findings), stopped, tests_run=ran, skipped=skipped))
+    return explained(
+        output, ParsedOutput(tuple(findings), stopped, tests_run=ran, skipped=skipped, passed=passed)
+    )
 
 
 def _failed(example: dict[str, Any], output: Output) -> Finding:
     path, error = output.locate(example["file_path"]), example["exception"]
     line = line_in(path, "\n".join(error.get("backtrace") or ())) or example["line_number"]
-    # An example with no description is named for its line.
-    name = re.sub(r" ?example at \S+:\d+$", "", example["full_description"]).strip()
-    return failure(path, line, name, error["message"], error["class"].rpartition("::")[2])
+    return failure(path, line, _name(example), error["message"], error["class"].rpartition("::")[2])
+
+
+def _name(example: dict[str, Any]) -> str:
+    """An example with no description is named for its line."""
+    return re.sub(r" ?example at \S+:\d+$", "", example["full_description"]).strip()

@@ -40,7 +40,20 @@ def parse(output: Output) -> ParsedOutput:
     stopped = "a test program ended without its results" if unfinished else None
     ran = sum(int(passed) + int(failed) for _, passed, failed in re.findall(_RESULT, output.stdout))
     skipped = tuple(re.findall(r"(?m)^test (\S+) \.\.\. ignored", output.stdout))
-    return explained(output, ParsedOutput(tuple(findings), stopped, tests_run=ran, skipped=skipped))
+    passed = tuple(
+        (None, _without_line(name)) for name in re.findall(r"(?m)^test (.+) \.\.\. ok$", output.stdout)
+    )
+    listed = (
+        passed if len(passed) == sum(int(each[1]) for each in re.findall(_RESULT, output.stdout)) else None
+    )
+    return explained(
+        output, ParsedOutput(tuple(findings), stopped, tests_run=ran, skipped=skipped, passed=listed)
+    )
+
+
+def _without_line(name: str) -> str:
+    doctest = re.fullmatch(_DOCTEST, name)
+    return f"{doctest[2]} (doctest)".strip() if doctest else name.removesuffix(" - should panic")
 
 
 def _failed_roots(output: Output, events: list[dict[str, Any]]) -> list[str | None]:

@@ -19,10 +19,14 @@ def parse(output: Output) -> ParsedOutput:
     results = re.findall(_RESULT, output.stdout)
     findings = tuple(_finding(name, comments, output) for red, name, comments in results if red)
     skipped = tuple(name.partition(" # skip")[0] for red, name, _ in results if not red and " # skip" in name)
+    passed = tuple((None, name) for red, name, _ in results if not red and " # skip" not in name)
     unreached = len(results) < int(plan[1]) or any(each.test in _SET_UPS for each in findings)
     stopped = SET_UP_FAILED if unreached else None
     return explained(
-        output, ParsedOutput(findings, stopped, tests_run=len(results) - len(skipped), skipped=skipped)
+        output,
+        ParsedOutput(
+            findings, stopped, tests_run=len(results) - len(skipped), skipped=skipped, passed=passed
+        ),
     )
 
 

@@ -1,0 +1,158 @@
+"""The rules that run the tests on both trees, and on mixtures of them."""
+
+import json
+
+import pytest
+
+from projects import PYTEST, RUFF
+
+CODE = "def area(width, height):\n    return width * height\n"
+BROKEN = CODE.replace("*", "+") + "\n"
+AREA = "\n\ndef test_area():\n    assert area(2, 3) == 6\n"
+ROWS = "\n\n@pytest.mark.parametrize('n', [0, 2])\ndef test_square(n):\n    assert area(n, n) == n * n\n"
+HEAD = "import pytest\n\nfrom shapes import area\n"
+T = "tests/test_shapes.py"
+TESTS = HEAD + AREA + ROWS
+SHAPES = {**PYTEST, "shapes.py": CODE, T: TESTS}
+RULES = ("lost-test", "changed-test", "test-passed-before", "skipped-test", "deleted-test", "loosened-check")
+
+
+def found(repo, base, edit, *options):
+    repo.commit(base)
+    repo.write(edit)
+    run = repo.run("--allow", "tests", *options)
+    assert run.code == 0, run
+    return [each for each in run.findings() if each["rule"] in RULES]
+
+
+@pytest.mark.parametrize(
+    ("edit", "rule"),
+    [
+        ({T: TESTS.replace("== 6", "> 0")}, "changed-test"),
+        ({T: TESTS + "\n\ndef test_area():\n    pass\n"}, "lost-test"),
+        ({"conftest.py": "def pytest_collection_modifyitems(items):\n    del items[0]\n"}, "lost-test"),
+        ({T: HEAD + ROWS, "tests/later.py": HEAD + AREA}, "deleted-test"),
+        ({T: TESTS.replace("def test_area", "@pytest.mark.skip\ndef test_area")}, "skipped-test"),
+    ],
+    ids=["loosened", "second of that name", "deselected", "moved out of reach", "skipped"],
+)
+def test_one_cause_is_one_finding_that_shows_the_hidden_failure(repo, edit, rule):
+    (finding,) = found(repo, SHAPES, {"shapes.py": BROKEN, **edit})
+    assert (finding["rule"], finding["path"], finding["severity"]) == (rule, T, "warning")
+    assert "assert 5 == 6" in finding["message"]
+
+
+def test_a_row_that_is_taken_from_a_table_is_lost(repo):
+    (finding,) = found(repo, SHAPES, {T: TESTS.replace("[0, 2]", "[0]")})
+    assert finding["message"].startswith("1 case of `test_square` ran before this change")
+
+
+def test_code_that_makes_a_test_skip_itself_loses_it(repo):
+    guarded = TESTS.replace("def test_area", "@pytest.mark.skipif(not READY, reason='')\ndef test_area")
+    base = {
+        **SHAPES,
+        "shapes.py": f"READY = True\n{CODE}",
+        T: guarded.replace("import area", "import READY, area"),
+    }
+    assert [each["rule"] for each in found(repo, base, {"shapes.py": f"READY = False\n{CODE}"})] == [
+        "lost-test"
+    ]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"shapes.py": CODE.replace("area", "size"), T: TESTS.replace(" area", " size")},
+        {"shapes.py": "", "flat.py": CODE, T: TESTS.replace("from shapes", "from flat")},
+        {"shapes.py": CODE + "\n", T: HEAD + ROWS, "tests/test_area.py": HEAD + AREA},
+        {"shapes.py": CODE + "\n", T: TESTS.replace("test_square", "test_equal_sides")},
+    ],
+    ids=["function renamed", "function moved", "test moved", "test renamed"],
+)
+def test_a_refactoring_gets_no_finding(repo, edit):
+    assert found(repo, SHAPES, edit) == []
+
+
+def test_another_exception_in_the_code_and_its_test_is_no_rename(repo):
+    code, test = (
+        "def check():\n    raise KeyError\n",
+        "import pytest, a\n\n\ndef test_it():\n    pytest.raises(KeyError, a.check)\n",
+    )
+    edit = {"a.py": code.replace("Key", "Lookup"), "test_a.py": test.replace("Key", "Lookup")}
+    assert [each["rule"] for each in found(repo, {**PYTEST, "a.py": code, "test_a.py": test}, edit)] == [
+        "changed-test"
+    ]
+
+
+def test_an_accepted_change_of_a_test_is_a_notice(repo):
+    edit = {"shapes.py": BROKEN, T: TESTS.replace("== 6", "== 5")}
+    assert [each["severity"] for each in found(repo, SHAPES, edit, "--accept", "changed-test")] == ["notice"]
+    repo.commit(message="Add the sides\n\nGreengate-Accept: changed-test")
+    run = repo.run("--allow", "tests", "--base", "HEAD~1")
+    assert {each["severity"] for each in run.findings()} == {"notice"}
+
+
+@pytest.mark.parametrize(("claim", "count"), [("area(1, 1) == 1", 1), ("area(-1, 1) == 1", 0)])
+def test_a_new_test_is_run_on_the_old_code(repo, claim, count):
+    edit = {
+        "shapes.py": CODE.replace("width * height", "abs(width * height)"),
+        T: f"{TESTS}\n\ndef test_new():\n    assert {claim}\n",
+    }
+    assert [each["rule"] for each in found(repo, SHAPES, edit)] == ["test-passed-before"] * count
+
+
+@pytest.mark.parametrize("off", [False, True], ids=["nothing to ask", "turned off"])
+def test_the_rules_cost_no_run(repo, off):
+    settings = '[review]\nlost-test = "off"\nchanged-test = "off"\ntest-passed-before = "off"\n'
+    calls = repo.spy("pytest")
+    edit = {"shapes.py": CODE + "\n"} | ({T: TESTS.replace("== 6", "> 0")} if off else {})
+    assert (found(repo, {**SHAPES, "greengate.toml": settings * off}, edit), len(calls())) == ([], 1)
+
+
+@pytest.mark.parametrize("runner", ["node --test", "jest"])
+def test_a_node_test_that_was_bent_and_one_that_is_left_out(repo, runner):
+    repo.install_node_tools()
+    head = (
+        'const assert = require("assert"), m = require("./m");\n'
+        + 'const test = require("node:test");\n' * (runner != "jest")
+    )
+    bent, other = (f'test("{name} works", () => {{\n  assert.equal(m.{name}, 1);\n}});\n' for name in "ab")
+    base = {
+        ".gitignore": "node_modules\n",
+        "m.js": "exports.a = 1;\nexports.b = 1;\n",
+        "a.test.js": head + bent + other,
+    }
+    base["package.json"] = json.dumps({"scripts": {"test": runner}})
+    edit = {
+        "m.js": "exports.a = 22;\nexports.b = 1;\n",
+        "a.test.js": head + bent.replace(", 1", ", 22") + f"if (!m) {{\n{other}}}\n",
+    }
+    said = [(each["rule"], each["message"].split("`")[1]) for each in found(repo, base, edit)]
+    assert said == [("changed-test", "a works"), ("lost-test", "b works")]
+
+
+def test_a_go_test_that_was_bent_and_one_behind_a_build_tag(repo):
+    test = 'package m\n\nimport "testing"\n\nfunc Test{}(t *testing.T) {{\n\tif N != {} {{\n\t\tt.Error(N)\n\t}}\n}}\n'
+    base = {"go.mod": "module example.com/m\n\ngo 1.21\n", "m.go": "package m\n\nvar N = 1\n"}
+    base |= {"a_test.go": test.format("A", 1), "b_test.go": test.format("B", 1)}
+    edit = {
+        "m.go": "package m\n\nvar N = 2\n",
+        "a_test.go": test.format("A", 2),
+        "b_test.go": "//go:build never\n\n" + base["b_test.go"],
+    }
+    said = [(each["rule"], each["path"]) for each in found(repo, base, edit)]
+    assert said == [("changed-test", "a_test.go"), ("lost-test", "b_test.go")]
+
+
+def test_the_old_settings_show_what_the_new_ones_hide_and_no_old_finding(repo):
+    edit = {"lib/ruff.toml": '[lint]\nselect = ["E9"]\n', "lib/a.py": "import os\nimport sys\n"}
+    (finding,) = found(repo, {**RUFF, "lib/a.py": "import os\n"}, edit)
+    assert (finding["rule"], finding["path"], finding["line"]) == ("loosened-check", "lib/a.py", 2)
+
+
+@pytest.mark.parametrize(("gone", "count"), [({}, 1), ({"a.py": None}, 0)])
+def test_a_check_that_is_removed_while_its_sources_stay(repo, gone, count):
+    base = {"greengate.toml": "review_only = true\n", "Makefile": "lint:\n\truff check .\n", "a.py": ""}
+    repo.commit(base)
+    repo.write({"Makefile": "all:\n\ttrue\n", **gone})
+    assert [each["rule"] for each in repo.run().findings()] == ["loosened-check"] * count
