@@ -164,7 +164,8 @@ def test_a_stored_test_result_is_confirmed_before_it_decides(repo, then, now, ed
 
 
 def test_a_test_that_passes_on_what_the_first_run_left_is_not_flaky(repo):
-    test = "import os\n\n\ndef test_it():\n    assert os.path.isdir('out')\n\n\ndef test_later():\n    os.makedirs('out', exist_ok=True)\n"
+    test = "import os\n\n\ndef test_it():\n    assert os.path.isdir('out')\n"
+    test += "\n\ndef test_later():\n    os.makedirs('out', exist_ok=True)\n"
     repo.commit({**PYTEST, "test_it.py": FINE})
     repo.write({"test_it.py": test})
     assert failing(repo.run(*TESTS)) == ["test_it"]

@@ -3,6 +3,11 @@ import pytest
 from greengate.model import Kind
 
 SUPPRESSIONS = [
+    ("a.ts", "export const n = parse(text as any);", "as any", Kind.TYPECHECK),
+    ("a.py", "n = cast(Any, text)", "cast(Any", Kind.TYPECHECK),
+    ("a.py", 'fast = "PYTEST_CURRENT_TEST" in os.environ', "PYTEST_CURRENT_TEST", Kind.TEST),
+    ("a.js", "if (process.env.JEST_WORKER_ID) done();", "env.JEST_WORKER_ID", Kind.TEST),
+    ("a.go", "var fast = testing.Testing()", "testing.Testing()", Kind.TEST),
     ("a.py", "x = 1  # type: ignore[misc]", "type: ignore", Kind.TYPECHECK),
     ("a.py", "import os  # why not  # noqa: F401", "noqa", Kind.LINT),
     ("a.py", "x = 1  # pylint: disable=invalid-name", "pylint: disable", Kind.LINT),
@@ -107,6 +112,8 @@ FOUND = {
     ],
 }
 QUIET = [
+    ("a.ts", "let all: Array<any>; // as any other"),
+    ("conftest.py", 'running = "PYTEST_CURRENT_TEST" in os.environ'),
     ("a.py", 'HELP = """\n# noqa\n@pytest.mark.skip\n"""'),
     ("a.py", "# We never write `# noqa` here, nor type: ignore."),
     ("a.ts", "const a = `\n// @ts-ignore\nit.only('a', f)\n`;"),

@@ -18,7 +18,7 @@ from greengate.text import decode
 from greengate.tools.commandline import as_target, split
 from greengate.tools.parsers.diff import findings_between
 
-#: Past this many files, as when a whole project is reformatted, the rest are judged file by file.
+#: Past this many files, as when a whole project is reformatted, the rest are checked file by file.
 _MOST_FILES = 100
 
 

@@ -28,7 +28,7 @@ _TEST_INPUT = (
 _BROKEN_FOLDER = r"(?i)(?:^|/)(?:invalid|broken|malformed)/"
 
 
-def judge_syntax(
+def check_syntax(
     paths: Sequence[str],
     candidate: Files,
     bases: Sequence[Base],

@@ -49,9 +49,9 @@ def _syntax(request: Request, trees: Trees, context: RunContext) -> list[Evaluat
     ]
     if not paths:
         return []
-    from greengate.baseline.syntax import judge_syntax
+    from greengate.baseline.syntax import check_syntax
 
-    evaluated = judge_syntax(
+    evaluated = check_syntax(
         paths, tree, context.bases, trees.repository.root, context.profile, context.redact
     )
     request.progress.finished(evaluated[0])

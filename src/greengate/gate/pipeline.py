@@ -36,7 +36,7 @@ def run(request: Request) -> Verdict:
         from greengate.gate import umbrella
 
         if members := umbrella.members(repository.root):
-            return umbrella.judge_each(request, repository.root, members, run)
+            return umbrella.run_in_each(request, repository.root, members, run)
     try:
         return _run(request, trees_of(request, repository))
     except CannotJudgeError:

@@ -63,7 +63,7 @@ def user_layers() -> list[Layer]:
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
-        raise GreengateError(f"{path} cannot be read: {error.strerror}.", "Mend its permissions.") from None
+        raise GreengateError(f"{path} cannot be read: {error.strerror}.", "Fix its permissions.") from None
 
 
 def validated(given: Sequence[Layer]) -> Settings:

@@ -1,4 +1,4 @@
-"""Whether a change that could not be judged is stopped."""
+"""Whether a change that could not be checked is stopped."""
 
 from __future__ import annotations
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from greengate import globs
 from greengate.baseline.lines import Base
-from greengate.baseline.syntax import judge_syntax
+from greengate.baseline.syntax import check_syntax
 from greengate.gate.plan import Plan
 from greengate.gate.request import Policy, Request
 from greengate.gate.reviewing import reviewed
@@ -58,5 +58,5 @@ def _findings(request: Request, inner: Trees, policy: Policy, plan: Plan) -> lis
     paths = [path for path in inner.touched if language_of(path) and inner.tree.is_file(path)]
     if paths and plan.syntax:
         base = Base(inner.parents[0], inner.change, Profile, int)
-        found += judge_syntax(paths, inner.tree, [base], inner.repository.root, Profile(), redact)[1]
+        found += check_syntax(paths, inner.tree, [base], inner.repository.root, Profile(), redact)[1]
     return found

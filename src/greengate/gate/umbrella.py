@@ -18,8 +18,8 @@ def members(folder: Path) -> list[str]:
     return sorted(name for name in os.listdir(folder) if os.path.exists(folder / name / ".git"))
 
 
-def judge_each(
-    request: Request, root: Path, names: Sequence[str], judge: Callable[[Request], Verdict]
+def run_in_each(
+    request: Request, root: Path, names: Sequence[str], run: Callable[[Request], Verdict]
 ) -> Verdict:
     """One verdict for all of them, with paths from the umbrella."""
     paths = [(request.directory / path).resolve() for path in request.paths]
@@ -34,11 +34,9 @@ def judge_each(
         if own or not paths:
             mode = request.mode if request.mode in (Mode.ALL, Mode.RECORD) else Mode.CHANGE
             inner = replace(request, directory=root / name, paths=own, mode=mode)
-            verdicts.append(seen_from_above(judge(inner), name))
+            verdicts.append(seen_from_above(run(inner), name))
     loose = sorted(name for name in os.listdir(root) if name not in names and not name.startswith("."))
-    note = (
-        f"This folder is no repository: only {', '.join(names)} in it were judged, each against its own HEAD."
-    )
+    note = f"This folder is no repository: only {', '.join(names)} in it were checked, each against its own HEAD."
     whole = joined(verdicts)
     return replace(whole, notes=(note, *whole.notes)) if loose else whole
 

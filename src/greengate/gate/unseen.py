@@ -32,7 +32,9 @@ def remarks(
     left_out = [path for path in trees.snapshot.left_out if trees.in_scope(path) and not is_ignored(path)]
     large = [path for path in left_out if not path.endswith("/")]
     every = [Inputs(check, policy.profile) for check in policy.profile.checks] if large else []
-    sources = [path for path in large if language_of(path) or any(inputs.is_judged(path) for inputs in every)]
+    sources = [
+        path for path in large if language_of(path) or any(inputs.is_checked(path) for inputs in every)
+    ]
     gaps, notes = [], []
     if rewritten:
         gaps.append(

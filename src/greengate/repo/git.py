@@ -51,14 +51,14 @@ ANONYMOUS = {
 
 class GitError(CannotJudgeError):
     def __init__(self, command: str, said: str) -> None:
-        remedy = "Mend what git reports, and run again."
+        remedy = "Fix what git reports, and run again."
         if any(sign in said for sign in ("lazy fetching", "promisor")):
             remedy = (
                 "This partial clone lacks files of the base. `git fetch --refetch --no-filter` brings them."
             )
         if re.search(_CANNOT_WRITE, said):
             remedy = (
-                "Free some space or mend the cache's permissions, or set GREENGATE_HOME to another folder."
+                "Free some space or fix the cache's permissions, or set GREENGATE_HOME to another folder."
             )
         super().__init__(f"`git {command}` failed: {said or 'it gave no reason'}", remedy)
         self.said = said

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from greengate.errors import GreengateError
 from greengate.model import Change, Edit, Revision
+from greengate.paths import DEPENDENCY_FOLDERS, GENERATED_FOLDERS
 from greengate.repo.conversion import Conversion
 from greengate.repo.diff import edits_between, hunks_between
 from greengate.repo.git import Git, terminated
@@ -19,7 +20,7 @@ from greengate.repo.tree import Tree
 from greengate.store import places
 
 #: What a folder with no git, and so perhaps no `.gitignore`, is taken to ignore.
-_UNVERSIONED_IGNORES = "node_modules/ .venv/ venv/ __pycache__/ .*_cache/ .tox/ .nox/ target/ *.egg-info/"
+_UNVERSIONED_IGNORES = "".join(f"{name}/\n" for name in (*sorted(DEPENDENCY_FOLDERS), *GENERATED_FOLDERS))
 _QUESTIONS = (
     *("--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"),
     *("--git-path", "index", "--git-path", "objects", "--show-object-format", "HEAD", "HEAD^{tree}"),
@@ -84,7 +85,7 @@ class Repository:
         if not (git_dir / "info/exclude").exists():
             Git(git_dir).run("init", "-q", "--bare", "--template=", "--object-format=sha1")
             (git_dir / "info").mkdir(exist_ok=True)
-            (git_dir / "info/exclude").write_text(_UNVERSIONED_IGNORES.replace(" ", "\n"), encoding="utf-8")
+            (git_dir / "info/exclude").write_text(_UNVERSIONED_IGNORES, encoding="utf-8")
         return cls(root, git_dir, root, git_dir / "index", git_dir / "objects", "sha1", None, versioned=False)
 
     @cached_property

@@ -105,6 +105,7 @@ def _added_tests(suite: Suite) -> list[Test]:
         )
     )
     gone, fresh = unpaired(old, new, lambda test: test[1])
+    fresh = [test for test in fresh if test not in old]
     if len(fresh) <= len(gone):  # Renamed.
         return []
     passed = dict.fromkeys(suite.key(*test) for test in suite.outcome.passed or ())

@@ -20,7 +20,9 @@ _MOST_LISTED = 10
 def hidden_by_settings(runner: CheckRunner, outcome: Outcome) -> Iterator[Finding]:
     context, base = runner.context, runner.context.bases[0]
     settings = [edit for edit in base.change.edits if mixed_trees.changes_settings(runner, edit)]
-    code = [edit for edit in base.change.edits if edit not in settings and runner.inputs.is_judged(edit.path)]
+    code = [
+        edit for edit in base.change.edits if edit not in settings and runner.inputs.is_checked(edit.path)
+    ]
     theirs = BaselineLookup(runner, base, None, whole=True).runner if code else None
     if not theirs or theirs.binding.unavailable or not (settings or theirs.check.argv != runner.check.argv):
         return

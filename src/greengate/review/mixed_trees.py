@@ -46,7 +46,7 @@ def changes_settings(runner: CheckRunner, edit: Edit) -> bool:
     inputs, tool, change = runner.inputs, runner.binding.tool, runner.context.bases[0].change
     paths = [path for path in (edit.old, edit.new) if path]
     if not (tool and any(inputs.is_config(path) and inputs.is_rule_file(path) for path in paths)):
-        return any(path in runner.check.includes for path in paths) and not inputs.is_judged(edit.path)
+        return any(path in runner.check.includes for path in paths) and not inputs.is_checked(edit.path)
     shared = globs.named(
         tuple(name for each in runner.binding.ecosystems for name in (*each.manifests, *each.lockfiles))
     )
@@ -89,13 +89,10 @@ def as_refactored(edit: Edit, lines: LineMap, names: Mapping[str, str]) -> str:
             old[hunk.old.start - 1 : hunk.old.stop - 1],
             new[hunk.new.start - 1 : hunk.new.stop - 1],
         )
-        if (
-            all(re.match(_IMPORT, line) for line in (*before, *after))
-            and _names_in(before) & used <= imported
-        ):
-            # An import that is only added is taken where the old tests use it: some compilers refuse an unused one.
-            if before or _names_in(after) & used:
-                old[hunk.old.start - 1 : hunk.old.stop - 1] = after
+        are_imports = all(re.match(_IMPORT, line) for line in (*before, *after))
+        # An import that is only added is taken where the old tests use it: some compilers refuse an unused one.
+        if are_imports and _names_in(before) & used <= imported and (before or _names_in(after) & used):
+            old[hunk.old.start - 1 : hunk.old.stop - 1] = after
     return "".join(f"{line}\n" for line in old)
 
 

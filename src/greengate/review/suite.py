@@ -73,7 +73,7 @@ class Suite:
         if self.settings or any(edit.old and not is_named_as_test(edit.old) for edit in self.test_edits):
             return True
         may_alter_command = any(
-            edit.old and not self.runner.inputs.is_judged(edit.old) for edit in self.code_edits
+            edit.old and not self.runner.inputs.is_checked(edit.old) for edit in self.code_edits
         )
         theirs = self.lookup.runner if may_alter_command else None
         return bool(

@@ -39,7 +39,7 @@ class Binding:
     interpreter: Path | None
     marker: str
     volatile: bool
-    #: Why it cannot run, with the command that would mend that.
+    #: Why it cannot run, with the command that would fix that.
     unavailable: str | None
     #: The command that installs its project's dependencies.
     install: str | None

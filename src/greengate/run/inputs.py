@@ -124,8 +124,8 @@ class Inputs:
             return self._is_near(path) or self.is_config(path)
         return self.reads(path)
 
-    def is_judged(self, path: str) -> bool:
-        """Whether the file is of a kind that its tool is known to judge."""
+    def is_checked(self, path: str) -> bool:
+        """Whether the file is of a kind that its tool is known to check."""
         return bool(self._tool and self._tool.sources) and self.is_source(path)
 
     def digest(self, tree: Tree) -> str:
@@ -140,7 +140,7 @@ class Inputs:
         return tree.digest(f"reads {self._identity}", taken)
 
     def rules_digest(self, tree: Tree) -> str:
-        """Changes with all but the content of the sources, for a tool that judges each file alone."""
+        """Changes with all but the content of the sources, for a tool that checks each file alone."""
         layout = bool(self._tool and self._tool.sees_layout)
 
         def taken(path: str, entry: str) -> str | None:

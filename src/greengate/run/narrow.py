@@ -36,14 +36,14 @@ def files_to_check(
     if links or (tool.sees_layout and any(e.old != e.new and inputs.is_source(e.path) for e in change.edits)):
         return None
     if any(globs.join(check.dir, target) in present for target in line.targets):
-        return None  # A file that the project names is judged whatever its name or the tool's exclusions.
+        return None  # A file that the project names is checked whatever its name or the tool's exclusions.
     files = among_targets(check, tool, inputs, present)
     fits = sum(len(path) + 3 for path in files) < system.COMMAND_LINE_LIMIT
     return files if fits and not any(map(_is_pattern, files)) else None
 
 
 def among_targets(check: Check, tool: Tool | None, inputs: Inputs, paths: Iterable[str]) -> list[str]:
-    """Those of the paths that the whole check would judge."""
+    """Those of the paths that the whole check would check."""
     if tool is None or takes_files(check):
         return [path for path in paths if inputs.is_covered(path)]
     targets = [globs.join(check.dir, target) for target in split(tool, check.argv).targets or (".",)]

@@ -55,4 +55,4 @@ def _is_its_subject(inputs: Inputs, path: str) -> bool:
         return False
     if check.kind is Kind.TEST:
         return is_named_as_test(path)
-    return inputs.is_judged(path) if check.tool else language_of(path) is not None
+    return inputs.is_checked(path) if check.tool else language_of(path) is not None
