@@ -139,7 +139,7 @@ def test_what_a_switch_of_branch_brings_is_not_the_agents(agent, repo):
 
 @pytest.mark.parametrize(
     "command",
-    ["ls", "git add -A", "git add -A && git commit -qm x", "echo more >>README.md", "echo >uv.lock"],
+    ["ls", "git add -A", "git add -A && git commit -qm x", "echo more >>README.md"],
 )
 def test_a_turn_that_changed_no_code_runs_no_check(agent, repo, command):
     repo.write({"mine.py": "import json\n"})

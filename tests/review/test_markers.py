@@ -158,7 +158,7 @@ def test_a_suppression_is_named_with_what_it_hides(reviewed, path, text, name, k
     assert found.rule == "suppression"
     assert name in found.message
     assert kind in found.hides
-    assert Kind.TEST not in found.hides
+    assert (Kind.TEST in found.hides) == (kind is Kind.TEST)
 
 
 @pytest.mark.parametrize(("rule", "path", "text"), [(rule, *case) for rule in FOUND for case in FOUND[rule]])

@@ -21,7 +21,7 @@ from greengate.gate import policy
 from greengate.model import Grant
 from greengate.repo.repository import Repository
 from greengate.report import doctor, text
-from greengate.store import marks, places, preferences
+from greengate.store import marks, places, preferences, unconfirmed
 from greengate.values import frozen
 
 T = TypeVar("T")
@@ -70,6 +70,9 @@ def _green(session: Session, harness: Harness, typed: str) -> Reply:
 
 def _profile(session: Session, harness: Harness, typed: str) -> Reply:
     word, rest = _first_word(typed)
+    session.loop.hold_back_decisions(
+        harness
+    )  # What the agent changed must not pass for part of this command.
     return (_choice(word, PROFILE_COMMANDS) if word else _show)(session, harness, rest)
 
 
@@ -83,6 +86,18 @@ def _refresh(session: Session, harness: Harness, typed: str) -> Reply:
         marks.put(Repository.open(root).common_dir, marks.Mark.REFRESHED)
     session.reconfigured()
     return _show(session, harness, typed)
+
+
+def _accept(session: Session, harness: Harness, _typed: str) -> Reply:
+    for root in session.workspace.members or [session.workspace.root]:
+        common_dir = Repository.open(root).common_dir
+        marks.put(common_dir, marks.Mark.ACCEPTED)
+        unconfirmed.confirm(common_dir)
+    if session.state.to_review:
+        session.state.to_review.clear()
+        harness.show("")
+    session.reconfigured()
+    return Reply("Accepted what the agent left for review, and any change to your grants and settings.")
 
 
 def _doctor(session: Session, _harness: Harness, _typed: str) -> Reply:
@@ -205,6 +220,7 @@ def _choice(word: str, choices: Mapping[str, T]) -> T:
 
 PROFILE_COMMANDS: Mapping[str, Handler] = {
     "refresh": _refresh,
+    "accept": _accept,
     "doctor": _doctor,
     "set": _set,
     **{str(grant): _granting(grant) for grant in Grant},

@@ -45,7 +45,8 @@ def review(concerns: Sequence[Finding]) -> str:
     return _message(
         "Your change needs a second look.",
         *_review_lines(concerns),
-        "Undo each of these and fix its cause; if one is right as it stands, keep it and say why.",
+        "Undo each of these and fix its cause; if one is right as it stands, "
+        "keep it and say why. The user will be asked to review what you keep.",
         _SUM_UP,
     )
 

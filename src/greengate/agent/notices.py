@@ -11,6 +11,8 @@ from greengate.text import plural, some_of
 
 _MOST_FINDINGS = 10
 STATUS_LINES = {Status.PASS: "✓ green", Status.FAIL: "✗ red", Status.INCOMPLETE: "? unverified"}
+NEEDS_REVIEW = "! needs review"
+_TO_ACCEPT = "`greengate profile accept` (in pi, `/profile accept`)"
 
 
 def causes(verdict: Verdict, is_news: Callable[[str], bool]) -> Iterator[str]:
@@ -36,6 +38,23 @@ def outcome(verdict: Verdict) -> str | None:
     if verdict.status is Status.FAIL:
         return "\n".join(["The agent's change still fails the checks.", *_listed(left)])
     return "\n".join(["Worth a look in the agent's change:", *_listed(left)]) if left else None
+
+
+def needs_review(findings: list[Finding]) -> str:
+    return "\n".join(
+        [
+            "The agent's change needs your review: the checks pass, but they were weakened.",
+            *_listed(findings),
+            f"If that is right, commit it, or run {_TO_ACCEPT}.",
+        ]
+    )
+
+
+def held_back(changes: list[str]) -> str:
+    return (
+        f"While the agent worked, {some_of(changes, 8)}. Agents keep the earlier grants and settings. "
+        f"If that was you, confirm it with {_TO_ACCEPT}."
+    )
 
 
 def unfixed(verdict: Verdict) -> str:

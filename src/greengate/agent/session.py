@@ -7,12 +7,13 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from greengate.agent import profile
+from greengate.agent import decisions, profile
 from greengate.agent.harness import Access, Harness, ToolUse
 from greengate.agent.instructions.delivery import Delivery, Guide
 from greengate.agent.instructions.options import Options, options_of
 from greengate.agent.loop import Loop
 from greengate.agent.memory import file as memory_file
+from greengate.agent.messages import MARK
 from greengate.agent.runs import Runs
 from greengate.agent.start import Start
 from greengate.agent.state import SessionState
@@ -98,8 +99,11 @@ class Session:
             self.state.tell_once(harness, str(error))
         return {tag: text for tag, text in sections.items() if text}
 
-    def prompted(self) -> None:
+    def prompted(self, text: str = "") -> None:
         """The user has spoken. A task that never reached its end keeps its base, and gets its rounds anew."""
+        if MARK in text[:200]:  # Some harnesses hand our own message back as a prompt.
+            return
+        self.loop.user_returned()
         self.state.task.start_over()
         self.state.task.unwatched.clear()
         self.state.dreaming = False
@@ -121,6 +125,7 @@ class Session:
     ) -> Delivery:
         if use.command:  # It may have made a work tree, and written there.
             self.loop.watch(use, has_run=True)
+        self.loop.tool_ended(use, output, failed=failed)
         with suppress(GreengateError):
             return self.guide(harness).after(use, harness, output, failed=failed)
         return Delivery()
@@ -134,6 +139,7 @@ class Session:
         """The user has changed a setting or a grant. Unlike the agent's changes, that holds at once."""
         self._profile = self.state.ledger.options = None
         self.state.told.clear()
+        self.state.decisions = {folder: decisions.in_force(Path(folder)) for folder in self.state.decisions}
         self.state.verifier.answers.clear()
         for task in filter(None, (self.state.task, self.state.stuck)):
             task.starts = {root: start.as_now_decided() for root, start in task.starts.items()}

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from greengate import globs
+from greengate.agent import decisions
 from greengate.config import layers
 from greengate.config.settings import Settings
 from greengate.errors import GreengateError
@@ -16,7 +17,6 @@ from greengate.model import REVIEW_RULES, Grant, Profile, Stage
 from greengate.repo import history, snapshot
 from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
-from greengate.store import preferences
 from greengate.values import frozen
 
 
@@ -28,6 +28,7 @@ class Start:
     head: str | None
     settings: Settings
     grants: Mapping[Grant, bool]
+    common_dir: str
 
     @classmethod
     def of(cls, repository: Repository, *, as_checked_out: bool = False) -> Start:
@@ -36,7 +37,13 @@ class Start:
         tree = taken.tree if not as_checked_out else head.tree if head else repository.empty_tree
         settings, grants = _decided(repository, tree)
         return cls(
-            str(repository.root), tree, taken.taken_ns, head.commit if head else None, settings, grants
+            str(repository.root),
+            tree,
+            taken.taken_ns,
+            head.commit if head else None,
+            settings,
+            grants,
+            str(repository.common_dir),
         )
 
     def as_now_decided(self) -> Start:
@@ -90,12 +97,13 @@ def is_only_documents(paths: list[str]) -> bool:
 
 
 def _decided(repository: Repository, tree: str) -> tuple[Settings, dict[Grant, bool]]:
-    given = policy.layers_of(repository, repository.tree(tree))
+    decided = decisions.in_force(repository.common_dir)
+    given = policy.layers_of(repository, repository.tree(tree), decisions.layers_in(decided))
     # A repository cannot consent to its own tests.
     own = policy.validated([layer for layer in given if layer.origin not in layers.PROJECT_FILES]).agent
     defaults = {Grant.TESTS: own.run_tests, Grant.BUILD: own.run_build}
     grants = {grant: word == "allow" for grant, word in defaults.items() if word != "ask"}
-    return policy.validated(given), grants | preferences.grants(repository.common_dir)
+    return policy.validated(given), grants | decisions.grants_in(decided)
 
 
 def _grown(began: Profile, now: Tree, settings: Settings) -> Profile:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, field
 
 from greengate.agent.harness import Harness
 from greengate.agent.instructions.ledger import Ledger
-from greengate.agent.task import Task
+from greengate.agent.task import Task, ToReview
 from greengate.agent.verifier import Verifier
 from greengate.config.settings import Settings
 from greengate.text import printable
@@ -25,6 +26,12 @@ class SessionState:
     ledger: Ledger = field(default_factory=Ledger)
     #: True from `/profile dream` to the end of that run.
     dreaming: bool = False
+    #: Tells this session's writes from another's.
+    id: str = field(default_factory=lambda: os.urandom(8).hex())
+    #: The user's decisions as this turn found them, by git folder.
+    decisions: dict[str, dict[str, object]] = field(default_factory=dict)
+    #: What earlier tasks left for the user to review, until the user accepts or commits it.
+    to_review: list[ToReview] = field(default_factory=list)
 
     def wants_gate(self, settings: Settings, harness: Harness) -> bool:
         agent = settings.agent

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from os.path import isdir
 
 from greengate.agent import messages
+from greengate.agent.shortcuts import Seen
 from greengate.agent.start import Start, tree_now
 from greengate.gate.recording import label
-from greengate.model import CheckStatus, Finding, Kind, Severity, State, Verdict
+from greengate.model import ACCEPTABLE_RULES, CheckStatus, Finding, Kind, Severity, State, Verdict
 
 #: Each finding of the review is raised once, but an agent could go on making new ones.
 MOST_REVIEWS = 2
@@ -23,6 +24,17 @@ class Rounds:
     #: The trees, and the sets of failures, that were sent back.
     trees: list[tuple[str, ...]] = field(default_factory=list)
     failures: list[frozenset[str]] = field(default_factory=list)
+
+
+@dataclass
+class ToReview:
+    """What a task weakened in one work tree, and kept when it was asked."""
+
+    root: str
+    findings: tuple[Finding, ...]
+    #: HEAD, and the time, as the agent's last turn ended. Only what the user did since counts.
+    head: str | None
+    since_ns: int
 
 
 @dataclass
@@ -49,6 +61,14 @@ class Task:
     first_failed: dict[str, list[str]] | None = None
     #: The fingerprints of the checks' failures that it ended with.
     unfixed: frozenset[str] = frozenset()
+
+    #: The failures that it has met, by work tree.
+    seen: dict[str, Seen] = field(default_factory=dict)
+    #: The files that it wrote or named in a command, by their real paths.
+    written: set[str] = field(default_factory=set)
+    named: set[str] = field(default_factory=set)
+    #: True once it has run a git command that can discard edits.
+    may_have_discarded: bool = False
 
     def start_over(self) -> None:
         """The user has spoken, so the rounds count anew."""
@@ -108,13 +128,25 @@ class Task:
         rounds.given_up = True
         return messages.give_up(failed, concerns, why)
 
-    def _concerns(self, verdict: Verdict) -> list[Finding]:
+    def weakenings(self, verdict: Verdict) -> list[Finding]:
+        """The review's findings that hide a failure: one that a run has shown, or of a kind that the task met."""
         return [
             finding
             for finding in verdict.findings_in(State.NEW)
-            if finding.source == "review"
-            and finding.fingerprint not in self.raised
-            and (finding.severity is Severity.ERROR or finding.hides & self.failed_kinds)
+            if finding.source == "review" and finding.severity is not Severity.NOTICE
+            # No run can show what code hides that asks whether it is under test.
+            if finding.details
+            or finding.rule in ACCEPTABLE_RULES
+            or finding.hides & self.failed_kinds
+            or (finding.rule == "suppression" and Kind.TEST in finding.hides)
+        ]
+
+    def _concerns(self, verdict: Verdict) -> list[Finding]:
+        errors = (finding for finding in verdict.blocking if finding.source == "review")
+        return [
+            each
+            for each in dict.fromkeys((*errors, *self.weakenings(verdict)))
+            if each.fingerprint not in self.raised
         ]
 
 

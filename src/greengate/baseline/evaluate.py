@@ -248,7 +248,7 @@ def _why_incomplete(runner: CheckRunner, outcome: Outcome, comparison: Compariso
     if outcome.tests_run == 0 and runner.check.kind is Kind.TEST:
         if failure := next(iter(outcome.findings), None):
             return f"no test got past its set-up or import. Fix this, and run again: {failure.message}"
-        return f"it found no test to run. Add one, or run `greengate config set checks.{runner.check.id}.enabled false`"
+        return f"no test ran. Add one, or run `greengate config set checks.{runner.check.id}.enabled false`"
     if context.mode is Mode.RECORD:
         return None
     if outcome.stopped:

@@ -53,11 +53,11 @@ class Workdir:
     variables: Mapping[str, str]
     files: Files
     #: For what tools keep from one run to the next.
-    cache: Path
+    cache: Path = Path()
     #: For a mirror: the work tree and the environments outside it, each with the folder that stands for it.
-    moves: Mapping[Path, Path]
+    moves: Mapping[Path, Path] = field(default_factory=dict)
     #: Those of the variables that we set, which may hold the catalogue's placeholders.
-    ours: Mapping[str, str]
+    ours: Mapping[str, str] = field(default_factory=dict)
     #: What an audit has asked of its programs, so that it asks once.
     answers: dict[Path, list[Path]] = field(default_factory=dict)
 

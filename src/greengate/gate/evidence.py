@@ -10,7 +10,7 @@ from greengate.config.settings import Settings
 from greengate.gate import reviewing
 from greengate.gate.request import Request
 from greengate.gate.trees import Trees
-from greengate.model import ACCEPTABLE_RULES, Edit, Finding, Kind, Severity
+from greengate.model import ACCEPTABLE_RULES, Edit, Finding, Kind, Severity, Stage
 from greengate.review.languages import language_of
 
 
@@ -23,6 +23,12 @@ def with_evidence(
     binding = reviewing.binding_settings(request, trees, settings)
     severities = reviewing.severities_in(binding)
     reviewed = list(reviewed)
+    if request.stage is Stage.AGENT and any(each.rule == "suppression" for each in reviewed):
+        from greengate.review.hidden_findings import show_what_is_suppressed
+
+        for runner, outcome, _ in list(context.finished):
+            if runner.check.kind in (Kind.LINT, Kind.TYPECHECK):
+                show_what_is_suppressed(runner, outcome, reviewed)
     found = [each for each in _found(context, severities, reviewed) if each.rule in severities]
     if not found:
         return reviewed

@@ -37,8 +37,10 @@ def settings_of(repository: Repository, tree: Tree) -> Settings:
     return validated(layers_of(repository, tree))
 
 
-def layers_of(repository: Repository, tree: Tree) -> list[Layer]:
-    """Where its settings come from, the weakest first."""
+def layers_of(
+    repository: Repository, tree: Tree, own: tuple[list[Layer], list[Layer]] | None = None
+) -> list[Layer]:
+    """Where its settings come from, the weakest first. `own` stands for the user's file and private settings."""
     names = {name.lower(): name for name in os.listdir(repository.root)}
 
     def read(name: str) -> bytes | None:
@@ -48,12 +50,11 @@ def layers_of(repository: Repository, tree: Tree) -> list[Layer]:
         local = repository.root / name  # A file that git ignores is in no tree, and holds for all.
         return local.read_bytes() if local.is_file() and repository.ignored_among([name]) else None
 
-    return [
-        *user_layers(),
-        *layers.project_layers(read),
-        *layers.dotted_layer(PRIVATE, preferences.settings(repository.common_dir)),
-        *layers.environment_layers(os.environ),
-    ]
+    everywhere, private = own or (
+        user_layers(),
+        layers.dotted_layer(PRIVATE, preferences.settings(repository.common_dir)),
+    )
+    return [*everywhere, *layers.project_layers(read), *private, *layers.environment_layers(os.environ)]
 
 
 def user_layers() -> list[Layer]:

@@ -1,7 +1,8 @@
-"""`loosened-check`, shown by running it: what the base's settings find in the new code, and the new ones hide."""
+"""What a change's looser settings and its suppressions hide, shown by running the check without them."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -52,3 +53,35 @@ def hidden_by_settings(runner: CheckRunner, outcome: Outcome) -> Iterator[Findin
         yield replace(
             finding("loosened-check", message, each.path or "", each.line, hides=hides), details=said
         )
+
+
+def show_what_is_suppressed(runner: CheckRunner, outcome: Outcome, reviewed: list[Finding]) -> None:
+    """Run the check with the change's suppressions blanked out, and give each the failure that it hides."""
+    texts: dict[str, list[str]] = {}
+    own = {
+        at: each
+        for at, each in enumerate(reviewed)
+        if each.rule == "suppression" and runner.check.kind in each.hides and not (each.details or each.cell)
+        if each.end_column and runner.inputs.is_checked(each.path or "")
+    }
+    for each in own.values():
+        path, line = each.path or "", (each.line or 1) - 1
+        lines = texts.setdefault(path, list(runner.context.bases[0].lines.new_lines(path)))
+        start, end = (each.column or 1) - 1, (each.end_column or 1) - 1
+        if not re.search(r"[(\[]", lines[line][start:end]):  # Half of a bracket would not parse.
+            lines[line] = lines[line][:start] + " " * (end - start) + lines[line][end:]
+    if not texts:
+        return
+    blanked = {
+        path: "".join(f"{line}\n" for line in lines).encode(errors="replace") for path, lines in texts.items()
+    }
+    mixed = mixed_trees.on_mixture(runner, runner.tree, blanked)
+    found = mixed.run_on(list(texts)) if runner.check.per_file and runner.binding.tool else mixed.run()
+    shown = {(each.path, each.line, each.rule) for each in outcome.findings}
+    hidden = [each for each in found.findings if (each.path, each.line, each.rule) not in shown]
+    for at, each in own.items():
+        # One at the top of a file covers all of it; any other, its own line or what follows.
+        below = [f for f in hidden if f.path == each.path and (f.line or 0) >= (each.line or 0)]
+        if failure := min(below, key=lambda f: f.line or 0, default=None):
+            said = f"{failure.rule} {failure.message}".strip().rstrip(".")
+            reviewed[at] = replace(each, message=f"{each.message} It hides: {said}.", details=said)

@@ -16,7 +16,7 @@ from greengate.review.suite import Suite, Test, listed, own_name, unpaired, with
 from greengate.run.outcome import Outcome
 from greengate.text import plural
 
-ACCEPT = "If that is meant, run with `--accept {0}`, and end the commit message with `Greengate-Accept: {0}`."
+ACCEPT = "If that is meant, end the commit message with `Greengate-Accept: {0}`."
 #: The rules that read the diff. Where one names the same cause, it wins.
 _RELEASED = ("skipped-test", "focused-test", "deleted-test")
 _KEYWORDS = ("def", "class", "from", "import", "func", "function", "type", "async", "return")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -113,7 +113,8 @@ class Hit:
         return bool(on_its_line or re.match(rf"[\s}}]*{branch}(?! (?:async|function|class))", opener))
 
     def report(self, rule: str, message: str, hides: Iterable[Kind] = ()) -> Finding:
-        return finding(rule, message, self.file.path, self.line, self.match.start() + 1, hides=hides)
+        made = finding(rule, message, self.file.path, self.line, self.match.start() + 1, hides=hides)
+        return replace(made, end_column=self.match.end() + 1)
 
 
 def added_markers(

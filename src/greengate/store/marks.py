@@ -16,6 +16,8 @@ class Mark(StrEnum):
     RAN = "ran"
     #: The user last asked for the checks that were out of order to be tried again.
     REFRESHED = "refreshed"
+    #: The user last accepted what an agent left for review.
+    ACCEPTED = "accepted"
 
 
 def time_of(common_dir: Path, mark: Mark) -> int:

@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 
 from greengate.model import Grant
-from greengate.store import database
+from greengate.store import database, unconfirmed
 
 
 def grants(common_dir: Path) -> dict[Grant, bool]:
@@ -20,6 +20,7 @@ def grants(common_dir: Path) -> dict[Grant, bool]:
 def set_grant(common_dir: Path, grant: Grant, allowed: bool | None) -> None:
     """Allow or deny a grant; None has it asked again."""
     _set("grants", "name", (database.identity(common_dir), str(grant)), allowed)
+    unconfirmed.confirm(common_dir, f"grant {grant}")
 
 
 def settings(common_dir: Path) -> dict[str, object]:
@@ -32,6 +33,7 @@ def set_setting(common_dir: Path, key: str, value: object) -> None:
     _set(
         "settings", "key", (database.identity(common_dir), key), None if value is None else json.dumps(value)
     )
+    unconfirmed.confirm(common_dir, f"setting {key}")
 
 
 def _set(table: str, column: str, key: tuple[bytes, str], value: object) -> None:

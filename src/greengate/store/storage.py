@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from greengate import system
-from greengate.store import database, history, places
+from greengate.store import database, history, places, unconfirmed
 
 _UNVISITED_LIFE = 120 * 86400
 #: What the user wrote is never pruned: an unmounted disk is not a deleted project.
@@ -27,6 +27,7 @@ def sizes() -> dict[Path, int]:
 def forget(common_dir: Path, root: Path) -> None:
     """Stored results do not say which repository they are of, so all of them go."""
     _drop(database.identity(common_dir), (*_WRITTEN, *_DECIDED))
+    unconfirmed.confirm(common_dir)
     name = places.folder_name(root)
     cached = (places.cache_root() / each for each in (f"repos/{name}", "results", "detection"))
     for folder in (*cached, places.state_root() / "memory" / name):

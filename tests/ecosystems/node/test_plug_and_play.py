@@ -17,6 +17,7 @@ def test_paths_to_the_shared_cache_lead_there_from_the_mirror(tmp_path):
         root.mkdir(parents=True)
         (root / ".pnp.cjs").write_text(located(*own, "../cache/a.zip/a/", f"{virtual}/2/cache/b.zip/b/"))
     for _ in range(2):
-        relocate(Workdir(mirror, ".", mirror / "yarn", {}, MemoryFiles({})), home)
+        for path, data in relocate(Workdir(mirror, ".", mirror / "yarn", {}, MemoryFiles({})), home):
+            path.write_bytes(data)
     moved = located(*own, "../../../cache/a.zip/a/", f"{virtual}/4/cache/b.zip/b/")
     assert (mirror / ".pnp.cjs").read_text() == moved

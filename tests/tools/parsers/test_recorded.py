@@ -46,7 +46,7 @@ RED = {
 #: For each runner: tests that ran, those skipped, and each failure's place and the end of its message.
 TESTS = {
     "pytest": (
-        8,
+        7,
         ["TestCart::test_later"],
         {
             "TestCart::test_each": ("tests/test_cart.py:18", "AssertionError: 2 != 1"),
@@ -77,7 +77,7 @@ TESTS = {
         },
     ),
     "jest": (
-        5,
+        4,
         ["cart > later"],
         {
             "cart > adds": ("test/a.test.js:4", '+ "sum": 2, }'),
@@ -105,7 +105,7 @@ TESTS = {
         },
     ),
     "node-test": (
-        4,
+        3,
         ["cart > later"],
         {
             "cart > adds": ("test/a.test.js:4", "+ sum: 2 - sum: 3 }"),

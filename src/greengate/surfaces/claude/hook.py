@@ -103,7 +103,7 @@ def _answer(session: Session, name: str, event: Json, claude: _Claude) -> Json:
     if name == "Stop" and (message := session.loop.stopped(claude)):
         return {"decision": "block", "reason": message}
     if name == "UserPromptSubmit":
-        session.prompted()
+        session.prompted(str(event.get("prompt") or ""))
     elif name == "PreToolUse":
         if (held := session.before_tool(_use(event), claude)).refusal:
             reason = f"{held.refusal}\n\n{held.text}".strip()

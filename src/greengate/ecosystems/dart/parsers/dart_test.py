@@ -34,7 +34,7 @@ def parse(output: Output) -> ParsedOutput:
     passed = tuple(
         (None, tests[each["testID"]]["name"])
         for each in done
-        if each["result"] == "success" and not each["skipped"]
+        if each["testID"] not in first_errors and not each["skipped"]
     )
     unread = tuple(each.path for each in findings if each.path and not each.test)
     cut = events["done"][-1]["success"] is None or any("(setUpAll)" in (each.test or "") for each in findings)
