@@ -22,3 +22,13 @@
   verbose: true
   stages: [pre-push]
   minimum_pre_commit_version: "3.2.0"
+
+- id: greengate-commit-msg
+  name: greengate (commit message)
+  description: Run the repository's checks of commit messages.
+  entry: greengate hook commit-msg
+  language: python
+  types: []
+  always_run: true
+  stages: [commit-msg]
+  minimum_pre_commit_version: "3.2.0"

@@ -14,6 +14,7 @@ from greengate.model import Finding, Mode, Profile, Revision
 from greengate.process import Cancellation
 from greengate.repo.repository import Repository
 from greengate.repo.snapshot import Snapshot
+from greengate.run.bind import Binding
 from greengate.run.ignored import Ignored
 from greengate.run.inputs import Inputs
 from greengate.run.outcome import Outcome
@@ -58,6 +59,8 @@ class RunContext:
     announce: Callable[[str, str], None]
     #: Told the same of a wait, which the user should hear of even where progress is not shown.
     explain_wait: Callable[[str, str], None]
+    #: Gives a catalogued tool the version that its pre-commit hook installs.
+    pin: Callable[[Binding], Binding]
 
     #: Each check that found nothing new, with its outcome and whether it ran in full.
     finished: list[tuple[CheckRunner, Outcome, bool]] = field(default_factory=list)

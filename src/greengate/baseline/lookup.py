@@ -88,7 +88,7 @@ class BaselineLookup:
         if self._check == runner.check:
             return runner
         profile = self.base.profile()
-        binding = bind(self._check, profile, runner.context.repository.root)
+        binding = runner.context.pin(bind(self._check, profile, runner.context.repository.root))
         return replace(runner, binding=binding, inputs=Inputs(self._check, profile))
 
     @cached_property

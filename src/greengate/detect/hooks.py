@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from greengate import globs
 from greengate.detect.manifest import Table
@@ -52,6 +52,10 @@ def hooks_in(survey: Survey, path: str) -> tuple[Hook, ...]:
         return ()
 
 
+def current_stages(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(_OLD_STAGES.get(name, name) for name in names)
+
+
 def is_a_check(hook: Hook) -> bool:
     """False for a hook that runs only by hand, or when it is too late to stop anything."""
     return not hook.stages or not _CHECKING_STAGES.isdisjoint(hook.stages)
@@ -81,7 +85,9 @@ def _read(survey: Survey, path: str) -> Iterator[Hook]:
             name, command = entry.text("id"), entry.text("entry")
             if not name:
                 raise ValueError("a hook has no `id`")
-            if re.match(r"greengate(?:-push)?$", name) or re.search(r"(?:^|[ /])greengate(?: |$)", command):
+            if re.match(r"greengate(?:-push|-commit-msg)?$", name) or re.search(
+                r"(?:^|[ /])greengate(?: |$)", command
+            ):
                 continue
             published = () if repo == "local" else _PUBLISHED_STAGES.get(name, ())
             stages = entry.texts("stages") or published or settings.texts("default_stages")
@@ -92,7 +98,7 @@ def _read(survey: Survey, path: str) -> Iterator[Hook]:
                 rev=repository.text("rev"),
                 entry=_as_json(entry.data),
                 defaults=defaults,
-                stages=tuple(_OLD_STAGES.get(stage, stage) for stage in stages),
+                stages=current_stages(stages),
                 about_branch=_is_about_branch(entry),
             )
 

@@ -10,6 +10,7 @@ from greengate.baseline import results
 from greengate.baseline.context import RunContext
 from greengate.baseline.evaluate import Evaluated, evaluate, result_for
 from greengate.baseline.runner import CheckRunner
+from greengate.gate.hooks import Hooks
 from greengate.gate.plan import Plan
 from greengate.gate.request import Request
 from greengate.gate.trees import Trees
@@ -20,13 +21,19 @@ from greengate.run.syntax.files import language_of
 from greengate.store import cache
 
 
-def run_all(request: Request, trees: Trees, plan: Plan, context: RunContext, jobs: int) -> list[Evaluated]:
+def run_all(
+    request: Request, trees: Trees, plan: Plan, context: RunContext, hooks: Hooks, jobs: int
+) -> list[Evaluated]:
     done = {each[0].id: each for each in (_syntax(request, trees, context) if plan.syntax else ())}
     key = cache.digest("durations", str(trees.repository.root))
     durations: dict[str, float] = (cache.load("memos", key, dict) if len(plan.checks) > 1 else None) or {}
     for wave in select.waves(plan.checks, lambda check_id: durations.get(check_id, float("inf"))):
-        run_one = partial(_run_one, request, plan, context, done)
-        done |= {each[0].id: each for each in schedule.each(run_one, wave, jobs, request.cancellation)}
+        # One call of their runner serves all the hooks.
+        together = [check for check in wave if check.needs_hook_runner or check.kind is Kind.MESSAGE]
+        groups = [together] * bool(together) + [[check] for check in wave if check not in together]
+        run_group = partial(_run_group, request, plan, context, hooks, done)
+        for evaluated in schedule.each(run_group, groups, jobs, request.cancellation):
+            done |= {each[0].id: each for each in evaluated}
     timed = {
         name: result.seconds
         for name, (result, _) in done.items()
@@ -58,12 +65,30 @@ def _syntax(request: Request, trees: Trees, context: RunContext) -> list[Evaluat
     return [evaluated]
 
 
+def _run_group(
+    request: Request,
+    plan: Plan,
+    context: RunContext,
+    hooks: Hooks,
+    earlier: Mapping[str, Evaluated],
+    group: list[Check],
+) -> list[Evaluated]:
+    if not (group[0].needs_hook_runner or group[0].kind is Kind.MESSAGE):
+        return [_run_one(request, plan, context, earlier, group[0])]
+    stopped = {check.id: each for check in group if (each := _stopped(check, earlier, context.mode))}
+    evaluated = [*stopped.values(), *hooks.evaluate([c for c in group if c.id not in stopped], context)]
+    results = {result.id: result for result, _ in evaluated}
+    for check in group:
+        request.progress.finished(results.get(check.id) or result_for(check, CheckStatus.SKIPPED))
+    return evaluated
+
+
 def _run_one(
     request: Request, plan: Plan, context: RunContext, earlier: Mapping[str, Evaluated], check: Check
 ) -> Evaluated:
     evaluated = _stopped(check, earlier, context.mode)
     if evaluated is None:
-        binding = bind(check, context.profile, context.repository.root)
+        binding = context.pin(bind(check, context.profile, context.repository.root))
         runner = CheckRunner(context, binding, context.planned[check.id])
         is_needed = any(check.id in each.after for each in plan.checks)
         if request.mode is Mode.RECORD and not is_needed and results.recorded_in_place(runner):

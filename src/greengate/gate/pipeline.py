@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 
 from greengate import system
@@ -11,13 +12,14 @@ from greengate.baseline.lines import Base
 from greengate.errors import CannotJudgeError, GreengateError
 from greengate.gate import checks, findings, unseen
 from greengate.gate.evidence import with_evidence
+from greengate.gate.hooks import Hooks
 from greengate.gate.plan import listed_in, plan_for
 from greengate.gate.policy import policy_of, profile_of, settings_of
 from greengate.gate.recording import record
 from greengate.gate.request import Policy, Request
 from greengate.gate.reviewing import reviewed
 from greengate.gate.trees import Trees, mode_of, trees_of
-from greengate.model import Change, Mode, Profile, Revision, Verdict
+from greengate.model import Change, Mode, Profile, Revision, Stage, Verdict
 from greengate.repo import history, snapshot
 from greengate.repo.repository import Repository
 from greengate.run.ignored import Ignored
@@ -48,11 +50,18 @@ def run(request: Request) -> Verdict:
 def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) -> Verdict:
     repository = trees.repository
     policy = request.policy or policy_of(repository, trees.tree)
+    if request.may_fix and policy.settings.fix_on_commit:
+        from greengate.gate import commit_fixes
+
+        fixed = commit_fixes.apply(request, trees, policy)
+        checked = run(replace(request, may_fix=False))
+        return replace(checked, notes=(*fixed, *checked.notes))
     mode = mode_of(request, trees)
     whole = mode is Mode.RECORD or ((mode is Mode.ALL or not trees.parents) and not trees.scope)
     touched = None if whole else trees.touched
     ignored = Ignored(repository, trees.snapshot, policy.profile, trees.untracked_by_change)
     plan = plan_for(request, trees, policy, touched, ignored)
+    hooks = Hooks(request, trees, policy, plan.may_use_hooks)
 
     redact = Redactor(trees.change)
     review = Background(lambda: reviewed(request, trees, policy.settings, redact) if plan.review else [])
@@ -83,9 +92,12 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
         cancellation=request.cancellation,
         announce=announce,
         explain_wait=request.progress.waiting,
+        pin=hooks.pin,
     )
     jobs = (policy.settings.jobs if request.jobs is None else request.jobs) or system.cores()
-    evaluated = checks.run_all(request, trees, plan, context, jobs)
+    evaluated = checks.run_all(request, trees, plan, context, hooks, jobs)
+    if request.stage is Stage.COMMIT and not request.message:
+        hooks.tell_the_message_hook()
 
     reviewed_all = (
         with_evidence(request, trees, policy.settings, context, review.result()) if plan.review else []
@@ -118,10 +130,11 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
         checks=tuple(sorted(results, key=lambda result: order.get(result.id, -1))),
         findings=findings.finished(found, trees.tree),
         gaps=(*plan.gaps, *gaps),
-        notes=(*plan.notes, *notes),
+        notes=(*plan.notes, *notes, *hooks.version_notes(plan.checks)),
         shard="/".join(map(str, request.shard)) if request.shard else None,
     )
-    record(repository.common_dir, request, verdict, whole=whole)
+    if not request.message:
+        record(repository.common_dir, request, verdict, whole=whole)
     return verdict
 
 

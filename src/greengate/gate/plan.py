@@ -8,13 +8,25 @@ from dataclasses import dataclass, field, replace
 
 from greengate import globs, secrets
 from greengate.baseline.evaluate import result_for
+from greengate.gate.hooks import is_for_this_run, is_under_framework
 from greengate.gate.request import Policy, Request
 from greengate.gate.trees import Trees
-from greengate.model import ACCEPTABLE_RULES, Check, CheckResult, CheckStatus, Grant, Kind, Stage, Tier
+from greengate.model import (
+    ACCEPTABLE_RULES,
+    Check,
+    CheckResult,
+    CheckStatus,
+    Grant,
+    Kind,
+    Profile,
+    Stage,
+    Tier,
+)
 from greengate.run import builds, select
 from greengate.run.ignored import Ignored
 from greengate.run.select import selects
 from greengate.store import preferences
+from greengate.text import some_of
 
 _NOTHING_DETECTED = (
     "No check was detected, so only syntax and the diff were checked. Add one under `[[checks]]` in "
@@ -31,12 +43,20 @@ class Plan:
     set_aside: list[CheckResult] = field(default_factory=list)
     syntax: bool = False
     review: bool = False
+    may_use_hooks: bool = False
     gaps: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
 def listed_in(variable: str) -> tuple[str, ...]:
     return tuple(os.environ.get(variable, "").replace(",", " ").split())
+
+
+def skipped_by_request(request: Request, profile: Profile) -> tuple[str, ...]:
+    """In a git hook, the frameworks' own variables skip a hook too."""
+    ids = (*listed_in("SKIP"), *listed_in("PREK_SKIP")) if request.stage in (Stage.COMMIT, Stage.PUSH) else ()
+    hooks = (check.id for check in profile.checks if check.hook in ids and not is_under_framework())
+    return (*request.skip, *listed_in("GREENGATE_SKIP"), *hooks)
 
 
 def plan_for(
@@ -51,8 +71,8 @@ def plan_for(
     ):
         select.refuse_unknown(option, names, profile)
     tiers = request.tiers or policy.settings.tiers_at(request.stage)
-    skipped = (*request.skip, *listed_in("GREENGATE_SKIP"))
-    first = not request.shard or request.shard[0] == 1
+    skipped = skipped_by_request(request, profile)
+    first = (not request.shard or request.shard[0] == 1) and not request.message
 
     def is_wanted(check_id: str, tier: Tier | None) -> bool:
         return (
@@ -67,17 +87,25 @@ def plan_for(
         notes=[f"{name} was skipped, as you asked." for name in select.BUILT_IN if name in skipped and first],
     )
     wanted = [check for check in profile.checks if is_wanted(check.id, check.tier)]
+    wanted = [check for check in wanted if is_for_this_run(check, request)]
     irregular = {
         path for edit in trees.change.edits if not edit.regular for path in (edit.old, edit.new) if path
     }
     checks = select.started_by(wanted, profile, touched, irregular)
+    # A message is checked whatever the commit touches.
+    checks += [
+        each for each in wanted if (request.message or each.kind is Kind.MESSAGE) and each not in checks
+    ]
     if request.shard:
         checks = select.of_shard(checks, *request.shard)
-    lacks = _grant_keeper(request, trees, policy, [each for each in checks if not selects(skipped, each.id)])
+    answers = _answers(request, policy)
+    lacks = _grant_keeper(request, trees, answers, [each for each in checks if not selects(skipped, each.id)])
     runnable = []
     for check in checks:
         if selects(skipped, check.id):
             plan.set_aside.append(result_for(check, CheckStatus.SKIPPED, "skipped, as you asked"))
+        elif check.needs_hook_runner and is_under_framework():
+            plan.set_aside.append(result_for(check, CheckStatus.SKIPPED, "its own runner runs it"))
         elif check.id in request.out_of_order:
             plan.set_aside.append(request.out_of_order[check.id])
         elif waiting := lacks(check, True):
@@ -86,8 +114,12 @@ def plan_for(
             runnable.append(ready)
     needed = select.with_needs(runnable, profile.checks)
     plan.checks = [check for check in needed if not selects(skipped, check.id) and not lacks(check, True)]
+    plan.may_use_hooks = bool(answers.get(Grant.HOOKS))
+    if request.message:  # The commit's own run has named the hooks that are left out.
+        plan.set_aside = [each for each in plan.set_aside if each.kind is Kind.MESSAGE]
+    plan.gaps = _required(policy, plan.set_aside, checks, answers, request.stage)
     if first and (touched is None or touched):
-        plan.gaps = _gaps(policy, lacks, touched)
+        plan.gaps += _gaps(policy, lacks, touched)
         if request.stage in (Stage.RUN, Stage.CI) and not request.only:
             plan.notes += profile.not_run_summary
     return plan
@@ -103,19 +135,38 @@ def grants_for(check: Check, stage: Stage) -> list[Grant]:
 Lacks = Callable[[Check, bool], CheckResult | None]
 
 
-def _grant_keeper(request: Request, trees: Trees, policy: Policy, checks: Sequence[Check]) -> Lacks:
-    """Each grant is asked for at most once in a run, and only when a check waits for it."""
+def _answers(request: Request, policy: Policy) -> dict[Grant, bool | None]:
     answers: dict[Grant, bool | None] = {**policy.grants}
     answers |= dict.fromkeys(request.allow, True)
     if request.stage is Stage.CI:
         answers |= dict.fromkeys({*Grant} - {Grant.HOOKS} | {*policy.settings.require_grants}, True)
+    return answers
+
+
+def _required(
+    policy: Policy,
+    set_aside: Sequence[CheckResult],
+    checks: Sequence[Check],
+    answers: dict[Grant, bool | None],
+    stage: Stage,
+) -> list[str]:
+    """A gap for each grant that the repository requires, and that a skipped check lacks."""
+    waiting = {result.id for result in set_aside if result.awaits}
+    return [
+        f"This repository requires the `{grant}` grant, and without it {some_of(names)} did not run. "
+        f"Run `greengate allow {grant}`."
+        for grant in dict.fromkeys(policy.settings.require_grants)
+        if not answers.get(grant)
+        if (names := [each.id for each in checks if each.id in waiting and grant in grants_for(each, stage)])
+    ]
+
+
+def _grant_keeper(
+    request: Request, trees: Trees, answers: dict[Grant, bool | None], checks: Sequence[Check]
+) -> Lacks:
+    """Each grant is asked for at most once in a run, and only when a check waits for it."""
 
     def lacks(check: Check, may_ask: bool) -> CheckResult | None:
-        if check.needs_hook_runner or check.kind is Kind.MESSAGE:
-            what = "pre-commit hooks" if check.needs_hook_runner else "checks of commit messages"
-            skipped = result_for(check, CheckStatus.SKIPPED, f"this version of greengate does not run {what}")
-            waits = check.needs_hook_runner and not answers.get(Grant.HOOKS)
-            return replace(skipped, awaits=Grant.HOOKS if waits else None)
         for grant in grants_for(check, request.stage):
             if grant not in answers and may_ask:
                 waiting = [each for each in checks if grant in grants_for(each, request.stage)] or [check]
@@ -166,7 +217,9 @@ def _gaps(policy: Policy, lacks: Lacks, touched: Sequence[str] | None) -> list[s
         for problem in profile.problems
         if touched is None or any(globs.is_under(path, globs.parent(problem.path)) for path in touched)
     ]
-    if gaps or policy.settings.review_only or not all(lacks(check, False) for check in profile.checks):
+    is_left_to_runner = is_under_framework() and any(check.needs_hook_runner for check in profile.checks)
+    any_runs = is_left_to_runner or not all(lacks(check, False) for check in profile.checks)
+    if gaps or policy.settings.review_only or any_runs:
         return gaps
     if not profile.checks:
         return [_NOTHING_DETECTED]

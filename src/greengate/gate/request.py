@@ -55,6 +55,11 @@ class Request:
     #: Only what these files and folders call for.
     paths: tuple[Path, ...] = ()
 
+    #: Check only the commit message in this file.
+    message: Path | None = None
+    #: True in git's own pre-commit hook, which may act on `fix_on_commit`.
+    may_fix: bool = False
+
     #: Instead of the stage's.
     tiers: tuple[Tier, ...] = ()
     only: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from greengate.errors import CannotJudgeError, GreengateError
 from greengate.model import Revision
+from greengate.repo.git import ANONYMOUS
 from greengate.repo.repository import Repository
 
 _USUAL_DEFAULTS = ("HEAD", "main", "master")
@@ -51,6 +52,24 @@ def trailers(repository: Repository, key: str, base: str, head: str) -> list[str
     lines = repository.git.line("rev-list", form, f"{base}..{head}", "--").split("\n")
     values = (line for line in lines if not line.startswith("commit "))
     return " ".join(values).replace(",", " ").split()
+
+
+def messages(repository: Repository, head: str, known: Sequence[str]) -> list[tuple[str, bytes]]:
+    """Each commit after the known ones with its message, the oldest first. Merges are left out."""
+    listed = repository.git.line("rev-list", "--reverse", "--no-merges", head, "--not", *known, "--").split()
+    stored = {
+        commit: repository.git.run("cat-file", "commit", commit).partition(b"\n\n") for commit in listed
+    }
+    # A shallow clone takes its oldest commits for roots, merges too.
+    return [(commit, text) for commit, (header, _, text) in stored.items() if header.count(b"\nparent ") < 2]
+
+
+def commit_for(repository: Repository, tree: str, parent: str | None) -> str:
+    """A commit of this tree among our own objects, to which no ref leads."""
+    parents = ("-p", parent) if parent else ()
+    return repository.git.using(**ANONYMOUS).line(
+        "commit-tree", "--no-gpg-sign", *parents, "-m", "base", tree
+    )
 
 
 def commit_time(repository: Repository, commit: str) -> int:

@@ -11,7 +11,7 @@ from greengate.model import Finding
 from greengate.process import Cancellation, launch
 from greengate.run.bind import Binding, user_variables
 from greengate.run.invocation import invocation
-from greengate.run.narrow import batches
+from greengate.run.narrow import batches, commands_for, takes_files
 from greengate.store import places
 from greengate.tools.commandline import as_target, split
 from greengate.tools.reading import ParsedOutput
@@ -45,6 +45,8 @@ def apply(
     binding: Binding, paths: Sequence[str], workdir: Workdir, timeout: float, cancellation: Cancellation
 ) -> str | None:
     """Run the fixer. Returns why it was ended, if it was; what it could not mend, a check will show."""
+    if binding.check.shell and not binding.tool:
+        return _apply_line(binding, paths, workdir, timeout, cancellation)
     for batch in batches(paths) if _takes_files(binding, flagged=False) else [list(paths)]:
         argv = fixer(binding, batch) or ()
         scratch = places.scratch_name(workdir.cache)
@@ -60,6 +62,22 @@ def apply(
     return None
 
 
+def _apply_line(
+    binding: Binding, paths: Sequence[str], workdir: Workdir, timeout: float, cancellation: Cancellation
+) -> str | None:
+    """The user's own `fix`, which the binding holds as its command."""
+    check = binding.check
+    for (line,) in commands_for(check, None, paths) if takes_files(check) else [check.argv]:
+        done = launch(
+            system.in_shell(line), workdir.root / check.dir, workdir.variables, timeout, cancellation
+        )
+        if done.ended or done.exit_code < 0 or done.exit_code > 128:
+            return done.ended or "it was killed"
+        if done.exit_code in (126, 127):
+            return "its program was not found"
+    return None
+
+
 def fix_command(
     binding: Binding, root: Path, parsed: ParsedOutput, new: Iterable[Finding], touched: Sequence[str] | None
 ) -> str | None:
@@ -69,6 +87,8 @@ def fix_command(
     """
     # No fixer mends code that does not parse or compile.
     paths = [each.path for each in new if each.path and each.path not in parsed.unread]
+    if binding.check.fix:
+        return system.quote(["greengate", "fix", "--only", binding.check.id]) if new else None
     argv = None if parsed.stopped else fixer(binding, paths, flagged=True)
     if argv is None:
         return None

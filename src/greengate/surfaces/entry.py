@@ -14,7 +14,7 @@ from greengate.text import printable
 
 BUG, INTERRUPTED = 4, 130
 #: These go round click, whose import every commit would wait for.
-_GIT_HOOKS = ("pre-commit", "pre-merge-commit", "pre-push")
+_GIT_HOOKS = ("pre-commit", "pre-merge-commit", "commit-msg", "pre-push")
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""`greengate hook pre-commit|pre-merge-commit|pre-push`. Every commit comes this way, so it imports little."""
+"""`greengate hook pre-commit|pre-merge-commit|commit-msg|pre-push`. It imports little: every commit waits."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from greengate.errors import CannotJudgeError, GreengateError, nearest
 from greengate.gate import pipeline, strictness
@@ -26,12 +27,16 @@ _LET_THROUGH = (
 def run(name: str, arguments: Sequence[str]) -> int:
     stage = Stage.PUSH if name == "pre-push" else Stage.COMMIT
     request, words = _with_options(Request(stage=stage), arguments)
+    if name == "commit-msg":
+        return _check_message(request, words)
     if os.environ.get("PRE_COMMIT"):
         from greengate.commands import frameworks
 
         return frameworks.answer(request, words, _check_each)
     if stage is Stage.COMMIT:
-        return _check(replace(request, staged=True, also_known=history.incoming()))
+        # Without GIT_INDEX_FILE, no commit is being made.
+        may_fix = name == "pre-commit" and "GIT_INDEX_FILE" in os.environ
+        return _check(replace(request, staged=True, also_known=history.incoming(), may_fix=may_fix))
     from greengate.commands import pushes
 
     # With no remote named, the caller is not git, and has no list of refs to give.
@@ -62,6 +67,15 @@ def _with_options(request: Request, arguments: Sequence[str]) -> tuple[Request, 
     ), words
 
 
+def _check_message(request: Request, words: Sequence[str]) -> int:
+    if len(words) != 1 or not os.path.isfile(words[0]):
+        raise GreengateError(
+            "The commit-msg hook needs the file that holds the message.",
+            'Call it as `greengate hook commit-msg "$1"`.',
+        )
+    return _check(replace(request, staged=True, message=Path(words[0]).absolute()))
+
+
 def _check_each(requests: Mapping[str, Request]) -> int:
     codes = [0]
     for name, request in requests.items():
@@ -80,6 +94,8 @@ def _check(request: Request) -> int:
         )
     except CannotJudgeError as error:
         verdict = strictness.unjudged(error)
+    if request.message and _is_uneventful(verdict):
+        return 0
     if _is_uneventful(verdict):
         print(text.render(verdict, colour=terminal.wants_colour(sys.stdout)).splitlines()[-1], flush=True)
     else:

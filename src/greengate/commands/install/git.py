@@ -14,6 +14,7 @@ from greengate.commands.files import changing, current_repository
 from greengate.commands.install import grants, leftovers
 from greengate.detect.git_hooks import HUSKY_FOLDERS
 from greengate.errors import GreengateError
+from greengate.gate.hooks import no_message_checks_file
 from greengate.model import Grant
 from greengate.repo.hooks_folder import (
     KEPT,
@@ -28,7 +29,7 @@ from greengate.repo.hooks_folder import (
 from greengate.repo.repository import Repository
 from greengate.store import places, preferences
 
-HOOKS = ("pre-commit", "pre-merge-commit", "pre-push")
+HOOKS = ("pre-commit", "pre-merge-commit", "commit-msg", "pre-push")
 #: Opens the last line of our hook, which shows whether someone has edited the rest.
 _CHECKSUM = "# greengate's checksum: "
 
@@ -40,7 +41,7 @@ _SCRIPT = """\
 if [ -x "$kept" ]; then
   {feed}{call} "$@" || exit
 fi
-greengate={program}
+{shortcut}greengate={program}
 [ -x "$greengate" ] || greengate=$(command -v greengate) || {{
   echo "greengate is no longer installed, so nothing was checked." >&2
   echo "Install it and run 'greengate install git', or delete $0. To go on once, add --no-verify." >&2
@@ -48,6 +49,9 @@ greengate={program}
 }}
 unset PRE_COMMIT
 {feed}exec "$greengate" hook {name} "$@"
+"""
+#: The pre-commit hook leaves git's process id and the repository's root there, if nothing checks messages.
+_IF_NO_MESSAGE_CHECKS = """{{ IFS= read -r commit <{file}; }} 2>/dev/null && [ "$commit" = "$PPID $PWD" ] && exit 0
 """
 _READ_REFS = """refs=
 while IFS= read -r line; do refs="$refs$line
@@ -171,6 +175,8 @@ def _script(name: str, earlier: str) -> str:
         kept=name + KEPT,
         call=_call(name, earlier),
         program=shlex.quote(Path(sys.argv[0]).absolute().as_posix()),
+        shortcut=_IF_NO_MESSAGE_CHECKS.format(file=shlex.quote(no_message_checks_file().as_posix()))
+        * (name == "commit-msg"),
         read=_READ_REFS * has_input,
         feed='printf %s "$refs" | ' * has_input,
     )

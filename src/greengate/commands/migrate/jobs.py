@@ -24,8 +24,6 @@ from greengate.text import some_of
 from greengate.tools import commandline
 from greengate.values import frozen
 
-#: False while the commit hook does not act on `fix_on_commit`.
-GATE_FIXES_ON_COMMIT = False
 #: Without these options, a linter only reports.
 _FIXING_OPTIONS = ("--fix", "--write-changes")
 #: Formatters outside the catalogue that only report when they are given `--check`.
@@ -94,9 +92,7 @@ class Converter:
         self.fixes |= writes and job.restages
         changes += self._moved(job, kinds)
         changes += [f"without its {some_of([f'`{each}`' for each in job.conditions])}"] * bool(job.conditions)
-        changes += ["it only checks, and fixes nothing"] * (
-            writes and not (job.restages and GATE_FIXES_ON_COMMIT)
-        )
+        changes += ["it only checks, and fixes nothing"] * (writes and not job.restages)
         detail = "; ".join([f"runs as {some_of([f'`{name}`' for name in names], 4)}", *changes])
         return Fate.CHANGED if changes else Fate.KEPT, detail
 

@@ -30,8 +30,6 @@ from greengate.text import plural, some_of
 from greengate.values import frozen
 
 SETTINGS = "greengate.toml"
-#: False while the gate skips pre-commit's hooks: until it runs them, their own runner stays installed.
-GATE_RUNS_HOOKS = False
 _FRAMEWORKS = ("pre-commit", "prek")
 
 
@@ -71,7 +69,7 @@ def plan_for(repository: Repository) -> Plan:
     def is_replaced(runner: str, hook: Path) -> bool:
         stage = hook.name.partition(".")[0]
         if runner in _FRAMEWORKS:
-            return stage in git.HOOKS and (GATE_RUNS_HOOKS or not listed)
+            return stage in git.HOOKS
         return (runner, stage) not in wanted
 
     staying = {
@@ -120,8 +118,7 @@ def _hook_outcome(hook: Hook, policy: Policy, staying: Mapping[str, str]) -> Out
     stages = hook.stages or ("pre-commit",)
     if set(stages) == {"manual"}:
         return outcome(Fate.KEPT, "runs only by hand, through its own runner, as before")
-    is_ours = not set(stages).isdisjoint(git.HOOKS) and (GATE_RUNS_HOOKS or all(each.tool for each in ours))
-    if not is_ours:
+    if set(stages).isdisjoint(git.HOOKS):
         if runner := next((staying[stage] for stage in stages if stage in staying), None):
             return outcome(Fate.KEPT, f"{runner} still runs it, on old problems too")
         return outcome(Fate.LOST, f"greengate does not run it. `pre-commit install -t {stages[0]}` does")

@@ -1,0 +1,1 @@
+"""Running a project's pre-commit hooks, through prek or pre-commit."""
