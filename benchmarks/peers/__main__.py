@@ -33,6 +33,7 @@ def main():
     parser.add_argument(
         "--typescript", type=Path, help="a clone with node_modules, which passes tsc and eslint"
     )
+    parser.add_argument("--hooks", type=Path, help="a clone that passes its ten or more pre-commit hooks")
     parser.add_argument("--green-loop", help="the command that starts pi-green-loop, which no registry has")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--only", default="", help="run the rows whose title holds this")

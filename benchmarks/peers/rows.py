@@ -1,11 +1,13 @@
 """The work that is timed. A contender is a function that makes round N's edit and returns what to time."""
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 PYTHON = [("ruff", "ruff check --no-fix --force-exclude", ".py", True), ("mypy", "mypy", ".py", False)]
 TYPESCRIPT = [
@@ -51,6 +53,15 @@ def every(workshop, options):
             flow = partial(commits, workshop, source, checks)
             yield Row(f"commit of one file, {language} ÷ fastest", partial(flow, whole=False), fastest, 1.15)
             yield Row(f"run, commit, push, {language} ÷ fastest", partial(flow, whole=True), fastest, 0.5)
+    if options.hooks:
+        for runner, extra in (("prek", 0), ("pre-commit", 0.3)):
+            yield Row(
+                f"commit with real hooks, through {runner} ÷ (pre-commit + {extra} s)",
+                partial(real_hooks, workshop, options.hooks, runner),
+                lambda s, extra=extra: s["pre-commit"] + extra,
+                1,
+                3,
+            )
     if options.python:
         red = partial(already_red, workshop, options.python)
         yield Row("one file in a red repository ÷ graylint", red, lambda s: s["graylint"], 0.5)
@@ -115,6 +126,24 @@ def commits(workshop, source, checks, whole):
         )
         contenders[name] = editing(workshop, root, path, steps, line, staged=not whole)
     return contenders
+
+
+def real_hooks(workshop, source, runner):
+    """A project's own hooks and nothing else: under each framework, and under greengate through one of them."""
+    roots = {name: workshop.repository({}, source) for name in ("greengate", "pre-commit", "prek")}
+    ours = roots["greengate"]
+    for check in json.loads(workshop.run(ours, "greengate detect --format json"))["checks"]:
+        if not check["hook"]:
+            workshop.run(ours, f"greengate config set checks.{check['id']}.enabled false")
+    workshop.run(ours, "greengate allow hooks")
+    for name, root in roots.items():
+        workshop.run(root, "greengate install git" if root is ours else f"{name} install")
+    commit = dict.fromkeys(roots, "git commit -qm edit")
+    if runner == "pre-commit":
+        folders = [each for each in workshop.env["PATH"].split(os.pathsep) if not Path(each, "prek").exists()]
+        commit["greengate"] = f"env PATH={os.pathsep.join(folders)} {commit['greengate']}"
+    path = largest(source, ".py")
+    return {name: editing(workshop, root, path, [commit[name]], staged=True) for name, root in roots.items()}
 
 
 def already_red(workshop, source):

@@ -46,7 +46,8 @@ def test_after_husky_only_a_new_problem_blocks(repo):
     assert not commits(repo, "teh new\n")
     assert not commits(repo, "fine\n", "other words")
     assert commits(repo, "fine\n")
-    assert json.loads(repo.gate("detect", "--format", "json").stdout)["checks"][0]["id"] == "wordcheck"
+    checks = json.loads(repo.gate("detect", "--format", "json").stdout)["checks"]
+    assert {each["id"]: each["kind"] for each in checks} == {"grep": "message", "wordcheck": "lint"}
 
 
 def test_a_second_run_changes_nothing(repo):

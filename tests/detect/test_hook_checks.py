@@ -79,13 +79,19 @@ def test_preks_own_format_and_nested_configurations(profile):
     assert [(each.id, each.dir) for each in checks] == [("trim", "."), ("api:spell", "api")]
 
 
+def test_commitlint_is_a_message_check_where_it_is_installed_and_set_up(commands):
+    manifest = {"package.json": {"name": "a", "devDependencies": {"@commitlint/cli": "19"}}}
+    assert commands({**manifest, "commitlint.config.js": ""}) == {"commitlint": "commitlint --edit '{files}'"}
+    assert commands(manifest) == commands({".commitlintrc.yml": ""}) == {}
+
+
 def test_aliases_that_multiply_are_refused(profile):
     levels = "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(12))
     (problem,) = profile({CONFIG: f"a0: &a0 [x]\n{levels}repos: []\n"}).problems
     assert "over 200,000 characters" in problem.message
 
 
-@pytest.mark.parametrize("command", [["run"], ["run", "--allow", "hooks"], ["ci", "--base", "HEAD~"]])
+@pytest.mark.parametrize("command", [["run"], ["ci", "--base", "HEAD~"]])
 def test_a_hook_that_was_not_run_never_makes_a_pass(repo, command):
     repo.commit({CONFIG: config("spell"), "README.md": "a\n"})
     repo.commit({"README.md": "b\n"})
@@ -93,7 +99,7 @@ def test_a_hook_that_was_not_run_never_makes_a_pass(repo, command):
     verdict = json.loads(repo.gate(*command, "--format", "json").stdout)
     (check,) = [each for each in verdict["checks"] if each["id"] == "spell"]
     assert (verdict["status"], check["status"]) == ("incomplete", "skipped")
-    assert check["awaits"] == (None if "hooks" in command else "hooks")
+    assert check["awaits"] == "hooks"
 
 
 def test_doctor_names_a_version_that_differs_from_the_pin(repo):

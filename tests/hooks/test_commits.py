@@ -21,8 +21,8 @@ def commit(repo, *options, message="fix: SHOP-1"):
 def test_migrating_from_pre_commit_keeps_its_hooks_under_the_baseline(repo, config):
     repo.commit({**config("words", "subject"), "a.txt": "teh\n"})
     repo.sh("pre-commit", "install", "-t", "pre-commit", "-t", "commit-msg")
-    assert "lost" not in repo.gate("migrate", "--allow", "hooks").stdout.partition("greengate.toml")[0]
-    assert "pre_commit" not in repo.read(".git/hooks/pre-commit") + repo.read(".git/hooks/commit-msg")
+    assert "2 kept, 0 changed, 0 lost" in repo.gate("migrate", "--allow", "hooks").stdout
+    assert "hook-impl" not in repo.read(".git/hooks/pre-commit") + repo.read(".git/hooks/commit-msg")
     repo.write({"a.txt": "teh\nmore\n"})
     assert "Begin with fix:" in commit(repo, "-a", message="more")[1]
     assert commit(repo, "-a")[0]

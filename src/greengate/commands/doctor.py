@@ -19,6 +19,7 @@ from greengate.detect.shell import UNKNOWN, commands
 from greengate.gate import umbrella
 from greengate.gate.policy import current_policy
 from greengate.gate.request import Policy
+from greengate.hooks import pins
 from greengate.model import Check, Grant, Kind, Profile, Project
 from greengate.repo import hooks_folder
 from greengate.repo.gitpython import open_repository
@@ -204,21 +205,16 @@ def _is_declared(name: str, binding: Binding, root: Path) -> bool:
 def _pinned_versions(policy: Policy, root: Path) -> Iterator[Observation]:
     """Each tool that is installed at another version than its hook pins."""
     seen = set()
-    for check in policy.profile.checks:
+    for check in () if policy.grants.get(Grant.HOOKS) else policy.profile.checks:
         hook = check.hook_config
         if not hook or not hook.version or (binding := bind(check, policy.profile, root)).program in seen:
             continue
         seen.add(binding.program)
-        asked = (*binding.program, *binding.tool.version) if binding.program and binding.tool else None
-        done = _ask(asked, binding, root) if asked else None
-        have = re.search(r"\d+(?:\.\d+)+", decode(done.stdout + done.stderr)) if done else None
-        # A wrapper's tag may add to the tool's version: `0.11.0.1`, `9.0.0b5`.
-        if have and not re.match(rf"{re.escape(have[0])}(?!\d)", hook.version):
+        if have := pins.other_version(binding, root):
             name = check.argv[0]
-            said = (
-                f"{have[0]} is installed, and {hook.file} pins {hook.version}, so their findings may differ"
-            )
-            yield Observation("Tools", name, Health.NOTE, said, (f"install {name} {hook.version}",))
+            said = f"{have} is installed, and {hook.file} pins {hook.version}, so their findings may differ"
+            remedies = ("greengate allow hooks", f"install {name} {hook.version}")
+            yield Observation("Tools", name, Health.NOTE, said, remedies)
 
 
 def _not_run(profile: Profile) -> Iterator[Observation]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from greengate import globs, tools
@@ -25,7 +25,19 @@ def with_hooks(survey: Survey, detected: Sequence[Check]) -> list[Check]:
             if not _attach(survey, hook, checks):
                 check = _own_check(hook, checks)
                 checks[check.id] = check
+    if not any(check.kind is Kind.MESSAGE and "commitlint" in check.id for check in checks.values()):
+        checks |= {check.id: check for check in _commitlint(survey)}
     return list(checks.values())
+
+
+def _commitlint(survey: Survey) -> Iterator[Check]:
+    manifest = survey.manifest(".", "package.json").lenient()
+    packages = {*manifest.table("dependencies"), *manifest.table("devDependencies")}
+    settings = survey.first(".", "commitlint.config.*", ".commitlintrc", ".commitlintrc.*")
+    evidence = settings or ("package.json (commitlint)" if "commitlint" in manifest else None)
+    if evidence and not packages.isdisjoint(("@commitlint/cli", "commitlint")):
+        argv = ("commitlint", "--edit", "{files}")
+        yield Check("commitlint", Kind.MESSAGE, argv, evidence=evidence, ecosystem="node")
 
 
 def _attach(survey: Survey, hook: Hook, checks: dict[str, Check]) -> bool:

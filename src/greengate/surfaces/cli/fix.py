@@ -26,9 +26,9 @@ from greengate.surfaces.cli.main import in_folder
 def fix(
     everything: bool, form: str | None, outputs: list[tuple[str, Path]], show_known: bool, **choices: Any
 ) -> int:
-    """Run the detected fixers on the changed files, then check again.
+    """Run the fixers on the changed files, then the static checks.
 
-    Nothing is installed, and no other file is written.
+    No other file is written.
 
     \b
     Examples:
