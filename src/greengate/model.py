@@ -205,6 +205,8 @@ class Finding:
     cell_line: int | None = None
     #: For a failing test: all that the runner said of the failure, of which `message` may hold only the start.
     details: str = field(default="", compare=False)
+    #: True if its linter says that it can fix it.
+    fixable: bool = field(default=False, compare=False)
     #: For a failing test: True if it failed in its set-up, so that its body did not run.
     in_set_up: bool = field(default=False, compare=False)
 
@@ -447,6 +449,8 @@ class Verdict:
     notes: tuple[str, ...] = ()
     #: `I/N`, for one part of a split run.
     shard: str | None = None
+    #: True where no base was asked, so that every failure counts, old or new.
+    counts_all: bool = False
 
     def findings_in(self, *states: State) -> list[Finding]:
         return [finding for finding in self.findings if finding.state in states]

@@ -26,7 +26,7 @@ def test_the_profile_describes_the_project_and_runs_nothing(repo):
     repo.commit(PROJECT)
     calls = repo.spy("ruff")
     text = repo.gate("profile").stdout
-    assert text.startswith("<project_profile>\n- Project: app\n")
+    assert text.startswith("<project_profile>\n- Project: app · at ")
     for words in (
         *(
             "Stack: Python · Flask · uv",

@@ -165,3 +165,16 @@ def test_install_twice_and_uninstall_keep_the_users_settings(pi):
     pi.repo.sh("greengate", "uninstall", "pi", **pi.env)
     assert path.read_text() == before
     assert not (pi.folder / "greengate").exists()
+
+
+def test_an_install_for_one_project_gates_it(pi):
+    pi.repo.sh("greengate", "uninstall", "pi", **pi.env)
+    pi.repo.sh("greengate", "install", "pi", "--local", **pi.env)
+    assert str(pi.repo.scratch) not in pi.repo.read(".pi/settings.json")
+    pi.print(write("new.py", "import os\n"), "Done.", write("new.py", ""), "Repaired.")
+    assert "new.py:1" in pi.model.heard("user")[-1]
+
+
+def test_an_old_pi_is_named_at_the_install(pi):
+    pi.repo.shim("pi", "echo 0.86.1")
+    assert "needs pi 0.87 or newer" in pi.install().stderr

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from greengate.gate.plan import grants_for
 from greengate.gate.policy import user_layers, validated
 from greengate.gate.request import Policy
 from greengate.model import Check, Kind, Profile, Stage
+from greengate.repo.repository import Repository
 from greengate.store import cache
 from greengate.text import printable
 from greengate.values import frozen
@@ -58,7 +60,7 @@ def rendered(
         return earlier
     named = next((each.name for each in profile.projects if each.dir == "." and each.name), None)
     topics = {
-        "Project": [named or repository.root.name],
+        "Project": [named or repository.root.name, *_whereabouts(repository, start)],
         "Stack": list(_stack(profile)),
         "Packages": sorted({project.dir for project in profile.projects} - {"."}),
         "Commands": list(_commands(profile)),
@@ -78,6 +80,17 @@ def rendered(
     ]
     outdated = (*notes.troubles(workspace), *overrides.needless(repository, repository.tree(start.tree)))
     return Rendered("\n".join([*lines, *_notes(workspace, start.settings)]), start.settings, basis, outdated)
+
+
+def _whereabouts(repository: Repository, start: Start) -> list[str]:
+    """The count is rounded, so that a new file does not change the prompt."""
+    remotes = [value for key, value in repository.settings if re.fullmatch(r"remote\..+\.url", key)]
+    remote = repository.setting("remote.origin.url") or next(iter(remotes), None)
+    count = len(repository.tree(start.tree).paths)
+    files = "under 100 files" if count < 100 else f"about {int(float(f'{count:.1g}')):,} files"
+    # An address may hold a user's name and token.
+    shown = remote and re.sub(r"(?<=://)[^/]*@|\?.*", "", remote)
+    return [f"at {repository.root}", *([f"remote {shown}"] if shown else []), files]
 
 
 def _notes(workspace: Workspace, settings: Settings) -> list[str]:

@@ -106,9 +106,8 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
     written = snapshot.touched_since(repository, trees.snapshot) if context.ran_in_place else []
     context.store_pending(written)
     rewritten = unseen.read_among(written, trees, context.ran_in_place)
-    if (
-        rewritten and trees.is_fixed
-    ):  # What is being committed or pushed has not changed, so a mirror can check it.
+    # What is being committed or pushed has not changed, so a mirror can check it.
+    if rewritten and trees.is_fixed:
         return _run(request, trees, written)
     gaps, notes = unseen.remarks(trees, policy, saved_meanwhile or written, rewritten)
 
@@ -131,6 +130,7 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
         findings=findings.finished(found, trees.tree),
         gaps=(*plan.gaps, *gaps),
         notes=(*plan.notes, *notes, *hooks.version_notes(plan.checks)),
+        counts_all=mode is Mode.ALL,
         shard="/".join(map(str, request.shard)) if request.shard else None,
     )
     if not request.message:

@@ -9,7 +9,7 @@ from greengate.model import Check, NotRun, Profile, Verdict
 from greengate.report.json_text import dumps
 
 SCHEMA = 1
-_INTERNAL = ("hides", "details", "in_set_up")
+_INTERNAL = ("hides", "details", "in_set_up", "fixable")
 
 
 def render(verdict: Verdict) -> str:

@@ -147,7 +147,10 @@ class _Page:
         )
         skipped = [check.id for check in verdict.checks if check.status is CheckStatus.SKIPPED]
         counts = [
-            (errors[State.NEW], plural(errors[State.NEW], "new failure")),
+            (
+                errors[State.NEW],
+                plural(errors[State.NEW], "failure" if verdict.counts_all else "new failure"),
+            ),
             (errors[State.UNDECIDED], f"{errors[State.UNDECIDED]:,} undecided"),
             (warnings, plural(warnings, "warning")),
             (errors[State.FIXED], self._paint(f"{errors[State.FIXED]:,} fixed", _GREEN)),

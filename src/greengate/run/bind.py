@@ -15,6 +15,11 @@ from greengate.repo.git import LOCAL_VARIABLES
 from greengate.tools.tool import Tool
 from greengate.values import frozen
 
+#: Some tools change their output when one of these says that an agent runs them, even if it is empty.
+_AGENT_VARIABLES = frozenset(
+    """AI_AGENT CLAUDECODE CLAUDE_CODE CLAUDE_CODE_ENTRYPOINT CURSOR_AGENT CURSOR_TRACE_ID GEMINI_CLI CODEX_SANDBOX
+    CODEX_CI CODEX_THREAD_ID COPILOT_CLI OPENCODE OPENCODE_CLIENT AUGMENT_AGENT REPL_ID PI_CODING_AGENT""".split()  # noqa: SIM905
+)
 #: Files that mark an environment as made for us alone: by pre-commit, prek, pipx, `uv tool` or our Action.
 _PRIVATE_MARKS = (
     ".install_state_v2",
@@ -48,8 +53,10 @@ class Binding:
 
 
 def user_variables() -> dict[str, str]:
-    """The user's own environment: ours, less what a git hook and a hook framework added."""
-    variables = {name: value for name, value in os.environ.items() if name not in LOCAL_VARIABLES}
+    """The user's own environment: ours, less what a git hook, a hook framework and an agent added."""
+    variables = {
+        name: value for name, value in os.environ.items() if name not in LOCAL_VARIABLES | _AGENT_VARIABLES
+    }
     folders = variables.get("PATH", os.defpath).split(os.pathsep)
     if any(os.path.exists(os.path.join(sys.prefix, mark)) for mark in _PRIVATE_MARKS):
         private = os.path.realpath(sys.prefix)

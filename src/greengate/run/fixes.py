@@ -7,7 +7,7 @@ from pathlib import Path
 
 from greengate import globs, system
 from greengate.detect.ecosystem import Workdir
-from greengate.model import Finding
+from greengate.model import Finding, Kind
 from greengate.process import Cancellation, launch
 from greengate.run.bind import Binding, user_variables
 from greengate.run.invocation import invocation
@@ -86,7 +86,12 @@ def fix_command(
     `touched` are the paths of the change, or None where every file is judged.
     """
     # No fixer mends code that does not parse or compile.
-    paths = [each.path for each in new if each.path and each.path not in parsed.unread]
+    is_linter = binding.tool is not None and binding.tool.kind is Kind.LINT
+    paths = [
+        each.path
+        for each in new
+        if each.path and each.path not in parsed.unread and (each.fixable or not is_linter)
+    ]
     if binding.check.fix:
         return system.quote(["greengate", "fix", "--only", binding.check.id]) if new else None
     argv = None if parsed.stopped else fixer(binding, paths, flagged=True)

@@ -12,6 +12,7 @@ import yaml
 from greengate.commands.init import ci_steps
 from greengate.commands.init.ci_steps import set_up_of
 from greengate.commands.source import PLACEHOLDER, Source
+from greengate.errors import GreengateError
 from greengate.model import Profile
 from greengate.values import frozen
 
@@ -92,6 +93,19 @@ SYSTEMS = {
     "jenkins": System("Jenkinsfile", "Jenkinsfile", _jenkins),
     "travis": System("travis.yml", ".travis.yml", _travis),
 }
+
+
+def system_of(paths: Collection[str], remote: str) -> str:
+    """The system whose files the repository has; with none, the one that its host offers."""
+    used = [name for name, system in SYSTEMS.items() if system.path in paths]
+    used += ["github"] if any(path.startswith(".github/workflows/") for path in paths) else []
+    hosts = [name for name in ("github", "gitlab", "bitbucket", "azure") if name in remote.lower()]
+    if found := [name for name in used if name in hosts] or used or hosts:
+        return found[0]
+    raise GreengateError(
+        "This repository has no CI file, and its remote does not show which system it would use.",
+        f"Name one, as in `greengate init --ci github`. Choose from: {', '.join(SYSTEMS)}.",
+    )
 
 
 def templates() -> Path:

@@ -8,6 +8,7 @@ from greengate.model import Finding
 from greengate.review.diff import Diff
 from greengate.review.loosened.commands import loosened_commands
 from greengate.review.loosened.gate import loosened_gate
+from greengate.review.loosened.own_hooks import removed_own_hooks
 from greengate.review.loosened.settings import loosened_settings
 
 
@@ -18,6 +19,7 @@ def loosened_checks(diff: Diff) -> Iterator[Finding]:
     yield from loosened_settings(diff)
     yield from loosened_commands(diff)
     yield from loosened_gate(diff)
+    yield from removed_own_hooks(diff)
     for file in diff.written:
         if (file.edit.old or "").endswith((".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")):
             from greengate.review.loosened.hooks import removed_hooks

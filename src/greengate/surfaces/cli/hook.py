@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-
 import click
 
-#: Each hook, and the module of `surfaces` whose `main(arguments)` runs it and returns the exit code.
-HOOKS = {
-    "pi": "pi.child",
-    "claude": "claude.hook",
-}
+from greengate.surfaces.harnesses.entries import HARNESSES
 
 
 @click.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
-@click.argument("name", type=click.Choice(list(HOOKS)))
+@click.argument("name", type=click.Choice(["pi", *HARNESSES]))
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def hook(name: str, arguments: tuple[str, ...]) -> int:
     """Run a hook that `greengate install` has set up.
@@ -23,5 +17,10 @@ def hook(name: str, arguments: tuple[str, ...]) -> int:
     Example:
       greengate hook claude < event.json
     """
-    code: int = import_module(f"greengate.surfaces.{HOOKS[name]}").main(arguments)
-    return code
+    if name == "pi":
+        from greengate.surfaces.pi import child
+
+        return child.main(arguments)
+    from greengate.surfaces.harnesses.hook import main
+
+    return main(name, arguments)

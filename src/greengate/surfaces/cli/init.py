@@ -20,7 +20,12 @@ from greengate.surfaces.cli.options import source_option
 
 @click.command()
 @click.option(
-    "--ci", "system", type=click.Choice(list(ci_files.SYSTEMS)), help="Write this CI system's file instead."
+    "--ci",
+    "system",
+    type=click.Choice([*ci_files.SYSTEMS, "auto"]),
+    is_flag=False,
+    flag_value="auto",
+    help="Write this CI system's file instead; with no name, that of the one that the repository uses.",
 )
 @source_option
 @click.option("--print", "only_print", is_flag=True, help="Print the file, to merge into one that you have.")
@@ -38,6 +43,8 @@ def init(system: str | None, source: str | None, only_print: bool) -> None:
     repository, origin = current_repository(), sources.source_of(source)
     tree = repository.tree(snapshot.take(repository).tree)
     profile = policy_of(repository, tree).profile
+    if system == "auto":
+        system = ci_files.system_of(tree.paths, repository.setting("remote.origin.url") or "")
     if system:
         name, advice = ci_files.SYSTEMS[system].path, "Read its set-up steps before you commit it."
         branch = Clone(repository).default_branch(ask_remote=False) or "main"

@@ -8,13 +8,14 @@ import click
 
 from greengate.errors import GreengateError, nearest
 from greengate.surfaces.cli.main import in_folder
+from greengate.surfaces.harnesses.entries import HARNESSES
 
-#: Each target, and the module of `surfaces` that has its two click commands, `install` and `uninstall`.
+#: Each target, and the module of `surfaces` that has its `install` and `uninstall`.
 TARGETS = {
     "git": "cli.install_git",
     "pre-commit": "cli.install_pre_commit",
     "pi": "pi.install",
-    "claude": "claude.install",
+    **dict.fromkeys(HARNESSES, "harnesses.install"),
 }
 
 
@@ -25,7 +26,10 @@ class _Targets(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in TARGETS:
             module = import_module(f"greengate.surfaces.{TARGETS[cmd_name]}")
-            command: click.Command = getattr(module, str(self.name))
+            verb = str(self.name)
+            command: click.Command = (
+                module.command(verb, cmd_name) if cmd_name in HARNESSES else getattr(module, verb)
+            )
             return command
         if ctx.resilient_parsing or cmd_name.startswith("-"):
             return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -52,3 +53,11 @@ def _write(folder: Path, files: dict[str, bytes]) -> None:
         for name, data in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             places.write_atomically(folder / name, data, 0o644)
+
+
+def too_old(version: str) -> str | None:
+    """Why this version of pi cannot send an agent back, if it cannot."""
+    found = re.search(r"(\d+)\.(\d+)", version)
+    if found and (int(found[1]), int(found[2])) < (0, 87):
+        return f"greengate needs pi 0.87 or newer, and this is {version.strip()}. Update pi."
+    return None

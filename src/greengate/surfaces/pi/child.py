@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from greengate.agent import notices
 from greengate.agent.commands import COMMANDS
 from greengate.agent.harness import Access, ToolUse
 from greengate.agent.instructions.delivery import Delivery
@@ -73,6 +74,8 @@ def _answer(session: Session, pi: Pi, method: str, params: Json) -> Json:
 def _start(session: Session, pi: Pi, params: Json) -> Json:
     if bundle.bring_up_to_date(Path(params["package"])):
         pi.tell("Its pi extension was brought up to date. `/reload` loads it.")
+    if problem := bundle.too_old(str(params.get("version", ""))):
+        pi.tell(notices.unverified(problem), warning=True)
     pruning.prune_when_due()
     takes_notes = actions.are_offered(session)
     return {
@@ -166,7 +169,13 @@ def _agent_end(session: Session, pi: Pi, params: Json) -> Json:
     return {"message": session.loop.stopped(pi) if finished else None}
 
 
-def _agent_settled(session: Session, pi: Pi, _params: Json) -> Json:
+def _agent_settled(session: Session, pi: Pi, params: Json) -> Json:
+    if params.get("unsent"):
+        pi.tell(
+            notices.unverified("The checks object to it, but pi did not send the agent back."), warning=True
+        )
+        if session.settings.blocks_incomplete(Stage.AGENT):
+            pi.fail(Status.INCOMPLETE.exit_code)
     session.settled(pi)
     return {}
 

@@ -27,5 +27,8 @@ def parse(output: Output) -> ParsedOutput:
                 findings += compiled
                 continue
         path, line, column = output.locate(place["Filename"]), place["Line"] or None, place["Column"] or None
-        findings.append(Finding("", linter, go_build.without_places(message), path, line, column))
+        fixable = bool(issue.get("SuggestedFixes") or issue.get("Replacement"))
+        findings.append(
+            Finding("", linter, go_build.without_places(message), path, line, column, fixable=fixable)
+        )
     return explained(output, ParsedOutput(tuple(dict.fromkeys(findings)), stopped))

@@ -16,7 +16,7 @@ _ANNOTATION = r"(?m)^::(\w+) title=([^,\n]*),file=(.*?),line=(\d+),endLine=\d+,c
 
 def parse(output: Output) -> ParsedOutput:
     findings = [
-        Finding("", diff.RULE, diff.MESSAGE, output.locate(unquote(path)))
+        Finding("", diff.RULE, diff.MESSAGE, output.locate(unquote(path)), fixable=True)
         if rule == "format"
         else Finding(
             "",

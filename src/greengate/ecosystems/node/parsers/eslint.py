@@ -25,6 +25,7 @@ def parse(output: Output) -> ParsedOutput:
             item.get("endLine"),
             item.get("endColumn"),
             Severity.ERROR if item["severity"] == 2 else Severity.WARNING,
+            fixable="fix" in item,
         )
         for file in json.loads(text)
         for item in file["messages"]

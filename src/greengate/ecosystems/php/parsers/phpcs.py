@@ -14,7 +14,15 @@ def parse(output: Output) -> ParsedOutput:
     if not (text := report(output)).strip():
         return trouble(output)
     findings = tuple(
-        Finding("", each["source"], each["message"], output.locate(path), each["line"], each["column"])
+        Finding(
+            "",
+            each["source"],
+            each["message"],
+            output.locate(path),
+            each["line"],
+            each["column"],
+            fixable=bool(each.get("fixable")),
+        )
         for path, file in (json.loads(text)["files"] or {}).items()
         for each in file["messages"]
         if output.exit_code

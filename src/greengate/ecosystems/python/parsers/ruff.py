@@ -31,4 +31,6 @@ def _finding(output: Output, item: dict[str, Any]) -> Finding:
         end.get("row"),
         end.get("column"),
         cell=item.get("cell"),
+        fixable=bool(item.get("fix"))
+        and item["fix"].get("applicability", "safe").lower() in ("safe", "automatic"),
     )

@@ -25,6 +25,7 @@ def parse(output: Output) -> ParsedOutput:
             output.locate(file["path"]),
             each["location"]["line"],
             each["location"]["column"],
+            fixable=bool(each.get("correctable")),
         )
         for file in json.loads(text)["files"]
         for each in file["offenses"]

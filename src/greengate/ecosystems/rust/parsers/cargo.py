@@ -60,6 +60,7 @@ def diagnostics(output: Output, events: list[dict[str, Any]], *, warnings_block:
                 span.get("line_end"),
                 span.get("column_end"),
                 severity=Severity.ERROR if blocks else Severity.WARNING,
+                fixable="MachineApplicable" in str(message.get("children")),
             )
         )
     # A library is compiled once as itself and once as its tests.

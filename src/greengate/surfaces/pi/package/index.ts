@@ -5,6 +5,7 @@ import type {
   ExtensionCommandContext,
   ExtensionContext,
 } from "@earendil-works/pi-coding-agent";
+import { VERSION } from "@earendil-works/pi-coding-agent";
 import { matchesKey } from "@earendil-works/pi-tui";
 import { Child, PACKAGE, tell } from "./child.ts";
 import { type SystemMessage, spliced, textOf } from "./model.ts";
@@ -99,7 +100,7 @@ export default function greengate(pi: ExtensionAPI): void {
     served.add((session = ctx.sessionManager.getSessionId()));
     child = new Child(ctx.cwd);
     const timer = setTimeout(() => child?.lose("it did not answer"), START_PATIENCE_MS);
-    const declared = await forward<Declarations>("start", { package: PACKAGE }, ctx);
+    const declared = await forward<Declarations>("start", { package: PACKAGE, version: VERSION }, ctx);
     clearTimeout(timer);
     if (declared) register(declared);
     await followBranch(ctx);
@@ -212,5 +213,9 @@ export default function greengate(pi: ExtensionAPI): void {
     return { entries: [...event.entries, entry(message)], continue: true };
   });
 
-  pi.on("agent_settled", async (_event, ctx) => void (await forward("agent_settled", {}, ctx)));
+  pi.on("agent_settled", async (_event, ctx) => {
+    const unsent = repair !== undefined;
+    repair = undefined;
+    await forward("agent_settled", { unsent }, ctx);
+  });
 }

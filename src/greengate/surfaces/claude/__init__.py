@@ -1,1 +1,0 @@
-"""Claude Code: its hooks, and their installation."""
