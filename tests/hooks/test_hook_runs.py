@@ -3,6 +3,8 @@
 import json
 import sys
 
+import pytest
+
 HOOKS = ("--allow", "hooks")
 OLD = "teh shop\nopens at nine \nand closes\n"
 
@@ -37,6 +39,13 @@ def test_a_nested_configuration_runs_in_its_folder_and_may_keep_its_files(repo, 
     assert [(f["source"], f["path"], f["line"]) for f in repo.run(*HOOKS).findings()] == [
         ("web:trim", "web/a.txt", 2)
     ]
+
+
+@pytest.mark.parametrize("said", ["WARNING a.txt:2 Bad.", "error: Bad.\n  --> a.txt:2:1"])
+def test_a_place_is_read_after_a_level_or_an_arrow(repo, config, said):
+    repo.commit({**config(says="sh -c 'cat said; false'"), "said": said, "a.txt": OLD})
+    repo.write({"a.txt": OLD + "more\n"})
+    assert repo.run(*HOOKS).places("known") == [("a.txt", 2)]
 
 
 def test_committed_work_is_seen_as_staged_on_the_base(repo, config):

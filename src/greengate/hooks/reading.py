@@ -29,6 +29,8 @@ NO_FILES = "no files to check"
 _NO_PROGRAM = r"\AExecutable `.*` (?:not found|is not executable|is a directory)|Failed to run hook `"
 #: A message with its place on the next line, as the Rust tools print it.
 _ARROW = r"(?m)^(\S.*)\n +(?:-->|╭▸|┌─) (\S.*:\d+:\d+)$"
+#: A level before the place, as in `WARNING README.rst:12 message`.
+_LEVEL_FIRST = r"(?im)^\[?(severe|error|warning)\]?:? +(\S+:\d+):? +"
 
 
 @frozen
@@ -77,7 +79,7 @@ def read(check: Check, result: Result, files: Files, redact: Callable[[str], str
 
 def _printed(check: Check, result: Result, exit_code: int, text: str, files: Files, ran: Outcome) -> Outcome:
     folder = globs.parent(check.hook_config.file) if check.hook_config else check.dir
-    flat = text if check.parser else re.sub(_ARROW, r"\2: \1", text)
+    flat = text if check.parser else re.sub(_LEVEL_FIRST, r"\2: \1: ", re.sub(_ARROW, r"\2: \1", text))
     output = reading.Output(check.argv, exit_code, flat, "", result.root, folder, files, as_written=True)
     parsed = reading.parse(check.parser or "generic", output)
     if not parsed.findings:
