@@ -15,7 +15,7 @@ from greengate.errors import GreengateError
 from greengate.model import REVIEW_RULES
 from greengate.repo.repository import Repository
 from greengate.review.rules import review
-from greengate.secrets import redact_known
+from greengate.secrets import redact
 from greengate.text import decode, printable
 
 
@@ -44,7 +44,7 @@ def main() -> None:
         for finding in findings:
             counts[finding.rule] += 1
             source = decode(change.candidate.read(finding.path or "") or b"")
-            line = redact_known(source.split("\n")[(finding.line or 1) - 1].strip(), source)[:160]
+            line = redact(source).split("\n")[(finding.line or 1) - 1].strip()[:160]
             fields = (commit[:8], finding.severity, finding.rule, finding.place, finding.message, line)
             print(printable("\t".join(fields)))
     print(f"{len(rows)} commits: {dict(counts)}")

@@ -6,13 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greengate.secrets import MASK, find, redact, redact_known
+from greengate.secrets import MASK, Known, find, in_variables, redact
 
 ALNUM = string.ascii_letters + string.digits
+HEX = "0123456789abcdef"
 
 
 def noise(length, alphabet=ALNUM, seed=1):
     return "".join(random.Random(seed).choices(alphabet, k=length))
+
+
+def redact_known(text, source):
+    return redact(text, Known(source[slice(*part)] for secret in find(source) for part in secret.parts))
 
 
 def armoured(lines, kind="RSA PRIVATE KEY"):
@@ -34,6 +39,11 @@ TOKENS = [
     ("npm token", "npm_" + noise(36)),
     ("PyPI token", "pypi-AgE" + noise(150)),
     ("Hugging Face token", "hf_" + noise(34, string.ascii_letters)),
+    ("SendGrid key", "SG." + noise(22) + "." + noise(43)),
+    ("Twilio key", "SK" + noise(32, HEX)),
+    ("DigitalOcean token", "dop_v1_" + noise(64, HEX)),
+    ("Vault token", "hvs." + noise(90)),
+    ("age key", "AGE-SECRET-KEY-1" + noise(58, string.ascii_uppercase + string.digits)),
 ]
 GITHUB = TOKENS[1][1]
 KEY_LINES = [*(noise(64, ALNUM + "+/", seed) for seed in range(5)), noise(14, seed=9) + "=="]
@@ -60,7 +70,7 @@ def test_a_token_is_found_and_masked(vendor, token, frame):
         "sha512-" + noise(30) + "AIza" + noise(35) + "==",
         "task-" + noise(48),
         "commit = " + noise(40, "0123456789abcdef"),
-        "secret_key = " + noise(40),
+        "cache_key = " + noise(40),
         '"key": "ctrl+k"',
         armoured(["..."]),
         armoured([KEY_LINES[0] + "..."]),
@@ -127,3 +137,22 @@ def test_any_long_piece_of_a_known_secret_is_masked(secret, data):
     start = data.draw(st.integers(0, len(secret) - 8))
     piece = secret[start : data.draw(st.integers(start + 8, len(secret)))]
     assert redact_known(f"near '{piece}'", f"{secret} {KEY}") == f"near '{MASK}'"
+
+
+def test_the_ends_that_a_tool_keeps_of_a_secret_are_masked():
+    value = noise(32)
+    assert redact(f"'{value[:5]}...{value[-4:]}'", Known([value])) == f"'{MASK}...{MASK}'"
+    assert redact(f"'{GITHUB[:12]}...{GITHUB[-13:]}' != ''") == f"'{MASK}...{MASK}' != ''"
+    assert redact("loading...done, hf_model...ok", Known([value])) == "loading...done, hf_model...ok"
+
+
+def test_a_password_in_a_url_is_masked_though_it_is_weak():
+    assert redact("at redis://:" + "letmein@localhost/0") == f"at redis://:{MASK}@localhost/0"
+    assert redact("postgres://app:${PASSWORD}@db/app") == "postgres://app:${PASSWORD}@db/app"
+
+
+def test_only_variables_that_hold_secrets_are_known():
+    value = noise(20)
+    secret = {"DB_PASSWORD": value, "PGPASSWORD": value, "GH_TOKEN": value, "URL": f"amqp://u:{value}@mq"}
+    plain = {"PWD": "/home/someone", "SSH_AUTH_SOCK": value, "KEYBOARD": value, "PG_PASSWORD": "postgres"}
+    assert list(in_variables({**secret, **plain, "USE_TOKEN": "true"}.items())) == [value] * 4

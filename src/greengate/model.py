@@ -161,6 +161,8 @@ class Edit:
     regular: bool = True
     #: What git stores for the new file, where a filter encrypts or strips it.
     stored: bytes | None = None
+    #: True if it is too large to compare line by line. It then has no hunks, and is read only in pieces.
+    is_large: bool = False
 
     @property
     def path(self) -> str:

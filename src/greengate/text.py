@@ -24,7 +24,7 @@ def is_binary(data: bytes) -> bool:
     """git's test, a zero byte near the start, except that UTF-16 and UTF-32 are text."""
     start = data[:8000]
     # The cut may have split the last character.
-    return b"\0" in start and re.search("[\0\ufffd]", decode(start).removesuffix("\ufffd")) is not None
+    return b"\0" in start and re.search("[\0-\x08\ufffd]", decode(start).removesuffix("\ufffd")) is not None
 
 
 def may_be_source(data: bytes) -> bool:

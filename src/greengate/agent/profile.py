@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from greengate import globs
+from greengate import globs, secrets
 from greengate.agent import overrides
 from greengate.agent.instructions import kinds
 from greengate.agent.memory import notes
@@ -110,7 +110,7 @@ def _line(topic: str, items: Sequence[str], most: int) -> str:
 
 def _tamed(phrase: str) -> str:
     """A repository's words stay on their line, and inside the section."""
-    phrase = printable(" ".join(phrase.split())).replace("</", "<\\/")
+    phrase = printable(" ".join(secrets.redact(phrase).split())).replace("</", "<\\/")
     return phrase if len(phrase) <= 3 * _ITEM_LENGTH else f"{phrase[: 3 * _ITEM_LENGTH]}…"
 
 
@@ -125,7 +125,9 @@ def _commands(profile: Profile) -> Iterator[str]:
         return [(each.commands[name], each.dir) for each in profile.projects if name in each.commands]
 
     typed = [check for check in profile.checks if not check.needs_hook_runner]
-    checks = {str(kind): [(c.command, c.dir) for c in typed if c.kind is kind] for kind in Kind}
+    checks = {
+        str(kind): [(secrets.redact(c.command), c.dir) for c in typed if c.kind is kind] for kind in Kind
+    }
     for name, commands in {"install": shown("install"), **checks, "test one": shown("test one")}.items():
         folders: dict[str, list[str]] = {}
         for command, folder in sorted(commands, key=lambda pair: pair[1] != "."):

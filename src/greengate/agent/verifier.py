@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from greengate import secrets
 from greengate.agent.harness import Harness
 from greengate.gate import pipeline, umbrella
 from greengate.gate.request import Progress, Request
@@ -49,7 +50,9 @@ class Verifier:
 
         def ask(grant: Grant, checks: Sequence[Check]) -> bool | None:
             if grant not in answers:
-                commands = "\n".join(list(dict.fromkeys(check.command for check in checks))[:8])
+                commands = "\n".join(
+                    list(dict.fromkeys(secrets.redact(check.command) for check in checks))[:8]
+                )
                 question = f"Let greengate run these in {repository.root.name} from now on (`{grant}`)?"
                 answer = harness.confirm(question, printable(commands))
                 request.cancellation.check()

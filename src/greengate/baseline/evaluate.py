@@ -222,12 +222,13 @@ def _conclude(
         )
     if status in (CheckStatus.PASSED, CheckStatus.KNOWN):
         runner.context.finished.append((runner, outcome, argv is None))
+    fix = fix_command(binding, runner.context.repository.root, outcome, new, runner.context.touched)
     result = replace(
         result_for(replace(check, argv=argv) if argv else check, status, reason),
         cached=outcome.cached,
         seconds=outcome.seconds,
         log=outcome.log,
-        fix=fix_command(binding, runner.context.repository.root, outcome, new, runner.context.touched),
+        fix=fix and secrets.redact(fix),
         environment=bool(uninstalled or outcome.aborted or (not new and is_service_down(outcome))),
     )
     return result, findings

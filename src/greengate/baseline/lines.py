@@ -16,8 +16,10 @@ class LineMap:
         self.change = change
         self._by_old = {edit.old: edit for edit in change.edits if edit.old}
         self._by_new = {edit.new: edit for edit in change.edits if edit.new}
-        self.old_lines = cache(lambda path: _lines(change.base, path))
-        self.new_lines = cache(lambda path: _lines(change.candidate, path))
+        self.old_lines = cache(
+            lambda path: [] if self.is_large(self.forward(path)) else _lines(change.base, path)
+        )
+        self.new_lines = cache(lambda path: [] if self.is_large(path) else _lines(change.candidate, path))
 
     def forward(self, path: str | None) -> str | None:
         """What a file of the base is now called. A deleted one keeps its name."""
@@ -28,6 +30,11 @@ class LineMap:
         """What a file was called on the base; None if it is new."""
         edit = self._by_new.get(path or "")
         return edit.old if edit else path
+
+    def is_large(self, path: str | None) -> bool:
+        """Whether the change edits it, and it is too large for its lines to be followed."""
+        edit = self._by_new.get(path or "") or self._by_old.get(path or "")
+        return edit is not None and edit.is_large
 
     def is_edited(self, path: str | None) -> bool:
         return path in self._by_new

@@ -270,8 +270,9 @@ class _Steps:
     def _in_the_same_file(self, item: _Item) -> Hashable | None:
         finding, change = item.finding, self._lines.change
         about_the_file = not finding.line or (self._tool and finding.rule in self._tool.whole_file_rules)
-        # No diff shows how the lines of a submodule's file or of a generated one have shifted.
+        # No diff shows how the lines of a submodule's file, a generated one or a large one have shifted.
         unseen = finding.path not in change.base.paths or item.path not in change.candidate.paths
+        unseen |= self._lines.is_large(item.path)
         return (item.path, item.meaning) if (about_the_file or unseen) and not finding.test else None
 
     def _failing_at(self, item: _Item, run: Finding) -> Hashable:

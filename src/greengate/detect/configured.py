@@ -80,6 +80,12 @@ def _changed(check: Check, entry: CheckSettings) -> Check:
         raise GreengateError(
             f"[[checks]]: `{entry.id}` uses an id or a kind that greengate reserves.", "Choose another."
         )
+    is_in_a_word = not check.shell and any("{files}" in word and word != "{files}" for word in check.argv)
+    if is_in_a_word and (entry.kind or check.kind) is not Kind.MESSAGE:
+        raise GreengateError(
+            f"[[checks]]: the `command` of `{entry.id}` has {{files}} inside a longer item, where it is not replaced.",
+            """Make it an item of its own, as in ["sh", "-c", 'COMMAND "$@"', "sh", "{files}"].""",
+        )
     return replace(
         check,
         kind=entry.kind or check.kind,

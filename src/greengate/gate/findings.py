@@ -13,6 +13,7 @@ from greengate.baseline import wording
 from greengate.config.settings import Settings
 from greengate.gate.trees import Trees
 from greengate.model import Files, Finding, State
+from greengate.repo.diff import LINE_BY_LINE_LIMIT
 from greengate.run.select import selects
 from greengate.text import decode, is_binary
 
@@ -83,8 +84,8 @@ def _in_cell(files: Files, finding: Finding) -> str | None:
 
 
 def _redacted_lines(files: Files, path: str) -> list[str]:
-    data = files.read(path)
     # Any value in such a file may be a secret, of a shape that we do not know.
-    if not data or is_binary(data) or globs.named((".env", ".env.*", "*.env"))(path):
+    if globs.named((".env", ".env.*", "*.env", ".envrc"))(path) or files.size(path) > LINE_BY_LINE_LIMIT:
         return []
-    return secrets.redact(decode(data)).split("\n")
+    data = files.read(path)
+    return secrets.redact(decode(data)).split("\n") if data and not is_binary(data) else []

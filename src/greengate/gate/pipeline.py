@@ -63,7 +63,7 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
     plan = plan_for(request, trees, policy, touched, ignored)
     hooks = Hooks(request, trees, policy, plan.may_use_hooks)
 
-    redact = Redactor(trees.change)
+    redact = Redactor(trees.change, repository.root)
     review = Background(lambda: reviewed(request, trees, policy.settings, redact) if plan.review else [])
 
     def announce(check_id: str, doing: str) -> None:

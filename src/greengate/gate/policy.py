@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import field
 
+from greengate import secrets
 from greengate.config import layers
 from greengate.config.layers import Layer
 from greengate.config.settings import Settings
@@ -68,13 +69,20 @@ def user_layers() -> list[Layer]:
 
 
 def validated(given: Sequence[Layer]) -> Settings:
-    def validate() -> Settings:
+    key = cache.digest([(layer.form, layer.content) for layer in given])
+    settings = cache.load("detection", key, Settings) if given else Settings()
+    if settings is None:
         from greengate.config import validation
 
-        return validation.validate(given)
+        settings = validation.validate(given)
+        _keep(key, settings)
+    return settings
 
-    key = cache.digest([(layer.form, layer.content) for layer in given])
-    return cache.remembered("detection", key, Settings, validate) if given else Settings()
+
+def _keep(key: str, value: object) -> None:
+    """A project with a secret in a command is read anew by every run."""
+    if not secrets.find(repr(value)):
+        cache.save("detection", key, value)
 
 
 @frozen
@@ -94,12 +102,15 @@ class _Watched:
         return self.tree.paths
 
     def size(self, path: str) -> int:
-        return len(self.read(path) or b"")
+        return self.tree.size(self._noted(path))
 
     def read(self, path: str) -> bytes | None:
+        return self.tree.read(self._noted(path))
+
+    def _noted(self, path: str) -> str:
         for each in (path, self.tree.resolve(path)):
             self.seen[each] = self.tree.entries.get(each)
-        return self.tree.read(path)
+        return path
 
 
 def profile_of(tree: Tree, settings: Settings) -> Profile:
@@ -115,7 +126,7 @@ def _detected(tree: Tree, settings: Settings) -> Profile:
             return profile
     files = _Watched(tree)
     profile = _detect(files, settings)
-    cache.save("detection", key, _Detected(((files.seen, profile), *earlier.variants)[:_MOST_VARIANTS]))
+    _keep(key, _Detected(((files.seen, profile), *earlier.variants)[:_MOST_VARIANTS]))
     return profile
 
 

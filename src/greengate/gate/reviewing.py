@@ -12,7 +12,8 @@ from greengate.gate.findings import dropper
 from greengate.gate.policy import settings_of
 from greengate.gate.request import Request
 from greengate.gate.trees import Trees
-from greengate.model import Finding, Severity, Stage
+from greengate.model import Finding, Mode, Severity, Stage
+from greengate.repo import history
 
 _MILDEST_FIRST = (Severity.NOTICE, Severity.WARNING, Severity.ERROR)
 
@@ -20,8 +21,9 @@ _MILDEST_FIRST = (Severity.NOTICE, Severity.WARNING, Severity.ERROR)
 def reviewed(
     request: Request, trees: Trees, settings: Settings, redact: Callable[[str], str]
 ) -> list[Finding]:
-    """What the rules that read the diff find."""
-    if not trees.change.edits:
+    """What the rules that read the diff find, and the secrets that stand outside it."""
+    is_a_range = bool(request.base or request.head) and not request.message
+    if not (trees.change.edits or is_a_range or request.mode is Mode.ALL):
         return []
     from greengate.review.rules import review
 
@@ -31,6 +33,19 @@ def reviewed(
     for other in trees.changes[1:] if findings else ():  # A merge adds only what neither parent had.
         also = {(each.rule, each.path, each.line) for each in review(other, severities)}
         findings = [each for each in findings if (each.rule, each.path, each.line) in also]
+    if is_a_range and trees.head and ("secret" in severities or "env-file" in severities):
+        from greengate.review import published
+
+        known = [parent.commit for parent in trees.parents if parent.commit]
+        commits = history.commits(trees.repository, trees.head, known)
+        findings = published.with_commits(findings, trees.repository, trees.changes, commits, severities)
+    elif request.mode is Mode.ALL and "secret" in severities:
+        from greengate.review import published
+
+        seen = {(each.path, each.line, each.column) for each in findings if each.rule == "secret"}
+        paths = filter(trees.in_scope, trees.tree.paths)
+        anywhere = published.in_tree(trees.repository, trees.tree, paths, severities)
+        findings += (each for each in anywhere if (each.path, each.line, each.column) not in seen)
     return kept(findings, trees, binding, redact)
 
 

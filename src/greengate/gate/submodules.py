@@ -53,7 +53,7 @@ def _edits_in(trees: Trees, path: str) -> Trees | None:
 
 
 def _findings(request: Request, inner: Trees, policy: Policy, plan: Plan) -> list[Finding]:
-    redact = Redactor(inner.change)
+    redact = Redactor(inner.change, inner.repository.root)
     found = reviewed(request, inner, policy.settings, redact) if plan.review else []
     paths = [path for path in inner.touched if language_of(path) and inner.tree.is_file(path)]
     if paths and plan.syntax:

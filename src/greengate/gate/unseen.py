@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from greengate import globs
 from greengate.gate.request import Policy
@@ -43,6 +43,8 @@ def remarks(
         )
     if sources:
         gaps.append(f"{_TOO_LARGE}: {some_of(sources)}. `git add` it, or list it in .gitignore or `ignore`.")
+    if unsearched := _unsearched(trees, policy, is_ignored):
+        gaps.append(unsearched)
     if others := sorted(set(written) - set(rewritten)):
         notes.append(f"{some_of(others)} appeared or changed while the checks ran; nothing was undone.")
     if data := [path for path in large if path not in sources]:
@@ -50,3 +52,20 @@ def remarks(
     if nested := [path for path in left_out if path.endswith("/")]:
         notes.append(f"Not checked, because they are repositories of their own: {some_of(nested)}.")
     return gaps, notes
+
+
+def _unsearched(trees: Trees, policy: Policy, is_ignored: Callable[[str], bool]) -> str | None:
+    large = [
+        edit.new for edit in trees.change.edits if edit.is_large and edit.new and not is_ignored(edit.new)
+    ]
+    if not (large and "secret" in policy.settings.review_severities):
+        return None
+    from greengate.review.pieces import SEARCH_LIMIT, is_text_past_the_limit
+
+    paths = [path for path in large if trees.in_scope(path) and is_text_past_the_limit(trees.tree, path)]
+    return (
+        f"Not searched for secrets, because a text file may hold {SEARCH_LIMIT >> 20} MiB: {some_of(paths)}. "
+        "Track it with Git LFS, or list it in `ignore`."
+        if paths
+        else None
+    )

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from greengate import system
 from greengate.baseline.context import RunContext
 from greengate.baseline.evaluate import Evaluated, result_for
 from greengate.hooks import mirrors, reading, running
@@ -17,6 +16,7 @@ from greengate.run import narrow, workdir
 from greengate.run.bind import bind
 from greengate.run.execute import execute
 from greengate.run.outcome import Outcome
+from greengate.run.placeholder import PLACEHOLDER, filled
 from greengate.store import places, saving
 from greengate.values import frozen
 
@@ -69,8 +69,9 @@ def _of_command(check: Check, message: Message, context: RunContext) -> Outcome:
     placed = workdir.in_place(binding, repository, repository.tree(context.candidate.tree))
     copy = places.scratch_name(repository.cache_dir)
     file = str(message.file or copy)
-    name = system.quote([file]) if check.shell else file
-    argv = tuple(word.replace(narrow.PLACEHOLDER, name) for word in check.argv)
+    argv = tuple(
+        filled(word, [file]) if check.shell else word.replace(PLACEHOLDER, file) for word in check.argv
+    )
     try:
         copy.write_bytes(message.text)
         return execute(

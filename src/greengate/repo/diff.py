@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
 from greengate.errors import CannotJudgeError
@@ -13,6 +15,12 @@ from greengate.repo.objects import Objects
 
 #: The most that the changed lines of modified files may hold.
 DIFF_LIMIT = 1024 * 1024 * 1024
+#: A larger file is never held in memory, nor compared line by line.
+LINE_BY_LINE_LIMIT = 8 * 1024 * 1024
+#: The files over this size share that limit, the smallest first.
+_SMALL = 1024 * 1024
+#: Nor is a file with more separate edits than this.
+_MOST_HUNKS = 250_000
 # The histogram diff follows moved code best, but takes quadratic time on a long file with many edits.
 _HISTOGRAM_LIMIT = 512 * 1024
 # Renames are paired by similarity among this many files, which takes quadratic time; exact ones always.
@@ -24,11 +32,32 @@ def edits_between(objects: Objects, old_tree: str, new_tree: str) -> tuple[Edit,
     git = objects.git
     if old_tree == new_tree:
         return ()
-    listed = list(_raw(git.records("diff-tree", *_OPTIONS, "-z", "--raw", "--no-abbrev", old_tree, new_tree)))
-    modified = [(edit, blobs) for edit, blobs in listed if edit.old and edit.new and blobs[0] != blobs[1]]
-    large = any(edit.regular and len(objects.read(blobs[1])) > _HISTOGRAM_LIMIT for edit, blobs in modified)
-    hunks = _hunks(git, old_tree, new_tree, "myers" if large else "histogram") if modified else {}
-    return tuple(Edit(edit.old, edit.new, hunks.get(blobs, ()), edit.regular) for edit, blobs in listed)
+    listed = dict(_raw(git.records("diff-tree", *_OPTIONS, "-z", "--raw", "--no-abbrev", old_tree, new_tree)))
+    sizes = {
+        edit: max(objects.size(blob) for path, blob in zip((edit.old, edit.new), blobs, strict=True) if path)
+        for edit, blobs in listed.items()
+        if edit.regular
+    }
+    large = _too_large(sizes)
+    modified = [
+        e for e, blobs in listed.items() if e.old and e.new and blobs[0] != blobs[1] and e not in large
+    ]
+    algorithm = "myers" if any(sizes.get(edit, 0) > _HISTOGRAM_LIMIT for edit in modified) else "histogram"
+    left_out = [f":(exclude,literal){path}" for edit in large for path in {edit.old, edit.new} if path]
+    hunks = _hunks(git, (old_tree, new_tree, "--", *left_out), algorithm) if modified else {}
+    large.update(edit for edit in modified if len(hunks.get(listed[edit], ())) > _MOST_HUNKS)
+    return tuple(
+        replace(edit, is_large=True)
+        if edit in large
+        else Edit(edit.old, edit.new, hunks.get(blobs, ()), edit.regular)
+        for edit, blobs in listed.items()
+    )
+
+
+def _too_large(sizes: Mapping[Edit, int]) -> set[Edit]:
+    sharing = sorted((edit for edit in sizes if sizes[edit] > _SMALL), key=sizes.__getitem__)
+    totals = accumulate(sizes[edit] for edit in sharing)
+    return {edit for edit, total in zip(sharing, totals, strict=True) if total > LINE_BY_LINE_LIMIT}
 
 
 def _raw(records: list[str]) -> Iterator[tuple[Edit, tuple[str, str]]]:
@@ -44,7 +73,7 @@ def _raw(records: list[str]) -> Iterator[tuple[Edit, tuple[str, str]]]:
         yield edit, (old_blob, new_blob)
 
 
-def _hunks(git: Git, old_tree: str, new_tree: str, algorithm: str) -> dict[tuple[str, str], tuple[Hunk, ...]]:
+def _hunks(git: Git, compared: Sequence[str], algorithm: str) -> dict[tuple[str, str], tuple[Hunk, ...]]:
     """Each pair of blobs' hunks. Keyed so, no quoted file name needs reading."""
     # --text: an attribute that calls a file binary must not hide its lines.
     shape = (
@@ -59,7 +88,7 @@ def _hunks(git: Git, old_tree: str, new_tree: str, algorithm: str) -> dict[tuple
     found: dict[tuple[str, str], list[Hunk]] = {}
     current: list[Hunk] = []
     size = 0
-    with git.start("diff-tree", *_OPTIONS, *shape, old_tree, new_tree) as process:
+    with git.start("diff-tree", *_OPTIONS, *shape, *compared) as process:
         assert process.stdout
         assert process.stderr
         for line in process.stdout:
@@ -70,7 +99,7 @@ def _hunks(git: Git, old_tree: str, new_tree: str, algorithm: str) -> dict[tuple
             if line.startswith(b"index "):
                 old, new = line.split()[1].decode().split("..")
                 current = found[old, new] = []
-            elif line.startswith(b"@@") and (match := re.match(_HUNK, line)):
+            elif line.startswith(b"@@") and len(current) <= _MOST_HUNKS and (match := re.match(_HUNK, line)):
                 current.append(Hunk(_lines(match[1], match[2]), _lines(match[3], match[4])))
         said = process.stderr.read().decode(errors="replace").strip()
     if process.returncode:

@@ -9,6 +9,7 @@ from greengate.errors import CannotJudgeError, GreengateError
 from greengate.model import Revision
 from greengate.repo.git import ANONYMOUS
 from greengate.repo.repository import Repository
+from greengate.values import frozen
 
 _USUAL_DEFAULTS = ("HEAD", "main", "master")
 
@@ -62,6 +63,42 @@ def messages(repository: Repository, head: str, known: Sequence[str]) -> list[tu
     }
     # A shallow clone takes its oldest commits for roots, merges too.
     return [(commit, text) for commit, (header, _, text) in stored.items() if header.count(b"\nparent ") < 2]
+
+
+@frozen
+class Commit:
+    id: str
+    #: Those that this clone has: in a shallow one, the oldest commits have none.
+    parents: tuple[str, ...]
+    message: str
+    #: The files that differ from every parent's, each with its blob.
+    written: dict[str, str]
+
+
+def commits(repository: Repository, head: str, known: Sequence[str]) -> list[Commit]:
+    """Each commit after the known ones, a parent before its children."""
+    shape = (
+        "-c",
+        "--raw",
+        "--root",
+        "--no-abbrev",
+        "--no-renames",
+        "--no-relative",
+        "--no-notes",
+        "--no-color",
+    )
+    order = ("--reverse", "--topo-order", "--encoding=UTF-8", "--format=%x01%H %P%x00%B", "-z")
+    fields = iter(repository.git.records("log", *shape, *order, head, "--not", *known, "--"))
+    found: list[Commit] = []
+    for field in fields:
+        if field.startswith("\x01"):
+            commit, *parents = field[1:].split()
+            found.append(Commit(commit, tuple(parents), next(fields), {}))
+        elif field.strip():  # The modes of the parents and of the commit, their blobs, and a status.
+            words, path = field.strip().lstrip(":").split(), next(fields)
+            if words[len(words) // 2 - 1].startswith("100"):
+                found[-1].written[path] = words[-2]
+    return found
 
 
 def commit_for(repository: Repository, tree: str, parent: str | None) -> str:

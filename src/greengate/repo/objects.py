@@ -6,10 +6,16 @@ import hashlib
 import subprocess
 import threading
 import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
+from typing import IO
 
 from greengate.errors import CannotJudgeError
 from greengate.repo.git import Git
+
+#: To learn the size of a larger object, it is quicker to start git again than to let it send the content.
+_WORTH_RECEIVING = 1024 * 1024
 
 
 class Objects:
@@ -19,32 +25,35 @@ class Objects:
         self.git = git
         self.id_size = hashlib.new(object_format).digest_size
         self._lock = threading.Lock()
+        self._sizes: dict[str, int] = {}
 
     @cached_property
     def _process(self) -> subprocess.Popen[bytes]:
         process = self.git.start("cat-file", "--batch", stderr=subprocess.DEVNULL)
-        weakref.finalize(self, _close, process)
-        return process
-
-    @cached_property
-    def _sizes(self) -> subprocess.Popen[bytes]:
-        process = self.git.start("cat-file", "--batch-check=%(objectsize)", stderr=subprocess.DEVNULL)
-        weakref.finalize(self, _close, process)
+        self._stop = weakref.finalize(self, _close, process)
         return process
 
     def size(self, name: str) -> int:
-        with self._lock:
-            ask, answer = self._sizes.stdin, self._sizes.stdout
-            assert ask
-            assert answer
-            try:
-                ask.write(f"{name}\n".encode())
-                ask.flush()
-                return int(answer.readline())
-            except (OSError, ValueError):
-                raise MissingObjectError(name) from None
+        if name not in self._sizes:
+            self._ask(name, _WORTH_RECEIVING)
+        return self._sizes[name]
 
     def read(self, name: str) -> bytes:
+        return self._ask(name, None)
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[IO[bytes]]:
+        """A blob that may be too large to hold. The caller may stop early."""
+        with self.git.start("cat-file", "blob", name, stderr=subprocess.DEVNULL) as process:
+            assert process.stdout
+            try:
+                yield process.stdout
+                if not process.stdout.read(1) and process.wait():
+                    raise MissingObjectError(name)
+            finally:
+                process.kill()
+
+    def _ask(self, name: str, most: int | None) -> bytes:
         with self._lock:
             ask, answer = self._process.stdin, self._process.stdout
             assert ask
@@ -52,13 +61,17 @@ class Objects:
             try:
                 ask.write(f"{name}\n".encode())
                 ask.flush()
-                size = int(answer.readline().split()[2])
-                data = answer.read(size + 1)
+                size = self._sizes[name] = int(answer.readline().split()[2])
+                if most is not None and size > most:
+                    self._stop()
+                    del self._process
+                    return b""
+                data = answer.read(size)
+                if answer.read(1):
+                    return data
             except (OSError, IndexError):
-                size, data = 0, b""
-        if len(data) != size + 1:
-            raise MissingObjectError(name)
-        return data[:-1]
+                pass
+        raise MissingObjectError(name)
 
 
 class MissingObjectError(CannotJudgeError):

@@ -187,7 +187,7 @@ class Repository:
 
     def _as_the_user_sees(self, edit: Edit, old: Tree, new: Tree) -> Edit:
         """git compares what it stores, which for a filtered file is not what the lines of a finding count."""
-        if not (edit.new and edit.regular and self.conversion.is_filtered(new, edit.new)):
+        if edit.is_large or not (edit.new and edit.regular and self.conversion.is_filtered(new, edit.new)):
             return edit
         hunks = (
             hunks_between(self.git, old.read(edit.old) or b"", new.read(edit.new) or b"") if edit.old else ()

@@ -6,6 +6,8 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import AbstractContextManager
+from typing import IO
 
 from greengate import globs
 from greengate.repo.conversion import Conversion
@@ -150,6 +152,10 @@ class Tree:
             if self._conversion.is_filtered(self, path)
             else self.stored(path)
         )
+
+    def open(self, path: str) -> AbstractContextManager[IO[bytes]]:
+        """What git holds for a file, as a stream."""
+        return self._objects.open(self.object_id(path))
 
     def stored(self, path: str) -> bytes:
         """What git holds for a file."""

@@ -51,7 +51,7 @@ def render_profile(profile: Profile) -> str:
     )
     problems = [f"{problem.path} cannot be read: {problem.message}" for problem in profile.problems]
     sections = (projects, checks or [none], _not_run(profile), problems)
-    return printable("\n\n".join("\n".join(part) for part in sections if part)) + "\n"
+    return inert_lines("\n\n".join("\n".join(map(one_line, part)) for part in sections if part)) + "\n"
 
 
 def _not_run(profile: Profile) -> list[str]:

@@ -6,9 +6,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from greengate.model import Finding
+from greengate.model import Files, Finding
 from greengate.review.diff import Diff, FileDiff, finding
 from greengate.review.languages import is_test
+from greengate.review.pieces import pieces
 from greengate.review.source import STRING, Source
 
 _OPENS, _CLOSES = "<" * 7, ">" * 7
@@ -23,6 +24,7 @@ _FENCES = {
     "adoc": rf"{_BACKTICKS}|----$",
     "txt": _BACKTICKS,
 }
+_MESSAGE = "A merge conflict was left here. Resolve it and remove its markers."
 #: Lines.
 _LONGEST_EXAMPLE = 200
 
@@ -38,8 +40,19 @@ def conflict_markers(diff: Diff) -> Iterator[Finding]:
         fences = _fences(file.new)
         for line in _conflicts(file):
             if file.new.line(line) not in moved and not _is_an_example(file, line, fences):
-                message = "A merge conflict was left here. Resolve it and remove its markers."
-                yield finding("conflict-marker", message, file.path, line)
+                yield finding("conflict-marker", _MESSAGE, file.path, line)
+    for file in diff.own:
+        if file.edit.is_large and not file.path.endswith(_QUOTING_FILES):
+            line = _first_in_pieces(diff.change.candidate, file.edit.new)
+            if line and not _first_in_pieces(diff.change.base, file.edit.old):
+                yield finding("conflict-marker", _MESSAGE, file.path, line)
+
+
+def _first_in_pieces(files: Files, path: str | None) -> int:
+    for line, text in pieces(files, path):
+        if _OPENS in text and (found := re.search(rf"(?m)^{_OPENS} (?:{_GIT_LABEL})\r?$", text)):
+            return line + text.count("\n", 0, found.start())
+    return 0
 
 
 def _conflicts(file: FileDiff) -> Iterator[int]:

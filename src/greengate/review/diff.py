@@ -36,7 +36,7 @@ def finding(
 
 @dataclass(frozen=True, eq=False)
 class FileDiff:
-    """A side that is missing or binary is an empty source."""
+    """A side that is missing, binary or large is an empty source."""
 
     edit: Edit
     old: Source
@@ -80,7 +80,8 @@ class FileDiff:
 
     @property
     def oversized(self) -> bool:
-        return any(side.language and len(side.text) > LEXING_LIMIT for side in (self.old, self.new))
+        sides = (self.old, self.new)
+        return any(side.language and (self.edit.is_large or len(side.text) > LEXING_LIMIT) for side in sides)
 
     def line_with(self, *words: str) -> int:
         """The added line that names the earliest of these words; else where a removed one stood, or any edit."""
@@ -140,6 +141,9 @@ class Diff:
         ]
 
     def _compared(self, edit: Edit) -> FileDiff:
+        if edit.is_large:
+            size = self.change.candidate.size(edit.new) if edit.new else 0
+            return FileDiff(edit, Source(edit.old or "", ""), Source(edit.new or "", ""), False, size)
         old, new = _bytes(self.change.base, edit.old), _bytes(self.change.candidate, edit.new)
         return FileDiff(
             edit, source_of(edit.old, old), source_of(edit.new, new), b"\0" in old or b"\0" in new, len(new)

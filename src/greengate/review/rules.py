@@ -10,7 +10,7 @@ from greengate.review.accidents import debug_statements, large_files
 from greengate.review.allowances import with_allowances
 from greengate.review.conflicts import conflict_markers
 from greengate.review.deleted_tests import deleted_tests
-from greengate.review.diff import LEXING_LIMIT, Diff, finding
+from greengate.review.diff import Diff, finding
 from greengate.review.generated import generated_edits
 from greengate.review.leaks import added_secrets, env_files
 from greengate.review.lockfiles import stale_lockfiles
@@ -49,7 +49,7 @@ _NEED_LEXING = (
 def review(change: Change, severities: Mapping[str, Severity]) -> list[Finding]:
     """The findings of the rules in `severities`, by path and line. The other rules are off."""
     found = _review(Diff(change), severities)
-    if any(edit.path.endswith(".ipynb") for edit in change.edits):
+    if any(edit.path.endswith(".ipynb") and not edit.is_large for edit in change.edits):
         found = _with_notebooks(found, change, severities)
     return found
 
@@ -72,9 +72,14 @@ def _with_notebooks(
     return sorted([*elsewhere, *in_cells], key=lambda each: (each.path, each.line or 0, each.column or 0))
 
 
+def at_most(own: Severity, of_the_rule: Severity) -> Severity:
+    """A guess stays a warning, though its rule blocks."""
+    return own if of_the_rule is Severity.ERROR else of_the_rule
+
+
 def _review(diff: Diff, severities: Mapping[str, Severity]) -> list[Finding]:
     found = [
-        replace(each, severity=severities[rule], message=redact(each.message))
+        replace(each, severity=at_most(each.severity, severities[rule]), message=redact(each.message))
         for rule, find in RULES.items()
         if rule in severities
         for each in find(diff)
@@ -87,7 +92,7 @@ def _unreviewed(diff: Diff, severities: Mapping[str, Severity]) -> Iterator[Find
     missed = [rule for rule in _NEED_LEXING if rule in severities]
     for file in diff.own if missed else ():
         if file.edit.new and (file.oversized or file.new.defeated_its_lexer):
-            why = f"is over {LEXING_LIMIT // 10**6} MB" if file.oversized else "took too long to read as code"
+            why = "is too large" if file.oversized else "took too long to read as code"
             message = (
                 f"This file {why}, so it was not reviewed for {', '.join(missed)}. "
                 "Add it to `ignore` if nobody writes it by hand."

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from greengate import globs, system
 from greengate.model import Change, Check
 from greengate.run.inputs import Inputs
+from greengate.run.placeholder import PLACEHOLDER, filled
 from greengate.tools.commandline import as_target, split, with_targets
 from greengate.tools.tool import Argv, Scope, Tool
-
-PLACEHOLDER = "{files}"
 
 
 def takes_files(check: Check) -> bool:
@@ -61,7 +60,7 @@ def commands_for(check: Check, tool: Tool | None, files: Sequence[str]) -> Itera
     """The check's command on these files, in as many parts as a command line needs."""
     for batch in batches([as_target(globs.relative(path, check.dir)) for path in files]):
         if check.shell:
-            yield (check.argv[0].replace(PLACEHOLDER, system.quote(batch)),)
+            yield (filled(check.argv[0], batch),)
         elif tool is None or takes_files(check):
             yield tuple(part for word in check.argv for part in (batch if word == PLACEHOLDER else (word,)))
         else:

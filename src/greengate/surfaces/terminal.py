@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
+from greengate import secrets
 from greengate.gate.request import Progress
 from greengate.model import Check, CheckResult, Grant
-from greengate.text import printable, some_of
+from greengate.text import one_line, some_of
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Spinners
@@ -40,7 +41,9 @@ def ask_grant(grant: Grant, checks: Sequence[Check]) -> bool | None:
     """One question, where there is someone to answer it."""
     if not asker():
         return None
-    commands = printable(some_of(list(dict.fromkeys(f"`{check.command}`" for check in checks))))
+    commands = one_line(
+        secrets.redact(some_of(list(dict.fromkeys(f"`{check.command}`" for check in checks))))
+    )
     print(f"Allow {grant} in this repository from now on? It runs {commands}.", file=sys.stderr)
     print("[y]es, [n]o, or Enter for not this time: ", end="", file=sys.stderr, flush=True)
     return {"y": True, "yes": True, "n": False, "no": False}.get(sys.stdin.readline().strip().lower())
@@ -65,7 +68,7 @@ class _Lines(Progress):
     def started(self, check_id: str, doing: str) -> None:
         if (check_id, doing) not in self._said:
             self._said.add((check_id, doing))
-            sys.stderr.write(printable(f"greengate: {check_id}: {doing}\n"))
+            sys.stderr.write(one_line(f"greengate: {check_id}: {doing}") + "\n")
             sys.stderr.flush()
 
 
@@ -73,7 +76,7 @@ class OnlyWaits(Progress):
     """For a hook whose output is no terminal: silent, but for a wait that would look like a hang."""
 
     def waiting(self, check_id: str, doing: str) -> None:
-        print(printable(f"greengate: {check_id}: {doing}"), file=sys.stderr, flush=True)
+        print(one_line(f"greengate: {check_id}: {doing}"), file=sys.stderr, flush=True)
 
 
 class _Live(Progress):
@@ -125,4 +128,4 @@ class _Live(Progress):
         for check_id, doing in self._running.items():
             if check_id not in self._tasks:
                 self._tasks[check_id] = self._spinners.add_task("", total=None)
-            self._spinners.update(self._tasks[check_id], description=printable(f"{check_id}: {doing}"))
+            self._spinners.update(self._tasks[check_id], description=one_line(f"{check_id}: {doing}"))

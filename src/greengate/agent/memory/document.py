@@ -58,7 +58,7 @@ class Document:
                 each.text
                 for each in section.entries
                 if not _is_none(each.text)
-                and not (changeable and (each.continued or secrets.find(each.text)))
+                and not (changeable and (each.continued or secrets.redact(each.text) != each.text))
             ]
             for name, section in self._sections().items()
         }

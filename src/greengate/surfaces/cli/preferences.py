@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from greengate import secrets
 from greengate.commands import config as configuring
 from greengate.config.layers import parse_value
 from greengate.model import Grant
@@ -79,10 +80,10 @@ def config(action: str | None, key: str | None, value: str | None, user: bool) -
     repository = None if user else Repository.open(Path())
     if not key:
         for name, current in configuring.in_force(repository).items():
-            click.echo(f"{name} = {json.dumps(current)}")
+            click.echo(secrets.redact(f"{name} = {json.dumps(current)}"))
     elif action == "get":
         current = configuring.value_of(repository, key)
-        click.echo(current if isinstance(current, str) else json.dumps(current))
+        click.echo(secrets.redact(current if isinstance(current, str) else json.dumps(current)))
     else:
         given = None if value is None else parse_value(value, key)
         if repository:
