@@ -297,6 +297,8 @@ class Check:
     cache: bool = False
     #: The user's line for the shell that fixes what it finds. It may hold `{files}`.
     fix: str | None = None
+    #: The LCOV or Cobertura report that it writes, from `dir`.
+    coverage: str | None = None
     #: The pre-commit hook that it comes from.
     hook_config: Hook | None = None
 
@@ -409,6 +411,26 @@ class Profile:
 
 
 @frozen
+class Counts:
+    """How many tests or lines ran, and how many there are, if that is known."""
+
+    ran: int
+    total: int | None
+
+
+@frozen
+class ShardPart:
+    """One shard's part of a suite, by which `combine` proves that every test ran once."""
+
+    #: A digest of each of its tests.
+    tests: tuple[str, ...] = ()
+    #: A digest of those of all the shards, in order, where the runner lists them.
+    suite: str | None = None
+    #: True if this shard ran every test.
+    is_whole: bool = False
+
+
+@frozen
 class CheckResult:
     id: str
     kind: Kind
@@ -427,6 +449,9 @@ class CheckResult:
     #: True where the machine is at fault and no edit would help: a missing tool, a timeout, a service.
     environment: bool = False
     advisory: bool = False
+    #: For a test check whose runner counts them. Skipped tests are in neither number.
+    tests: Counts | None = None
+    part: ShardPart | None = None
 
     @property
     def tier(self) -> Tier:
@@ -451,6 +476,8 @@ class Verdict:
     notes: tuple[str, ...] = ()
     #: `I/N`, for one part of a split run.
     shard: str | None = None
+    #: How many of the changed lines the tests ran, where that was measured.
+    changed_lines: Counts | None = None
     #: True where no base was asked, so that every failure counts, old or new.
     counts_all: bool = False
 

@@ -47,6 +47,10 @@ class RunContext:
     timeout: float
     use_cache: bool
     may_narrow_tests: bool
+    #: The number of this run's part of each suite that can be split, and how many parts there are.
+    shard: tuple[int, int] | None
+    #: The changed lines of which the tests should tell whether they ran, by file.
+    lines_to_measure: Callable[[], Mapping[str, frozenset[int]]]
     #: False once a file was saved during a commit, which leaves the staged tree to be checked in a mirror.
     may_run_in_place: bool
     #: Whether the user takes a check's new findings in unchanged lines as known.

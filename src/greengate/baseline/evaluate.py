@@ -11,8 +11,19 @@ from greengate.baseline.compare import Comparison, also_excused_by, either, stat
 from greengate.baseline.lookup import BaselineLookup, is_service_down
 from greengate.baseline.retry import repeated, retry
 from greengate.baseline.runner import CheckRunner
-from greengate.model import Check, CheckResult, CheckStatus, Finding, Kind, Mode, Severity, State
-from greengate.run import narrow, workdir
+from greengate.model import (
+    Check,
+    CheckResult,
+    CheckStatus,
+    Counts,
+    Finding,
+    Kind,
+    Mode,
+    Severity,
+    ShardPart,
+    State,
+)
+from greengate.run import narrow, select, workdir
 from greengate.run.fixes import fix_command
 from greengate.run.outcome import Outcome
 from greengate.text import plural, some_of
@@ -36,7 +47,8 @@ def evaluate(runner: CheckRunner) -> Evaluated:
             result_for(check, CheckStatus.UNAVAILABLE, runner.binding.unavailable), environment=True
         ), ()
     outcome, files, argv = _run_candidate(runner)
-    lookups = [BaselineLookup(runner, base, files, whole=argv is None) for base in context.bases]
+    is_whole = argv is None and not outcome.narrowed
+    lookups = [BaselineLookup(runner, base, files, whole=is_whole) for base in context.bases]
     outcome, comparison = _compare_with_bases(runner, outcome, argv, lookups)
     if files is None:
         results.store(runner, outcome, argv)
@@ -71,17 +83,27 @@ def _run_candidate(runner: CheckRunner) -> tuple[Outcome, list[str] | None, Argv
         if not _may_skip_a_red_file(runner, on_files):
             return on_files, files, None
     is_cacheable = results.is_cacheable(runner)
+    is_split = bool(context.shard and select.is_split(check))
     if is_cacheable and (stored := results.load(runner)):
-        return stored, None, None
+        return replace(stored, part=ShardPart(is_whole=True) if is_split else None), None, None
     if (
         change
         and context.may_narrow_tests
+        and not is_split
         and (argv := narrow.related_command(check, tool, runner.inputs, change))
     ):
-        outcome = (results.load(runner, argv) if is_cacheable else None) or runner.run(argv)
+        outcome = (results.load(runner, argv) if is_cacheable else None) or _run(runner, argv)
         if outcome.tests_run != 0:
             return outcome, None, argv
-    return runner.run(), None, None
+    return _run(runner, None), None, None
+
+
+def _run(runner: CheckRunner, argv: Argv | None) -> Outcome:
+    if runner.check.kind is not Kind.TEST:
+        return runner.run(argv)
+    from greengate.baseline.instrumented import run_tests
+
+    return run_tests(runner, argv)
 
 
 def _may_skip_a_red_file(runner: CheckRunner, outcome: Outcome) -> bool:
@@ -221,10 +243,12 @@ def _conclude(
             for each in findings
         )
     if status in (CheckStatus.PASSED, CheckStatus.KNOWN):
-        runner.context.finished.append((runner, outcome, argv is None))
+        runner.context.finished.append((runner, outcome, argv is None and not outcome.narrowed))
     fix = fix_command(binding, runner.context.repository.root, outcome, new, runner.context.touched)
     result = replace(
         result_for(replace(check, argv=argv) if argv else check, status, reason),
+        tests=_counts(outcome, argv) if check.kind is Kind.TEST else None,
+        part=outcome.part,
         cached=outcome.cached,
         seconds=outcome.seconds,
         log=outcome.log,
@@ -232,6 +256,11 @@ def _conclude(
         environment=bool(uninstalled or outcome.aborted or (not new and is_service_down(outcome))),
     )
     return result, findings
+
+
+def _counts(outcome: Outcome, argv: Argv | None) -> Counts | None:
+    ran, left_out = outcome.tests_run, None if argv else outcome.left_out
+    return None if ran is None else Counts(ran, None if left_out is None else ran + left_out)
 
 
 def _why_incomplete(runner: CheckRunner, outcome: Outcome, comparison: Comparison) -> str | None:
@@ -246,7 +275,7 @@ def _why_incomplete(runner: CheckRunner, outcome: Outcome, comparison: Compariso
             f"it ran in a copy of the project, and may have checked other code than yours: {outcome.doubt}. "
             "Commit or stash your other edits, so that it can run in the work tree"
         )
-    if outcome.tests_run == 0 and runner.check.kind is Kind.TEST:
+    if outcome.tests_run == 0 and runner.check.kind is Kind.TEST and not outcome.narrowed:
         if failure := next(iter(outcome.findings), None):
             return f"no test got past its set-up or import. Fix this, and run again: {failure.message}"
         return f"no test ran. Add one, or run `greengate config set checks.{runner.check.id}.enabled false`"

@@ -65,7 +65,7 @@ def store(runner: CheckRunner, outcome: Outcome, argv: Argv | None = None) -> No
 
     def save() -> None:
         for key in keys:
-            cache.save("results", key, outcome)
+            cache.save("results", key, replace(outcome, coverage=None, part=None))
 
     runner.context.store(save, unless_changed=runner.inputs if outcome.in_place else None)
 

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from greengate.model import CheckStatus, Verdict
+from greengate.model import CheckResult, CheckStatus, Counts, Verdict
+from greengate.store import cache
+from greengate.text import plural
 
 
 def combine(parts: Sequence[Verdict]) -> Verdict:
@@ -32,6 +35,11 @@ def combine(parts: Sequence[Verdict]) -> Verdict:
         ),
     )
     checks = {check.id: check for check in worst_last}
+    for name in dict.fromkeys(check.id for check in worst_last if check.part):
+        shards = [check for check in worst_last if check.id == name]
+        checks[name] = _joined(shards)
+        if checks[name].status is not CheckStatus.FAILED and not missing:
+            gaps += filter(None, [_why_unproven(shards, count)])
     findings = {
         (finding.fingerprint, finding.state): finding for part in own.values() for finding in part.findings
     }
@@ -43,6 +51,39 @@ def combine(parts: Sequence[Verdict]) -> Verdict:
         gaps=tuple(dict.fromkeys([*(gap for part in own.values() for gap in part.gaps), *gaps])),
         notes=tuple(dict.fromkeys(note for part in own.values() for note in part.notes)),
     )
+
+
+def _joined(shards: Sequence[CheckResult]) -> CheckResult:
+    """One suite's result, from its shards' with the worst last."""
+    wholes = [each for each in shards if each.part and each.part.is_whole]
+    ran = sum(each.tests.ran for each in wholes[:1] or shards if each.tests)
+    worst = shards[-1]
+    is_known = worst.status is CheckStatus.PASSED and any(each.status is CheckStatus.KNOWN for each in shards)
+    return replace(
+        worst,
+        status=CheckStatus.KNOWN if is_known else worst.status,
+        seconds=sum(each.seconds for each in shards),
+        tests=Counts(ran, ran),
+        part=None,
+    )
+
+
+def _why_unproven(shards: Sequence[CheckResult], count: int) -> str | None:
+    """Why the shards do not show that each of a suite's tests ran once."""
+    name, parts = shards[0].id, [each.part for each in shards if each.part]
+    if any(part.is_whole for part in parts):
+        return None
+    remedy = "Give every shard the same options, variables and installed packages"
+    tests = sorted(test for part in parts for test in part.tests)
+    if len(parts) < count:
+        return f"Only {len(parts)} of the {count} shards ran their part of {name}. {remedy}."
+    if twice := len(tests) - len(set(tests)):
+        return f"{plural(twice, 'test')} of {name} ran in more than one shard. {remedy}."
+    if any(part.suite not in (None, cache.digest(tuple(tests))) for part in parts):
+        return f"The shards of {name} found different tests, so some may not have run. {remedy}."
+    if not any(each.tests and each.tests.ran for each in shards):
+        return f"No shard ran a test of {name}. Add one, or run `greengate config set checks.{name}.enabled false`."
+    return None
 
 
 def _trees(verdict: Verdict) -> tuple[str | None, ...]:

@@ -27,6 +27,8 @@ class CheckSettings(Table):
     """A string runs in the shell, a list runs without one. `{files}` stands for the changed files."""
     fix: str | None = field(default=None, metadata={"min_length": 1})
     """A line for the shell that fixes what it finds. `{files}` works as in `command`."""
+    coverage: str | None = field(default=None, metadata={"min_length": 1})
+    """An LCOV or Cobertura report that a test command writes, from its `dir`."""
     dir: str | None = None
     """Where it runs, from the repository's root."""
     paths: tuple[str, ...] | None = None

@@ -86,8 +86,20 @@ def _changed(check: Check, entry: CheckSettings) -> Check:
             f"[[checks]]: the `command` of `{entry.id}` has {{files}} inside a longer item, where it is not replaced.",
             """Make it an item of its own, as in ["sh", "-c", 'COMMAND "$@"', "sh", "{files}"].""",
         )
+    report = entry.coverage and globs.join(".", entry.coverage.replace("\\", "/"))
+    if report and (entry.kind or check.kind) is not Kind.TEST:
+        raise GreengateError(
+            f"[[checks]]: `{entry.id}` has a `coverage`, and is not a test check.", 'Add `kind = "test"`.'
+        )
+    if report and globs.join(folder, report).startswith(("/", "../")):
+        raise GreengateError(
+            f"[[checks]]: the `coverage` of `{entry.id}` is outside the repository.",
+            "Write it relative to the check's `dir`.",
+        )
     return replace(
         check,
+        coverage=report,
+        writes=(*check.writes, report) if report else check.writes,
         kind=entry.kind or check.kind,
         dir=folder,
         paths=entry.paths or check.paths,
@@ -106,7 +118,14 @@ def _as_catalogued(check: Check, survey: Survey, profile: Profile) -> Iterator[C
     plain = all(call.tool and call.exact and not (call.wildcards or call.tolerated) for call in calls)
     # `test -f schema.sql` leads to no call, and yet may fail.
     has_condition = any(each.words[0] in _CONDITIONS for each in commands(line))
-    if check.parser or not calls or not plain or has_condition or re.search(r"[|<>]|! ", line):
+    if (
+        check.parser
+        or check.coverage
+        or not calls
+        or not plain
+        or has_condition
+        or re.search(r"[|<>]|! ", line)
+    ):
         yield check
         return
     for number, call in enumerate(calls, 1):

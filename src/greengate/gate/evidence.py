@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from greengate.baseline.context import RunContext
@@ -10,7 +10,7 @@ from greengate.config.settings import Settings
 from greengate.gate import reviewing
 from greengate.gate.request import Request
 from greengate.gate.trees import Trees
-from greengate.model import ACCEPTABLE_RULES, Edit, Finding, Kind, Severity, Stage
+from greengate.model import ACCEPTABLE_RULES, Counts, Edit, Finding, Kind, Severity, Stage
 from greengate.review.languages import language_of
 
 
@@ -44,9 +44,32 @@ def with_evidence(
     return reviewed + reviewing.kept(allowed, trees, binding, context.redact)
 
 
+def lines_to_measure(request: Request, trees: Trees, settings: Settings) -> Mapping[str, frozenset[int]]:
+    """No shard sees all the tests, and what a merge changes depends on the parent."""
+    rules = reviewing.severities_in(reviewing.binding_settings(request, trees, settings))
+    is_split = request.shard and request.shard[1] > 1
+    if "untested-change" not in rules or is_split or len(trees.changes) != 1:
+        return {}
+    from greengate.review.untested import changed_code
+
+    return changed_code(trees.change)
+
+
+def tested_lines(context: RunContext) -> Counts | None:
+    if not any(outcome.coverage for _, outcome, _ in context.finished):
+        return None
+    from greengate.review import untested
+
+    return untested.figure(untested.measured(context))
+
+
 def _found(context: RunContext, rules: Collection[str], reviewed: list[Finding]) -> Iterator[Finding]:
     """Each import waits until the change gives its rule something to ask."""
     base = context.bases[0]
+    if any(outcome.coverage for _, outcome, _ in context.finished):
+        from greengate.review import untested
+
+        yield from untested.untested(untested.measured(context), base.change)
     for runner, outcome, is_whole in list(context.finished):
         if runner.check.kind is Kind.TEST and not runner.check.advisory:
             from greengate.review.by_running import of_tests

@@ -45,7 +45,8 @@ def dropper(settings: Settings, trees: Trees, *, only_named: bool) -> Callable[[
 def finished(findings: Iterable[Finding], candidate: Files) -> tuple[Finding, ...]:
     """The findings in the order of their places, with fingerprints, and with excerpts for those to act on."""
     ordered = sorted(
-        findings, key=lambda each: (each.path or "", each.line or 0, each.column or 0, each.source)
+        map(_at_the_failure, findings),
+        key=lambda each: (each.path or "", each.line or 0, each.column or 0, each.source),
     )
     fingerprints = [""] * len(ordered)
     seen: Counter[bytes] = Counter()
@@ -70,6 +71,13 @@ def finished(findings: Iterable[Finding], candidate: Files) -> tuple[Finding, ..
         replace(each, fingerprint=key, excerpt=excerpt(each))
         for each, key in zip(ordered, fingerprints, strict=True)
     )
+
+
+def _at_the_failure(finding: Finding) -> Finding:
+    """Until now a failing test has spanned from its start to the statement that failed."""
+    if not (finding.test and finding.end_line):
+        return finding
+    return replace(finding, line=finding.end_line, column=None, end_line=None, end_column=None)
 
 
 def _in_cell(files: Files, finding: Finding) -> str | None:

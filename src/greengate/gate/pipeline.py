@@ -11,7 +11,7 @@ from greengate.baseline.context import RunContext
 from greengate.baseline.lines import Base
 from greengate.errors import CannotJudgeError, GreengateError
 from greengate.gate import checks, findings, unseen
-from greengate.gate.evidence import with_evidence
+from greengate.gate.evidence import lines_to_measure, tested_lines, with_evidence
 from greengate.gate.hooks import Hooks
 from greengate.gate.plan import listed_in, plan_for
 from greengate.gate.policy import policy_of, profile_of, settings_of
@@ -70,6 +70,7 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
         request.progress.started(check_id, doing)
         review.begin()
 
+    measures = plan.review and mode is Mode.CHANGE
     context = RunContext(
         repository=repository,
         snapshot=trees.snapshot,
@@ -85,6 +86,8 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
         timeout=policy.settings.timeout,
         use_cache=request.use_cache,
         may_narrow_tests=request.stage in policy.settings.narrow_tests and not trees.scope,
+        shard=request.shard if request.shard and request.shard[1] > 1 else None,
+        lines_to_measure=cache(lambda: lines_to_measure(request, trees, policy.settings) if measures else {}),
         may_run_in_place=not saved_meanwhile,
         is_accepted=_acceptance(request, trees),
         is_dropped=findings.dropper(policy.settings, trees, only_named=mode is Mode.ALL),
@@ -131,6 +134,7 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
         gaps=(*plan.gaps, *gaps),
         notes=(*plan.notes, *notes, *hooks.version_notes(plan.checks)),
         counts_all=mode is Mode.ALL,
+        changed_lines=tested_lines(context),
         shard="/".join(map(str, request.shard)) if request.shard else None,
     )
     if not request.message:

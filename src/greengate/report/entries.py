@@ -52,8 +52,23 @@ def headline(verdict: Verdict) -> str:
         plural(new, "new finding"),
         *[f"{known:,} known"] * bool(known),
         *[f"{fixed:,} fixed"] * bool(fixed),
+        *filter(None, [lines_ran(verdict)]),
     ]
     return f"greengate: {verdict.status} ({', '.join(counts)})"
+
+
+def tests_ran(check: CheckResult) -> str:
+    """Such as `ran 12 of 2,016 tests`; empty if all ran."""
+    tests = check.tests
+    if tests is None or tests.ran == tests.total:
+        return ""
+    return f"ran {tests.ran:,} of {'its tests' if tests.total is None else plural(tests.total, 'test')}"
+
+
+def lines_ran(verdict: Verdict) -> str:
+    """Such as `tests ran 41 of 47 changed lines`; empty if that was not measured."""
+    lines = verdict.changed_lines
+    return f"tests ran {lines.ran:,} of {plural(lines.total or 0, 'changed line')}" if lines else ""
 
 
 def title(finding: Finding) -> str:

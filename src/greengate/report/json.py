@@ -20,12 +20,20 @@ def render(verdict: Verdict) -> str:
         "base": verdict.base and vars(verdict.base),
         "candidate": verdict.candidate and vars(verdict.candidate),
         "checks": [
-            {**vars(each), "tier": each.tier, "seconds": round(each.seconds, 3)} for each in verdict.checks
+            {
+                **vars(each),
+                "tier": each.tier,
+                "seconds": round(each.seconds, 3),
+                "tests": each.tests and vars(each.tests),
+                "part": each.part and vars(each.part),
+            }
+            for each in verdict.checks
         ],
         "findings": [
             {key: value for key, value in vars(each).items() if key not in _INTERNAL}
             for each in verdict.findings
         ],
+        "changed_lines": verdict.changed_lines and vars(verdict.changed_lines),
         "gaps": verdict.gaps,
         "notes": verdict.notes,
     }

@@ -5,7 +5,17 @@ from __future__ import annotations
 import re
 
 from greengate.model import CheckResult, Finding, Verdict
-from greengate.report.entries import findings, headline, inert, message, remarks, shortened, text, title
+from greengate.report.entries import (
+    findings,
+    headline,
+    inert,
+    message,
+    remarks,
+    shortened,
+    tests_ran,
+    text,
+    title,
+)
 from greengate.text import plural
 
 #: Under a limit, messages are cut to each of these lengths in turn before any finding is left out.
@@ -41,7 +51,8 @@ def _lines(verdict: Verdict, length: int) -> list[str]:
 
 def _check_row(check: CheckResult) -> str:
     seconds = "cached" if check.cached else f"{check.seconds:.1f}"
-    return _row(_code(check.id), check.status, seconds, _code(check.fix or ""))
+    status = ", ".join(filter(None, (check.status, tests_ran(check))))
+    return _row(_code(check.id), status, seconds, _code(check.fix or ""))
 
 
 def _finding_row(finding: Finding, length: int) -> str:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from greengate.model import CheckResult, CheckStatus, Finding, Profile, Severity, State, Status, Verdict
-from greengate.report.entries import inert_lines
+from greengate.report.entries import inert_lines, lines_ran, tests_ran
 from greengate.text import one_line, plural, printable, some_of
 from greengate.values import frozen
 
@@ -93,6 +93,7 @@ class _Page:
             said = tally if is_decided and tally else str(check.status)
             if check.status is CheckStatus.SKIPPED and check.reason:
                 said = check.reason
+            said = ", ".join(filter(None, (said, tests_ran(check))))
             took = "cached" if check.cached else f"{check.seconds:.1f} s" if check.seconds else ""
             line = f"{self._paint(mark, code)} {one_line(check.id):{width}}  {one_line(said)}"
             yield line + " (advisory)" * check.advisory + (f"  {self._paint(took, _DIM)}" if took else "")
@@ -155,6 +156,7 @@ class _Page:
             (warnings, plural(warnings, "warning")),
             (errors[State.FIXED], self._paint(f"{errors[State.FIXED]:,} fixed", _GREEN)),
             (errors[State.KNOWN], f"{errors[State.KNOWN]:,} known from before"),
+            (bool(verdict.changed_lines), lines_ran(verdict)),
             (len(skipped), one_line(f"skipped {some_of(skipped, 6)}")),
         ]
         said = [text for count, text in counts if count]

@@ -8,9 +8,15 @@ from greengate.model import Finding
 from greengate.review import changed_tests, lost_tests
 from greengate.review.suite import Suite
 
+_RULES = ("lost-test", "changed-test", "test-passed-before")
+
 
 def of_tests(suite: Suite, rules: Collection[str], reviewed: list[Finding]) -> Iterator[Finding]:
     """One cause is one finding: a test that is lost, skipped or deleted is not also reported as changed."""
+    if suite.outcome.narrowed and suite.outcome.part:
+        if unsplit := _without_shards(suite) if {*rules} & {*_RULES} else None:
+            yield from of_tests(unsplit, rules, reviewed)
+        return
     asked = lost_tests.base_outcome(suite) if "lost-test" in rules or "changed-test" in rules else None
     if asked:
         base, is_whole = asked
@@ -30,3 +36,13 @@ def of_tests(suite: Suite, rules: Collection[str], reviewed: list[Finding]) -> I
         )
     if "test-passed-before" in rules:
         yield from changed_tests.passed_before(suite)
+
+
+def _without_shards(suite: Suite) -> Suite | None:
+    """A test that is missing from one shard may be in another, so the tests in question run here as well."""
+    if not (suite.test_edits or suite.affects_any_test):
+        return None
+    edited = (edit.new for edit in suite.test_edits)
+    argv = None if suite.affects_any_test else suite.command_for(suite.runner, edited)
+    outcome = suite.runner.run(argv)
+    return Suite(suite.runner, outcome, argv is None) if outcome.readable else None

@@ -16,6 +16,7 @@ from greengate.detect import leaks
 from greengate.detect.ecosystem import Workdir
 from greengate.model import Finding, Severity
 from greengate.process import Cancellation, Finished, launch
+from greengate.repo.snapshot import Stamp, stamp
 from greengate.run.bind import Binding
 from greengate.run.invocation import invocation, preparations
 from greengate.run.outcome import Outcome
@@ -23,6 +24,7 @@ from greengate.run.reports import reports_in, stamps, written_since
 from greengate.store import places, trace
 from greengate.text import strip_colours
 from greengate.tools import reading
+from greengate.tools.instrumenting import Coverage
 from greengate.tools.reading import Output
 from greengate.tools.tool import Argv
 
@@ -50,11 +52,13 @@ def execute(
     try:
         command, variables = invocation(binding, argv, workdir, scratch)
         stale = stamps(binding, workdir)
+        old_coverage = stamp(folder / check.coverage) if check.coverage else None
         steps = [*preparations(binding, workdir), command]
         with trace.span("execute", check=check.id, site="mirror" if workdir.moves else "work tree"):
             command, done = _launch(steps, folder, variables, timeout, cancellation)
         written = reports_in(scratch / "report") | written_since(stale, binding, workdir)
         reports = {name: _text(path.read_bytes()) for name, path in written.items()}
+        coverage = _coverage(binding, workdir, old_coverage)
     except OSError as error:
         return Outcome(trouble=f"it could not be started: {error}", aborted=True)
     finally:
@@ -77,11 +81,23 @@ def execute(
     named = next((home for home in homes if any(leaks.names(text, home) for text in said)), None)
     return replace(
         _read(binding, done, output, workdir, redact),
+        coverage=coverage,
         seconds=done.seconds,
         log=_log(binding, output, done, redact),
         doubt=f"its output names {named}" if named else None,
         finished_at=time.time(),
     )
+
+
+def _coverage(binding: Binding, workdir: Workdir, earlier: Stamp) -> Coverage | None:
+    """The report that the user named, if this run wrote it."""
+    check = binding.check
+    report = workdir.root / check.dir / (check.coverage or "")
+    if not check.coverage or stamp(report) == earlier or not report.is_file():
+        return None
+    from greengate.tools import coverage
+
+    return coverage.parse(_text(report.read_bytes()), check.dir, workdir.files)
 
 
 def _launch(

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from greengate.model import Finding, Severity
+from greengate.model import Finding, Severity, ShardPart
+from greengate.tools.instrumenting import Coverage
 from greengate.tools.reading import ParsedOutput
 from greengate.values import frozen
 
@@ -34,6 +35,12 @@ class Outcome(ParsedOutput):
     repeats: tuple[Finding, ...] = ()
     #: True if the failing tests also fail when they run apart from the rest.
     fail_alone: bool = False
+    #: True if a record or a shard left tests out of the check's command; and how many, if that is known.
+    narrowed: bool = False
+    left_out: int | None = 0
+    part: ShardPart | None = None
+    #: Which lines the tests ran, of those that were measured.
+    coverage: Coverage | None = None
     finished_at: float = 0.0
     cached: bool = False
 
@@ -47,7 +54,7 @@ class Outcome(ParsedOutput):
 
     @property
     def worth_keeping(self) -> bool:
-        return not (self.trouble or self.flaky or self.cached or self.tests_run == 0)
+        return not (self.trouble or self.flaky or self.cached or self.narrowed or self.tests_run == 0)
 
     def about(self, paths: Collection[str]) -> Outcome:
         """What it says of these files, and of none."""

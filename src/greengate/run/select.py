@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
+from greengate import tools
 from greengate.errors import GreengateError, nearest
-from greengate.model import Check, Profile, Tier
+from greengate.model import Check, Kind, Profile, Tier
 from greengate.run.inputs import Inputs
+from greengate.run.narrow import takes_files
 
 #: Names that select a part of every run, beside the profile's checks.
 BUILT_IN = ("syntax", "review")
@@ -53,9 +55,17 @@ def with_needs(checks: Sequence[Check], among: Iterable[Check]) -> list[Check]:
 
 def of_shard(checks: Sequence[Check], number: int, count: int) -> list[Check]:
     """One part of the plan. It depends on the ids alone, so every machine splits alike."""
-    heaviest_first = sorted(checks, key=lambda check: (-_WEIGHT[check.tier], check.id))
+    whole = [check for check in checks if not is_split(check)]
+    heaviest_first = sorted(whole, key=lambda check: (-_WEIGHT[check.tier], check.id))
     # The first shard also has the syntax tier and the review, so it is dealt to last.
-    return [check for at, check in enumerate(heaviest_first) if count - at % count == number]
+    own = [check for at, check in enumerate(heaviest_first) if count - at % count == number]
+    return [*filter(is_split, checks), *own]
+
+
+def is_split(check: Check) -> bool:
+    """Whether each shard runs a part of its tests."""
+    can_split = check.kind is Kind.TEST and check.tool is not None and tools.find(check.tool).splits
+    return can_split and not takes_files(check)
 
 
 def waves(checks: Sequence[Check], seconds: Callable[[str], float]) -> list[list[Check]]:

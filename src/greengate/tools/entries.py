@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from greengate.tools import registry
+from greengate.tools.instrumenting import Instrumented, Wanted
 from greengate.tools.tool import Argv
 
 
@@ -24,3 +25,8 @@ def narrowing(ecosystem: str, name: str) -> Callable[..., Argv | None]:
         return found
 
     return call
+
+
+def instrumenting(ecosystem: str, name: str) -> Callable[[Wanted], Instrumented | None]:
+    """The same for a function of its `instrumenting.py`."""
+    return lambda wanted: getattr(registry.load(ecosystem, "instrumenting"), name)(wanted)

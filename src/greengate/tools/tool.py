@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field
 
 from greengate.model import Files, Finding, Kind
+from greengate.tools.instrumenting import Instrumented, Wanted
 from greengate.values import frozen
 
 Argv = tuple[str, ...]
@@ -99,6 +100,11 @@ class Tool:
     related: Callable[[Scope], Argv | None] | None = None
     #: A command that runs at least these failing tests, given the check's argv and dir; or None.
     select: Callable[[Argv, str, Sequence[Finding]], Argv | None] | None = None
+    #: For a test runner: what to add to a run in order to select, split or measure it; or None for nothing.
+    instrument: Callable[[Wanted], Instrumented | None] | None = None
+    #: Whether that can record what each test uses, and whether it can run one shard of a suite.
+    records: bool = False
+    splits: bool = False
 
     # Matching.
     #: Rules that are about a whole file, whatever line they point at.

@@ -6,7 +6,7 @@ import os
 from dataclasses import replace
 
 from greengate.model import Kind
-from greengate.tools.entries import argv, narrowing, words
+from greengate.tools.entries import argv, instrumenting, narrowing, words
 from greengate.tools.tool import Tool
 
 _BUILD_VALUED = "-tags -mod -modfile -p -ldflags -gcflags -asmflags -o -overlay -buildmode -C"
@@ -132,6 +132,8 @@ GO_TEST = replace(
     sources=(),
     related=narrowing("go", "related"),
     select=narrowing("go", "select"),
+    instrument=instrumenting("go", "go_test"),
+    splits=True,
 )
 
 TOOLS = (GO_BUILD, GO_VET, GOFMT, GOLANGCI_LINT, STATICCHECK, GO_TEST)

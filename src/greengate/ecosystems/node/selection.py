@@ -13,7 +13,7 @@ from greengate.tools.commandline import split, with_targets
 from greengate.tools.selection import failing_files, only_code
 from greengate.tools.tool import Argv, Scope, Tool
 
-_CODE = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
+CODE = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte")
 _DYNAMIC = (
     rb"child_process|worker_threads|execa|tinyexec|cross-spawn|createRequire|new Worker\(|readFile|readdir"
     rb"|\b(?:import|require)\(\s*+(?!['\"][^'\"\n]*+['\"]\s*+\))|importActual"
@@ -69,14 +69,11 @@ def _sources(tool: Tool, scope: Scope, dynamic: bytes) -> list[str]:
     """The changed files, and those that may load one without a static import."""
     line = split(tool, scope.argv)
     elsewhere = {"-c", "--config", "-r", "--root", "--rootDir"} & {w.partition("=")[0] for w in line.options}
-    if line.targets or line.tail or not line.certain or elsewhere or not only_code(scope, *_CODE):
+    if line.targets or line.tail or not line.certain or elsewhere or not only_code(scope, *CODE):
         return []
-    is_config, above = named(tool.configs), ancestors(scope.dir)
-    configs = [path for path in scope.files.paths if is_config(path) and parent(path) in above]
-    settings = " ".join([*scope.argv, *(_settings(scope, path) for path in configs)])
-    # Only all the tests together can show that a coverage floor is still met.
-    if re.search(_MEASURED, settings) and re.search(_FLOOR, settings):
+    if has_coverage_floor(tool, scope):
         return []
+    is_config, settings = named(tool.configs), _all_settings(tool, scope)
     is_test = named(("*.test.*", "*.spec.*"))
     for path in scope.changed:
         stem = re.escape(path.rpartition("/")[2].partition(".")[0])
@@ -85,10 +82,27 @@ def _sources(tool: Tool, scope: Scope, dynamic: bytes) -> list[str]:
     loaders = (
         path
         for path in scope.files.paths
-        if path.endswith(_CODE) and is_under(path, scope.dir) and not is_config(path)
+        if path.endswith(CODE) and is_under(path, scope.dir) and not is_config(path)
         if re.search(dynamic, scope.files.read(path) or b"")
     )
     return [relative(path, scope.dir) for path in dict.fromkeys((*scope.changed, *loaders))]
+
+
+def measures_coverage(tool: Tool, scope: Scope) -> bool:
+    return not any(word in _NO_COVERAGE.values() for word in scope.argv) and bool(
+        re.search(_MEASURED, _all_settings(tool, scope))
+    )
+
+
+def has_coverage_floor(tool: Tool, scope: Scope) -> bool:
+    """Only all the tests together can show that it is still met."""
+    return measures_coverage(tool, scope) and bool(re.search(_FLOOR, _all_settings(tool, scope)))
+
+
+def _all_settings(tool: Tool, scope: Scope) -> str:
+    is_config, above = named(tool.configs), ancestors(scope.dir)
+    configs = [path for path in scope.files.paths if is_config(path) and parent(path) in above]
+    return " ".join([*scope.argv, *(_settings(scope, path) for path in configs)])
 
 
 def _settings(scope: Scope, path: str) -> str:

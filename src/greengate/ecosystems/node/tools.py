@@ -6,7 +6,7 @@ import os
 from dataclasses import replace
 
 from greengate.model import Kind
-from greengate.tools.entries import argv, narrowing, words
+from greengate.tools.entries import argv, instrumenting, narrowing, words
 from greengate.tools.tool import Argv, Tool
 
 _SCRIPTS = argv("*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts")
@@ -285,6 +285,8 @@ VITEST = Tool(
     outputs={"node_modules/": {}},
     related=narrowing("node", "vitest_related"),
     select=narrowing("node", "vitest_select"),
+    instrument=instrumenting("node", "vitest"),
+    splits=True,
     measured_rules=words("coverage"),
     verified="5.1.2",
 )
@@ -315,6 +317,8 @@ JEST = Tool(
     needs_dependencies=True,
     related=narrowing("node", "jest_related"),
     select=narrowing("node", "jest_select"),
+    instrument=instrumenting("node", "jest"),
+    splits=True,
     measured_rules=words("coverage"),
     verified="30.5.2",
 )
@@ -379,6 +383,7 @@ NODE_TEST = Tool(
     closed=False,
     needs_dependencies=True,
     select=narrowing("node", "node_test_select"),
+    instrument=instrumenting("node", "node_test"),
     measured_rules=words("coverage"),
     verified="26.10.0",
 )

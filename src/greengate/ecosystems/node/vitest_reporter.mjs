@@ -23,6 +23,7 @@ export default class {
     }
     for (const coverage of [vitest.config.coverage, vitest.coverageProvider?.options]) {
       if (coverage?.thresholds?.autoUpdate) coverage.thresholds.autoUpdate = false;
+      if (coverage && process.env.GREENGATE_NO_THRESHOLDS) coverage.thresholds = undefined;
     }
   }
 

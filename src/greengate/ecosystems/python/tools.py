@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from greengate.model import Kind
-from greengate.tools.entries import argv, narrowing, words
+from greengate.tools.entries import argv, instrumenting, narrowing, words
 from greengate.tools.tool import Tool
 
 _SOURCES = ("*.py", "*.pyi")
@@ -324,7 +324,9 @@ PYTEST = Tool(
     needs_dependencies=True,
     outputs={**_BYTECODE, ".coverage": {"COVERAGE_FILE": "{scratch}/coverage"}},
     cold=_FRESH_BYTECODE,
-    related=narrowing("python", "related"),
+    instrument=instrumenting("python", "pytest"),
+    records=True,
+    splits=True,
     select=narrowing("python", "select"),
     measured_rules=words("coverage"),
     install="pip install pytest",
