@@ -68,6 +68,8 @@ class RunContext:
 
     #: Each check that found nothing new, with its outcome and whether it ran in full.
     finished: list[tuple[CheckRunner, Outcome, bool]] = field(default_factory=list)
+    #: What the user should know of a question that was left open.
+    notes: list[str] = field(default_factory=list)
     #: What each check that ran in the work tree reads.
     ran_in_place: list[Inputs] = field(default_factory=list)
     #: Results from the work tree. They are stored only if nothing that they read changed meanwhile.

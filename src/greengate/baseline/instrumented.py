@@ -24,7 +24,7 @@ from greengate.values import frozen
 class StoredRecord:
     """What a runner recorded of its tests, and the files that they saw."""
 
-    record: object
+    record: bytes
     tree: str
     #: The size and time of each git-ignored input, and the files that the tests themselves write.
     ignored: Mapping[str, tuple[int, int]]
@@ -70,7 +70,7 @@ def _attempt(
         },
         shard=shard,
         records=records,
-        record=stored and stored.record,
+        record=stored.record if stored else None,
         changes=changes,
     )
     try:
@@ -96,7 +96,7 @@ def _attempt(
             outcome, narrowed=bool(shard or (stored and (not observed or observed.left_out)))
         ), None
     if observed.record and not outcome.doubt:
-        _store(runner, observed, stored)
+        _store(runner, observed.record, observed.written | (stored.written if stored else frozenset()))
     return replace(
         outcome,
         narrowed=observed.left_out != 0,
@@ -183,10 +183,9 @@ def _record_of(runner: CheckRunner) -> tuple[StoredRecord | None, list[Change]]:
     return stored, changes
 
 
-def _store(runner: CheckRunner, observed: Observed, earlier: StoredRecord | None) -> None:
-    written = observed.written | (earlier.written if earlier else frozenset())
+def _store(runner: CheckRunner, record: bytes, written: frozenset[str]) -> None:
     key = _key(runner)
-    stored = StoredRecord(observed.record, runner.context.candidate.tree, _ignored(runner), written)
+    stored = StoredRecord(record, runner.context.candidate.tree, _ignored(runner), written)
     runner.context.store(
         lambda: cache.save("results", key, stored), unless_changed=runner.inputs if runner.in_place else None
     )

@@ -63,7 +63,7 @@ def tested_lines(context: RunContext) -> Counts | None:
     return untested.figure(untested.measured(context))
 
 
-def _found(context: RunContext, rules: Collection[str], reviewed: list[Finding]) -> Iterator[Finding]:
+def _found(context: RunContext, rules: Mapping[str, Severity], reviewed: list[Finding]) -> Iterator[Finding]:
     """Each import waits until the change gives its rule something to ask."""
     base = context.bases[0]
     if any(outcome.coverage for _, outcome, _ in context.finished):

@@ -132,7 +132,7 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
         checks=tuple(sorted(results, key=lambda result: order.get(result.id, -1))),
         findings=findings.finished(found, trees.tree),
         gaps=(*plan.gaps, *gaps),
-        notes=(*plan.notes, *notes, *hooks.version_notes(plan.checks)),
+        notes=(*plan.notes, *notes, *context.notes, *hooks.version_notes(plan.checks)),
         counts_all=mode is Mode.ALL,
         changed_lines=tested_lines(context),
         shard="/".join(map(str, request.shard)) if request.shard else None,

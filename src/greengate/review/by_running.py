@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 
-from greengate.model import Finding
+from greengate.model import Finding, Severity
 from greengate.review import changed_tests, lost_tests
 from greengate.review.suite import Suite
 
 _RULES = ("lost-test", "changed-test", "test-passed-before")
 
 
-def of_tests(suite: Suite, rules: Collection[str], reviewed: list[Finding]) -> Iterator[Finding]:
+def of_tests(ran: Suite, rules: Mapping[str, Severity], reviewed: list[Finding]) -> Iterator[Finding]:
     """One cause is one finding: a test that is lost, skipped or deleted is not also reported as changed."""
-    if suite.outcome.narrowed and suite.outcome.part:
-        if unsplit := _without_shards(suite) if {*rules} & {*_RULES} else None:
-            yield from of_tests(unsplit, rules, reviewed)
+    suite = _widened(ran, rules) if any(rule in rules for rule in _RULES) else None
+    if suite is None:
         return
     asked = lost_tests.base_outcome(suite) if "lost-test" in rules or "changed-test" in rules else None
     if asked:
@@ -38,8 +37,17 @@ def of_tests(suite: Suite, rules: Collection[str], reviewed: list[Finding]) -> I
         yield from changed_tests.passed_before(suite)
 
 
-def _without_shards(suite: Suite) -> Suite | None:
-    """A test that is missing from one shard may be in another, so the tests in question run here as well."""
+def _widened(suite: Suite, rules: Mapping[str, Severity]) -> Suite | None:
+    """The suite with every test in question: one that is missing from a part may only have been left out."""
+    is_shard = suite.outcome.narrowed and suite.outcome.part
+    if suite.is_whole or not (is_shard or suite.affects_any_test):
+        return suite
+    if is_shard and suite.affects_any_test and Severity.ERROR not in map(rules.get, _RULES):
+        suite.runner.context.notes.append(
+            f"This change edits what the tests of {suite.runner.check.id} share, and one shard cannot tell "
+            'whether any was lost or changed. Run without `--shard`, or set `lost-test = "error"` under `[review]`.'
+        )
+        return None
     if not (suite.test_edits or suite.affects_any_test):
         return None
     edited = (edit.new for edit in suite.test_edits)

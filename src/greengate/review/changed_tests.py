@@ -44,6 +44,8 @@ def failures_as_written(suite: Suite, base: Outcome) -> dict[Test, Finding]:
     mixed = mixed_trees.on_mixture(theirs, suite.runner.tree, replaced)
     argv = None if suite.affects_any_test else suite.command_for(mixed, files)
     found = retry(mixed, mixed.run(argv), argv)
+    if argv and not found.green:  # Apart from the other files, a test may fail on the base too.
+        base = suite.lookup.current(suite.command_for(theirs, files))
     return (
         dict(_that_passed(suite, base, found, {new: old for old, new in names.items()}))
         if not found.doubt

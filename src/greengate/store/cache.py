@@ -75,16 +75,23 @@ def load(section: str, key: str, kind: type[T]) -> T | None:
 
 def load_file(path: Path, kind: type[T]) -> T | None:
     try:
-        data = path.read_bytes()
-        checksum, body = data[:_CHECKSUM_SIZE], data[_CHECKSUM_SIZE:]
+        return unpacked(path.read_bytes(), kind)
+    except OSError:
+        return None
+
+
+def unpacked(data: bytes, kind: type[T]) -> T | None:
+    """Only the types of modules that are already imported can be built."""
+    checksum, body = data[:_CHECKSUM_SIZE], data[_CHECKSUM_SIZE:]
+    try:
         value = _Values(io.BytesIO(body)).load() if hashlib.sha256(body).digest() == checksum else None
-    except (OSError, pickle.UnpicklingError):
+    except pickle.UnpicklingError:
         return None
     return value if isinstance(value, kind) else None
 
 
 def packed(value: object) -> bytes:
-    """What `load_file` reads."""
+    """What `unpacked` and `load_file` read."""
     body = pickle.dumps(value, protocol=5)
     return hashlib.sha256(body).digest() + body
 

@@ -34,14 +34,14 @@ class Wanted:
     #: Whether to record what each test uses.
     records: bool = False
     #: What an earlier run recorded. With it, only the tests that `changes` can reach need to run.
-    record: object = None
+    record: bytes | None = None
     changes: Sequence[Change] = ()
 
 
 @frozen
 class Observed:
     coverage: Coverage | None = None
-    record: object = None
+    record: bytes | None = None
     #: The files that the tests wrote.
     written: frozenset[str] = frozenset()
     #: How many tests were left out; None if some may have been, and the runner cannot tell.

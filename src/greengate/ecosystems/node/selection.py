@@ -19,7 +19,8 @@ _DYNAMIC = (
     rb"|\b(?:import|require)\(\s*+(?!['\"][^'\"\n]*+['\"]\s*+\))|importActual"
 )
 #: Settings that load code which no test imports.
-_UNTRACED = r"setupFiles|globalSetup|snapshotSerializers|typecheck\W+\{|--typecheck|\bprojects\b"
+_UNTRACED = r"setupFiles|globalSetup|snapshotSerializers|\bprojects\b|typecheck(?:\W+\{[^}]*|\.)\binclude\b"
+_TYPE_TESTS = ("*.test-d.*", "*.spec-d.*")
 _MEASURED = r"--(?:coverage|collectCoverage)\b|\b(?:enabled|collectCoverage)\b[\"']?\s*+:\s*+(?!false)"
 _FLOOR = r"\bthresholds\b|coverageThreshold"
 _NO_COVERAGE = {"vitest": "--coverage.enabled=false", "jest": "--coverage=false"}
@@ -85,7 +86,10 @@ def _sources(tool: Tool, scope: Scope, dynamic: bytes) -> list[str]:
         if path.endswith(CODE) and is_under(path, scope.dir) and not is_config(path)
         if re.search(dynamic, scope.files.read(path) or b"")
     )
-    return [relative(path, scope.dir) for path in dict.fromkeys((*scope.changed, *loaders))]
+    # A type test depends on imports of types, which the runner's graph leaves out.
+    of_types = filter(named(_TYPE_TESTS), scope.files.paths if "typecheck" in settings else ())
+    always = (*loaders, *(path for path in of_types if is_under(path, scope.dir)))
+    return [relative(path, scope.dir) for path in dict.fromkeys((*scope.changed, *always))]
 
 
 def measures_coverage(tool: Tool, scope: Scope) -> bool:

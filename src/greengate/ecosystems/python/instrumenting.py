@@ -11,6 +11,7 @@ from typing import Any
 from greengate import globs
 from greengate.ecosystems.python.record import EVERY_TEST, Reach, Record, union
 from greengate.ecosystems.python.statements import Statement, changed_statements
+from greengate.store import cache
 from greengate.tools.instrumenting import Coverage, Instrumented, Observed, Wanted
 
 _PLUGIN = "greengate_pytest"
@@ -28,12 +29,12 @@ def pytest(wanted: Wanted) -> Instrumented | None:
     if not (statements or wanted.records or wanted.shard):
         return None
     record, left_out, uncollected = _NOTHING, 0, []
-    if isinstance(wanted.record, Record):
-        reach = Reach(wanted.record, wanted.files)
+    if earlier := wanted.record and cache.unpacked(wanted.record, Record):
+        reach = Reach(earlier, wanted.files)
         for change in wanted.changes:
             reach.add(change)
         if reach.tests >= 0:
-            record, left_out = wanted.record, wanted.record.tests & ~reach.tests
+            record, left_out = earlier, earlier.tests & ~reach.tests
             if left_out == record.tests and not reach.edits_code:
                 return Instrumented(None, lambda: Observed(left_out=left_out.bit_count()))
             if not reach.must_collect:
@@ -87,7 +88,7 @@ def _observed(
     is_complete = not selected & ~_tests(results, "finished")
     return Observed(
         coverage=_coverage(statements, results, old, left) if is_complete and statements else None,
-        record=record if all(each["is_recorded"] for each in results) else None,
+        record=cache.packed(record) if all(each["is_recorded"] for each in results) else None,
         written=frozenset(path for each in results for path in each["written"]),
         left_out=left.bit_count(),
         fails_as_recorded=not _tests(results, "failed") & ~old.failed,
