@@ -30,7 +30,15 @@ can affect. **Fixer** is what `greengate fix` runs. A kind marked † runs the p
 
 def _row(tool: Tool) -> str:
     waits = tool.builds and tool.kind not in (Kind.TEST, Kind.BUILD)
-    narrowing = "related" if tool.related else "files" if tool.file_flags is not None else ""
+    narrowing = (
+        "recorded"
+        if tool.records
+        else "related"
+        if tool.related
+        else "files"
+        if tool.file_flags is not None
+        else ""
+    )
     cells = (
         f"`{tool.name}`",
         tools.family_of(tool.name),

@@ -10,23 +10,6 @@ from greengate.model import Finding
 from greengate.tools.tool import Scope
 from support import TOOLS, MemoryFiles
 
-FAILS = "def test_it():\n    assert 0\n"
-PYTHON = {
-    "pyproject.toml": '[tool.pytest.ini_options]\ntestpaths = ["tests"]\npythonpath = ["src"]\n',
-    "src/shop/__init__.py": "",
-    "src/shop/prices.py": "",
-    "src/shop/cart.py": "from . import prices\n",
-    "src/shop/other.py": "",
-    "src/shop/test_data.py": "from . import prices\n",
-    "tests/test_cart.py": "from shop.cart import *\n" + FAILS,
-    "tests/test_other.py": "import shop.other\n" + FAILS,
-    "tests/deep/test_plain.py": FAILS,
-}
-PRICES = "src/shop/prices.py"
-CART = "tests/test_cart.py"
-PLAIN = "tests/deep/test_plain.py"
-OTHER = "tests/test_other.py"
-
 
 def go_package(name, imports="", test_imports=""):
     test = 'import "testing"\n\nfunc TestIt(t *testing.T) { t.Fail() }\n'
@@ -73,13 +56,12 @@ def related(name, files, *changed, arguments=None):
 @pytest.mark.parametrize(
     ("name", "files", "changed", "failing"),
     [
-        ("pytest", PYTHON, PRICES, [CART]),
         ("vitest", VITEST, "a.mjs", ["a.test.mjs", "c.test.mjs"]),
         ("jest", JEST, "a.js", ["a.test.js", "c.test.js"]),
         ("go-test", GO_MODULE, "a/a.go", ["a/a_test.go", "b/b_test.go", "c/c_test.go"]),
         ("cargo-test", WORKSPACE, "crates/a/src/lib.rs", ["crates/a/src/lib.rs", "crates/b/src/lib.rs"]),
     ],
-    ids=["pytest", "vitest", "jest", "go-test", "cargo-test"],
+    ids=["vitest", "jest", "go-test", "cargo-test"],
 )
 def test_the_real_runner_runs_the_related_tests_and_then_the_selected(
     name, files, changed, failing, tmp_path, monkeypatch
@@ -96,60 +78,34 @@ def test_the_real_runner_runs_the_related_tests_and_then_the_selected(
     assert again.findings == found[:1]
 
 
-@pytest.mark.parametrize(
-    ("more", "changed", "tests"),
-    [
-        ({}, "src/shop/__init__.py", [CART, OTHER]),
-        ({"src/shop/other.py": "import subprocess\n"}, PLAIN, [PLAIN]),
-        ({"src/shop/other.py": "import platform\nplatform.system()\n"}, PRICES, [CART]),
-        ({"tests/deep/conftest.py": "import shop.prices\n"}, PRICES, [PLAIN, CART]),
-        ({PLAIN: "pytest_plugins = ['help']\n", "tests/help.py": "import shop.cart"}, PRICES, [PLAIN, CART]),
-        ({PLAIN: "import subprocess\n"}, PRICES, [PLAIN, CART]),
-        ({PLAIN: "patch('shop.prices.total')\n"}, PRICES, [PLAIN, CART]),
-        ({PLAIN: "def f(:\n"}, PRICES, [PLAIN, CART]),
-        ({"src/shop/other.py": "import importlib\nimportlib.import_module(x)\n"}, PRICES, [CART, OTHER]),
-        ({"tests/build/test_x.py": "import shop.prices\n"}, PRICES, [CART]),
-        ({"pytest.ini": f"[pytest]\naddopts = --ignore=src --ignore {CART}\n"}, "src/shop/other.py", [OTHER]),
-    ],
-    ids=lambda value: " ".join(value) if isinstance(value, dict) else "",
-)
-def test_pytest_follows_every_way_of_loading_a_module(more, changed, tests):
-    assert related("pytest", PYTHON | more, changed) == ("pytest", *tests)
-
-
 def test_a_floor_that_is_not_measured_costs_no_narrowing():
-    assert related("pytest", PYTHON | {".coveragerc": "[report]\nfail_under = 90\n"}, PRICES) == (
-        "pytest",
-        CART,
-    )
     assert related("vitest", VITEST | {"vitest.config.mjs": "thresholds: { lines: 70 }"}, "a.mjs")
 
 
-def test_a_narrowed_pytest_run_has_no_coverage_floor():
-    assert related("pytest", PYTHON, PRICES, arguments="--cov=shop tests") == (
-        *("pytest", "--cov=shop", "--cov-fail-under=0", CART),
-    )
+def test_the_type_tests_of_vitest_always_run():
+    argv = related("vitest", VITEST | {"a.test-d.ts": ""}, "a.mjs", arguments="--run --typecheck")
+    assert argv[-3:] == ("a.mjs", "c.test.mjs", "a.test-d.ts")
+
+
+@pytest.mark.parametrize(
+    ("test", "line", "target"),
+    [("Test::test_it[a::b]", 3, "t.py::Test::test_it"), ("t.area", 3, "t.py"), ("test_it", None, "t.py")],
+    ids=["a function", "a doctest", "defined elsewhere"],
+)
+def test_pytest_runs_a_failing_test_again_by_its_id(test, line, target):
+    failure = Finding("", "", "", "t.py", line, test=test)
+    assert tools.find("pytest").select(("pytest", "tests"), ".", [failure]) == ("pytest", target)
 
 
 @pytest.mark.parametrize(
     ("name", "files", "changed", "arguments"),
     [
-        ("pytest", PYTHON | {"tests/conftest.py": ""}, "tests/conftest.py", None),
-        ("pytest", PYTHON | {"rates.csv": ""}, "rates.csv", None),
-        ("pytest", PYTHON | {"src/shop/unused.py": ""}, "src/shop/unused.py", None),
-        ("pytest", PYTHON | {"conftest.py": "import shop.prices"}, PRICES, None),
-        ("pytest", PYTHON | {"conftest.py": "collect_ignore = []"}, PRICES, None),
-        ("pytest", PYTHON | {"pytest.ini": "nonsense"}, PRICES, None),
-        ("pytest", PYTHON, PRICES, "--doctest-modules"),
-        ("pytest", PYTHON, PRICES, "--unknown tests"),
-        ("pytest", PYTHON, PRICES, f"{CART}::test_it"),
         ("vitest", VITEST | {"vitest.config.mjs": "setupFiles: ['./setup.mjs']"}, "a.mjs", None),
-        ("pytest", PYTHON, PRICES, "--cov=shop --cov-fail-under=90"),
-        ("pytest", PYTHON | {".coveragerc": "[report]\nfail_under = 90\n"}, PRICES, "--cov=shop"),
         ("vitest", VITEST | {"vitest.config.mjs": "thresholds: { lines: 70 }"}, "a.mjs", "--coverage"),
         ("jest", JEST | {"jest.config.js": "coverageThreshold: { global: { lines: 70 } }"}, "a.js", None),
         ("vitest", VITEST | {"a.json": ""}, "a.json", None),
         ("vitest", VITEST, "a.mjs", "--run unit"),
+        ("vitest", VITEST | {"vitest.config.mjs": "typecheck: { include: ['t/*'] }"}, "a.mjs", None),
         ("jest", JEST | {"jest.config.js": "testEnvironment: './a.js'"}, "a.js", None),
         ("go-test", GO_MODULE | {"a/testdata/x.go": ""}, "a/testdata/x.go", None),
         ("go-test", GO_MODULE | {"a/rates.csv": ""}, "a/rates.csv", None),

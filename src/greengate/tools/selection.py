@@ -17,9 +17,6 @@ def only_code(scope: Scope, *suffixes: str) -> bool:
 
 
 def failing_files(folder: str, failures: Sequence[Finding]) -> list[str]:
-    """The files of these tests, from `folder`; none if a failure is not a test's.
-
-    Whole files are run again: a test that fails because of its neighbour would pass alone, and look flaky.
-    """
+    """The files of these tests, from `folder`; none if a failure is not a test's."""
     paths = [each.path for each in failures if each.test and each.path and is_under(each.path, folder)]
     return sorted({relative(path, folder) for path in paths}) if len(paths) == len(failures) else []
