@@ -13,7 +13,7 @@ def test_a_red_test_that_now_fails_at_an_earlier_statement_is_new(repo, above):
     repo.write({"m.py": f"# Harmless.\n{code}", "test_m.py": above + test})
     assert repo.run("--allow", "tests").code == 0
     repo.write({"m.py": code.replace("True", "False")})
-    assert repo.run("--allow", "tests").places() == [("test_m.py", 4 + bool(above))]
+    assert repo.run("--allow", "tests").places() == [("test_m.py", 5 + bool(above))]
 
 
 def test_ci_does_not_excuse_a_test_that_fails_on_the_base_only_when_alone(repo):
@@ -36,7 +36,7 @@ def test_node_retries_only_the_red_file_and_tells_its_statements_apart(repo):
     repo.commit({**files, "package.json": manifest, "m.js": "module.exports = { first: 1, second: 0 };\n"})
     calls = repo.spy("node")
     repo.write({"m.js": "module.exports = { first: 0, second: 0 };\n"})
-    assert repo.run("--allow", "tests").places() == [("red.test.js", 2)]
+    assert repo.run("--allow", "tests").places() == [("red.test.js", 3)]
     assert ["red.test.js" in call for call in calls() if "--test" in call] == [False, True, True, True]
 
 
