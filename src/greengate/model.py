@@ -65,6 +65,7 @@ class Grant(StrEnum):
     BUILD = "build"
     COMMANDS = "commands"
     HOOKS = "hooks"
+    INSTALL = "install"
 
 
 class Severity(StrEnum):
@@ -355,6 +356,8 @@ class Project:
     facts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     #: The version that it asks of each runtime, by the runtime's command: `{"node": ">=22"}`.
     runtimes: Mapping[str, str] = field(default_factory=dict)
+    #: Files that decide what is installed, whatever their names: included lists, patches, a client's schema.
+    dependency_files: tuple[str, ...] = ()
 
 
 @frozen

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from greengate.baseline.installs import Installs
 from greengate.baseline.lines import Base
 from greengate.model import Finding, Mode, Profile, Revision
 from greengate.process import Cancellation
@@ -65,6 +66,7 @@ class RunContext:
     explain_wait: Callable[[str, str], None]
     #: Gives a catalogued tool the version that its pre-commit hook installs.
     pin: Callable[[Binding], Binding]
+    installs: Installs = field(default_factory=Installs)
 
     #: Each check that found nothing new, with its outcome and whether it ran in full.
     finished: list[tuple[CheckRunner, Outcome, bool]] = field(default_factory=list)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from greengate import globs, secrets
-from greengate.baseline import results
+from greengate.baseline import dependencies, results
 from greengate.baseline.compare import Comparison, also_excused_by, either, stated, without_old_warnings
 from greengate.baseline.lookup import BaselineLookup, is_service_down
 from greengate.baseline.retry import repeated, retry
@@ -41,6 +41,35 @@ def result_for(check: Check, status: CheckStatus, reason: str | None = None) -> 
 
 
 def evaluate(runner: CheckRunner) -> Evaluated:
+    """On the user's dependencies, or on the candidate's own where those do not serve and an install is allowed."""
+    installs = runner.context.installs
+    if installs.is_allowed and dependencies.is_behind(runner) and dependencies.can_install(runner):
+        return _evaluate_installed(runner)
+    result, findings = _evaluate(runner)
+    is_undecided = result.status in (CheckStatus.UNAVAILABLE, CheckStatus.INCOMPLETE)
+    if (is_undecided or installs.is_possible) and dependencies.would_help(runner, result, findings):
+        if dependencies.note_refusal(runner):
+            remedy = "Or run `greengate allow install` to have the dependencies installed in a copy"
+            result = replace(result, reason=f"{(result.reason or '').rstrip('.')}. {remedy}")
+        elif is_undecided or isinstance(dependencies.with_its_own(runner), CheckRunner):
+            for entry in [each for each in runner.context.finished if each[0] is runner]:
+                runner.context.finished.remove(entry)
+            return _evaluate_installed(runner)
+    if result.status is CheckStatus.UNAVAILABLE:
+        return result, findings
+    return result, (*findings, *dependencies.not_installed(runner))
+
+
+def _evaluate_installed(runner: CheckRunner) -> Evaluated:
+    own = dependencies.with_its_own(runner)
+    return (
+        (result_for(runner.check, CheckStatus.INCOMPLETE, own), ())
+        if isinstance(own, str)
+        else _evaluate(own)
+    )
+
+
+def _evaluate(runner: CheckRunner) -> Evaluated:
     context, check = runner.context, runner.check
     if runner.binding.unavailable:
         return replace(
@@ -190,6 +219,8 @@ def _without_missing_packages(runner: CheckRunner, comparison: Comparison) -> tu
     if not messages:
         return comparison, []
     placed = workdir.in_place(runner.binding, runner.context.repository, runner.tree)
+    if runner.binding.installed:
+        placed = replace(placed, root=runner.binding.installed[0].root)
     own = {project.name for base in runner.context.bases for project in base.profile().projects}
     absent = {
         message: name

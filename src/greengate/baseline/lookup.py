@@ -44,6 +44,8 @@ class BaselineLookup:
     whole: bool
     #: Another project's check to ask, in place of the candidate's own.
     former: Check | None = None
+    #: True once the user's dependencies have proved not to decide it.
+    must_install: bool = False
 
     def of_former_projects(self, findings: Sequence[Finding]) -> list[BaselineLookup]:
         """For the findings in files that were moved here, the same tool's checks where those files were."""
@@ -82,13 +84,28 @@ class BaselineLookup:
     @cached_property
     def runner(self) -> CheckRunner | None:
         """The check on the base; None if the change brought it in."""
+        return self._with_own if isinstance(self._with_own, CheckRunner) else self._shared
+
+    @cached_property
+    def _with_own(self) -> CheckRunner | str | None:
+        """The check on the base's own dependencies, or why they could not be installed; None if they are not due."""
+        is_allowed = self.candidate.context.installs.is_allowed
+        is_due = self.must_install or self.candidate.binding.installed or (is_allowed and self._altered)
+        if is_due and self._shared and dependencies.can_install(self._shared):
+            return dependencies.with_its_own(self._shared)
+        return None
+
+    @cached_property
+    def _shared(self) -> CheckRunner | None:
+        """The check on the base, with the candidate's dependencies."""
         if self._check is None:
             return None
         runner = replace(self.candidate, base=self.base)
         if self._check == runner.check:
             return runner
         profile = self.base.profile()
-        binding = runner.context.pin(bind(self._check, profile, runner.context.repository.root))
+        root, installed = runner.context.repository.root, runner.binding.installed
+        binding = runner.context.pin(bind(self._check, profile, root, installed))
         return replace(runner, binding=binding, inputs=Inputs(self._check, profile))
 
     @cached_property
@@ -105,13 +122,13 @@ class BaselineLookup:
         return self.files is not None and self._check == self.candidate.check
 
     @cached_property
+    def _altered(self) -> str | None:
+        return dependencies.altered_by(self.candidate, self.base)
+
+    @property
     def altered_dependencies(self) -> str | None:
-        """The file through which the change alters what is installed, which a mirror would share."""
-        binding = self.candidate.binding
-        shared = [each for each in binding.ecosystems if not each.resolves_per_tree]
-        if binding.check.per_file:
-            return None
-        return dependencies.altered_by(shared, self.candidate.inputs, self.base.change)
+        """The file through which the change alters what is installed, where the base has to share that."""
+        return None if not self._altered or isinstance(self._with_own, CheckRunner) else self._altered
 
     @property
     def tightened_by(self) -> str | None:
@@ -125,6 +142,7 @@ class BaselineLookup:
             (path for path in self.base.change.paths if inputs.is_rule_file(path) and inputs.reads(path)),
             None,
         )
+        path = path or self._altered
         return path and f"edits {path}"
 
     def fixed(self, green: Outcome) -> Comparison:
@@ -181,6 +199,16 @@ class BaselineLookup:
 
     def compare(self, outcome: Outcome, rerun: Callable[[Outcome], Outcome]) -> Comparison:
         """The state of each of the candidate's findings. `rerun` adds a run to the candidate's outcome."""
+        comparison = self._compare_runs(outcome, rerun)
+        if not (comparison.doubt and self.altered_dependencies and self._shared) or self._with_own:
+            return comparison
+        if dependencies.note_refusal(self._shared):
+            return comparison
+        if self.candidate.context.installs.is_possible and dependencies.can_install(self._shared):
+            return replace(self, must_install=True).compare(outcome, rerun)
+        return comparison
+
+    def _compare_runs(self, outcome: Outcome, rerun: Callable[[Outcome], Outcome]) -> Comparison:
         runner = self.runner
         if runner is None:
             return self._compare(outcome, Outcome())
@@ -241,10 +269,16 @@ class BaselineLookup:
         if base.doubt or base.in_place or base.green:
             return base
         if path := self.altered_dependencies:
-            return replace(
-                base, doubt=f"the change alters dependencies in {path}, and only the new ones are installed"
-            )
+            doubt = f"the change alters dependencies in {path}, and only the new ones are installed"
+            return replace(base, doubt=doubt, remedy=self._install_remedy())
         return base
+
+    def _install_remedy(self) -> str | None:
+        if isinstance(self._with_own, str):
+            return self._with_own[:1].upper() + self._with_own[1:]
+        if self._shared and dependencies.can_install(self._shared):
+            return dependencies.ALLOW_INSTALL.format(dependencies.name_of(self._shared))
+        return None
 
     def _compare_with_guard(self, outcome: Outcome, base: Outcome, runner: CheckRunner) -> Comparison:
         """A base that may have seen the candidate's code, or that lacked one of its own files, excuses nothing."""

@@ -75,6 +75,8 @@ class CheckRunner:
     def in_place(self) -> bool:
         """Whether the work tree is this tree, as far as the check can tell, and stays so when it runs."""
         context, reads = self.context, self.inputs.reads
+        if self.binding.installed:
+            return False
         if self.base or not context.may_run_in_place or any(map(reads, context.ignored.untracked_by_change)):
             return False
         differs = context.candidate.tree != context.snapshot.tree or context.snapshot.omitted
@@ -110,6 +112,8 @@ class CheckRunner:
         context, since = self.context, self.without_generated_since_ns
         head = (self.base.revision.commit if self.base else None) or context.head
 
+        installed = self.binding.installed
+
         def is_wanted(file: IgnoredFile) -> bool:
             left_out = since is not None and file.is_generated_since(since)
             return not left_out and any(inputs.reads(file.path) for inputs in context.planned.values())
@@ -117,8 +121,10 @@ class CheckRunner:
         try:
             with context.mirrors.use(
                 "base" if self.base else "candidate",
-                None if clean else (self.tree.id, head, since),
-                lambda slot: Mirror(slot, context.repository, self.tree, head, context.ignored, is_wanted),
+                None if clean else (self.tree.id, head, since, *(own.key for own in installed)),
+                lambda slot: Mirror(
+                    slot, context.repository, self.tree, head, context.ignored, is_wanted, installed
+                ),
                 slow=self.check.kind in (Kind.TEST, Kind.BUILD),
                 waiting=lambda: context.explain_wait(self.check.id, "waiting for another greengate run"),
             ) as mirror:
@@ -157,7 +163,9 @@ class CheckRunner:
                 if first.id not in mirror.prepared:
                     for folder in self.outputs_of(first):
                         mirror.slot.remove(mirror.root / folder)
-                    binding = bind(first, self.context.profile, self.context.repository.root)
+                    binding = bind(
+                        first, self.context.profile, self.context.repository.root, mirror.installed
+                    )
                     mirror.prepared[first.id] = self._execute(binding, None, mirror.workdir(binding)).green
                 if self.outputs_of(first) and not mirror.prepared[first.id]:
                     failure = failure or f"{first.id} failed there"

@@ -32,6 +32,9 @@ class Progress:
         """A wait that is none of the check's own doing."""
         self.started(check_id, doing)
 
+    def pause(self) -> None:
+        """Leave the terminal to a question, until the next check starts."""
+
     def finished(self, result: CheckResult) -> None: ...
 
 

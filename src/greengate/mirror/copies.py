@@ -52,10 +52,13 @@ class Copies:
     #: The links that still lead out of the mirror, by their path in the work tree, each with the reason.
     exposed: dict[Path, str] = field(default_factory=dict)
     size: int = 0
+    #: The folders of installed environments. Each is laid out as this mirror's is.
+    environments: Sequence[Path] = ()
 
     def place_of(self, source: Path) -> Path:
         """Where a path belongs: as far from the mirror's root as it is from the work tree's."""
-        for folder, copy in ((self.work_root, self.root), *self.made.items()):
+        twins = ((each, self.slot.root) for each in self.environments)
+        for folder, copy in (*twins, (self.work_root, self.root), *self.made.items()):
             if source.is_relative_to(folder):
                 return copy / source.relative_to(folder)
         if source.drive != self.work_root.drive:
@@ -100,6 +103,7 @@ class Copies:
         wanted, links, folders = self._listing(real, limit, skipped)
         self.made[source] = self.made[real] = target
         moves = {**dict.fromkeys((self.work_root, *self.lenders), self.root), source: target, real: target}
+        moves |= dict.fromkeys(self.environments, self.slot.root)
         for path, written in links.items():
             wanted[path] = self.link_target(
                 real / path, self._own_version(real / path, written), target / path
@@ -126,7 +130,9 @@ class Copies:
 
     def _is_covered(self, path: Path) -> bool:
         """Whether the mirror already has a place for it. The folders above its root stand for the real ones."""
-        inside = any(path.is_relative_to(folder) for folder in (self.work_root, *self.made))
+        inside = any(
+            path.is_relative_to(folder) for folder in (self.work_root, *self.environments, *self.made)
+        )
         return inside or self.work_root.is_relative_to(path)
 
     def _copy_outside(self, target: Path, link: Path) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from greengate import system
@@ -60,6 +60,16 @@ def fill_index(
         if paths:
             git.run("update-index", option, "-z", "--stdin", stdin=terminated(paths))
     git.attempt("update-index", "-q", "--ignore-submodules", "--refresh")
+
+
+def private_settings(slot: Folder, root: Path, variables: Mapping[str, str]) -> Path:
+    """A global configuration that reads as the user's, takes any write to it, and keeps hooks in the mirror."""
+    shared = os.path.join(variables.get("XDG_CONFIG_HOME") or "~/.config", "git/config")
+    users = [variables["GIT_CONFIG_GLOBAL"]] if "GIT_CONFIG_GLOBAL" in variables else [shared, "~/.gitconfig"]
+    text = "".join(f"[include]\n\tpath = {_quoted(path)}\n" for path in users if path)
+    text += f"[core]\n\thooksPath = {_quoted(str(root / '.git/hooks'))}\n"
+    slot.write(slot.root / "gitconfig", os.fsencode(text))
+    return slot.root / "gitconfig"
 
 
 def _settings(repository: Repository) -> Iterator[str]:

@@ -20,8 +20,15 @@ from greengate.run import neighbours, workdir
 from greengate.run.bind import Binding
 from greengate.run.fingerprint import configs_above
 from greengate.run.ignored import Ignored, IgnoredFile
+from greengate.run.installed import Installed
 from greengate.store import cache
 from greengate.tools import version_managers
+
+
+def root_in(slot: Path, repository: Repository) -> Path:
+    """It has the repository's name, which tools can see, and its depth, so that `../` stays in the slot."""
+    above = ["_"] * max(1, len(repository.root.parts) - 1)
+    return slot.joinpath(*above, repository.root.name or "root")
 
 
 class Mirror:
@@ -33,13 +40,15 @@ class Mirror:
         head: str | None,
         ignored: Ignored,
         wanted: Callable[[IgnoredFile], bool],
+        installed: Sequence[Installed] = (),
     ) -> None:
         """Lay out the tree, with HEAD at `head` and with the git-ignored files that are wanted."""
         self.slot, self.tree = slot, tree
         self._repository, self._ignored = repository, ignored
-        # It has the repository's name, which tools can see, and its depth, so that `../` stays in the slot.
-        above = ["_"] * max(1, len(repository.root.parts) - 1)
-        self.root = slot.root.joinpath(*above, repository.root.name or "root")
+        self.root = root_in(slot.root, repository)
+        #: The tree's own dependencies, which stand in for the user's.
+        self.installed = installed
+        self._users = [path for path in ignored.installed if not any(own.replaces(path) for own in installed)]
         #: The checks that have run in it because another needs them, and whether each passed.
         self.prepared: dict[str, bool] = {}
         self.lock = threading.RLock()
@@ -51,6 +60,7 @@ class Mirror:
             tree,
             globs.named(tuple(name for each in ignored.ecosystems for name in each.installed_caches)),
             globs.named(tuple(name for each in ignored.ecosystems for name in each.holds_paths)),
+            environments=[own.slot for own in installed],
         )
         self._clear_above()
         for leftover in slot.root.glob("cache/tmp-*"):
@@ -59,7 +69,8 @@ class Mirror:
         is_users = head == (repository.head and repository.head.commit)
         is_change = is_users and not (repository.head and repository.head.tree == tree.id)
         files = list(filter(wanted, ignored.files))
-        self._size = checkout.lay_out(head, files, ignored.installed, ignored.is_cache, merging=is_change)
+        held = [*self._users, *(path for own in installed for path in own.made)]
+        self._size = checkout.lay_out(head, files, held, ignored.is_cache, merging=is_change)
         #: Files that the work tree has or would have, and that it could not be given.
         self.missing = [*checkout.missing, *checkout.unreadable()]
         self._record_copies()
@@ -70,8 +81,7 @@ class Mirror:
         original = workdir.in_place(binding, self._repository, self._repository.work_tree or self.tree)
         with self.lock:
             moves = self._copy_dependencies(binding, original)
-            for neighbour in neighbours.named_for(binding, self.tree, home):
-                self._copies.copy_neighbour(neighbour)
+            self.copy_neighbours(binding)
             for config in configs_above(home, binding.tool) if binding.tool else ():
                 if config.parent not in self.slot.root.parents:
                     self._copies.copy(config, self._copies.place_of(config), DEPENDENCIES_LIMIT)
@@ -82,8 +92,9 @@ class Mirror:
                 home, self.root, binding.check.dir, self.tree, binding.variables, self._write_setting
             )
             placed = workdir.placed(binding, self.root, self.tree, self.slot.root / "cache", moves, variables)
+            roots = {own.ecosystem: own.root for own in self.installed}
             for ecosystem in binding.ecosystems:
-                for path, data in ecosystem.relocate(placed, home):
+                for path, data in ecosystem.relocate(placed, roots.get(ecosystem.name, home)):
                     self.slot.write(path, data)
             for folder in binding.tool.expects if binding.tool else ():
                 if not os.path.lexists(path := self.root / binding.check.dir / folder):
@@ -97,6 +108,10 @@ class Mirror:
         ]
         path_variable = os.pathsep.join([*bins, placed.variables["PATH"]])
         return replace(placed, variables={**placed.variables, "PATH": path_variable})
+
+    def copy_neighbours(self, binding: Binding) -> None:
+        for neighbour in neighbours.named_for(binding, self.tree, self._repository.root):
+            self._copies.copy_neighbour(neighbour)
 
     def exposed_to(self, may_read_in: Callable[[str], bool]) -> str | None:
         """Why a check could write to the user's files from here, if it could."""
@@ -118,6 +133,10 @@ class Mirror:
             and all(e.runs_from_anywhere for e in binding.ecosystems)
         ):
             return moves | {folder: folder for folder in folders}
+        for own in self.installed:
+            moves[own.root] = self.root
+            for path in filter(self.tree.has_room_for, own.made):
+                self._copies.copy(own.root / path, self.root / path, DEPENDENCIES_LIMIT)
         outside = [
             folder
             for ecosystem in binding.ecosystems
@@ -141,7 +160,7 @@ class Mirror:
         search_path = [Path(folder) for folder in binding.variables["PATH"].split(os.pathsep)]
         return [
             folder
-            for folder in self._ignored.installed
+            for folder in self._users
             if self.tree.has_room_for(folder)
             and (
                 not binding.ecosystems

@@ -33,7 +33,7 @@ class _Lease:
 
 class Mirrors:
     def __init__(self, repository: Repository, cancellation: Cancellation) -> None:
-        self._home = _home_for(repository)
+        self.home = _home_for(repository)
         self._cancellation = cancellation
         self._leases: dict[str, _Lease] = {}
         self._run = os.urandom(8).hex().encode()
@@ -67,6 +67,16 @@ class Mirrors:
                     lease.lock.release()
                 lease.changed.notify_all()
 
+    @contextmanager
+    def exclusive(self, name: str, waiting: Callable[[], None]) -> Iterator[Folder]:
+        """A folder beside the mirrors, which no other thread or run holds meanwhile."""
+        lock, folder = self._lock([name], waiting)
+        try:
+            Folder(self.home).make(folder)
+            yield Folder(folder)
+        finally:
+            lock.release()
+
     def _take(
         self,
         lease: _Lease,
@@ -79,7 +89,7 @@ class Mirrors:
         # Tests and builds never take the spare, so a quick check waits for none of them.
         lease.lock, folder = self._lock([name] if slow else [name, f"{name}-spare"], waiting)
         try:
-            Folder(self._home).make(folder)
+            Folder(self.home).make(folder)
             slot, last_run = Folder(folder), folder / "last-run"
             is_ours = lease.mirror and lease.mirror.slot.root == folder and last_run.is_file()
             if not (
@@ -93,14 +103,14 @@ class Mirrors:
             raise
 
     def _lock(self, names: list[str], waiting: Callable[[], None]) -> tuple[BaseFileLock, Path]:
-        locks = {name: FileLock(self._home / f"{name}.lock", thread_local=False) for name in names}
+        locks = {name: FileLock(self.home / f"{name}.lock", thread_local=False) for name in names}
         told = False
         while True:
             self._cancellation.check()
             for name, lock in locks.items():
                 with suppress(Timeout):
                     lock.acquire(timeout=0.05 if told else 0, poll_interval=0.02)
-                    return lock, self._home / name
+                    return lock, self.home / name
             if not told:
                 waiting()
                 told = True

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from greengate import globs, system, tools
@@ -12,6 +12,7 @@ from greengate.detect import ecosystems
 from greengate.detect.ecosystem import Ecosystem, Environment
 from greengate.model import Check, Kind, Profile, Project
 from greengate.repo.git import LOCAL_VARIABLES
+from greengate.run.installed import Installed, overlaid
 from greengate.tools.tool import Tool
 from greengate.values import frozen
 
@@ -50,6 +51,8 @@ class Binding:
     install: str | None
     #: True where it is unavailable because those are not installed.
     uninstalled: bool = False
+    #: The tree's own dependencies, where it runs on those in place of the user's.
+    installed: tuple[Installed, ...] = ()
 
 
 def user_variables() -> dict[str, str]:
@@ -90,11 +93,16 @@ def ecosystems_of(check: Check, profile: Profile) -> tuple[Ecosystem, ...]:
     return tuple(map(ecosystems.find, names))
 
 
-def bind(check: Check, profile: Profile, root: Path) -> Binding:
+def bind(check: Check, profile: Profile, root: Path, installed: Sequence[Installed] = ()) -> Binding:
     tool = tools.find(check.tool) if check.tool else None
     variables = user_variables()
     within = ecosystems_of(check, profile)
-    environments = [ecosystem.environment(root, check.dir, variables) for ecosystem in within]
+    for own in installed:
+        variables = overlaid(
+            variables, {**own.variables, "PATH": _without_users(variables["PATH"], own, root)}
+        )
+    roots = {own.ecosystem: own.root for own in installed}
+    environments = [each.environment(roots.get(each.name, root), check.dir, variables) for each in within]
     bins = os.pathsep.join(str(folder) for environment in environments for folder in environment.bins)
     for environment in environments:
         variables |= environment.variables
@@ -127,12 +135,20 @@ def bind(check: Check, profile: Profile, root: Path) -> Binding:
         program=program,
         variables=variables,
         interpreter=interpreter if apart else None,
-        marker="\n".join(environment.marker for environment in environments),
+        marker="\n".join([*(each.marker for each in environments), *(own.key for own in installed)]),
         volatile=any(environment.volatile for environment in environments),
         unavailable=unavailable,
         install=install,
         uninstalled=uninstalled,
+        installed=tuple(installed),
     )
+
+
+def _without_users(path: str, own: Installed, root: Path) -> str:
+    """PATH, less the programs among the user's dependencies."""
+    replaced = [root / folder for folder in own.replaced]
+    folders = path.split(os.pathsep)
+    return os.pathsep.join(each for each in folders if not any(map(Path(each).is_relative_to, replaced)))
 
 
 def _locate(name: str, path: str, environments: list[Environment], *, catalogued: bool) -> tuple[str, ...]:

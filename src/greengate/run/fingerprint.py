@@ -78,7 +78,8 @@ def _user_configs(tool: Tool) -> list[Path]:
 def _identity(binding: Binding, tool: Tool, root: Path, timeout: float, cancellation: Cancellation) -> object:
     program = Path(binding.program[0])
     real = program.resolve()
-    if identity := ecosystems.find(tools.family_of(tool.name)).identify(program, root):
+    home = next((own.root for own in binding.installed if program.is_relative_to(own.root)), root)
+    if identity := ecosystems.find(tools.family_of(tool.name)).identify(program, home):
         return identity
     with open(real, "rb") as file:
         is_script = file.read(2) == b"#!" or real.suffix in (".cmd", ".bat")

@@ -7,7 +7,7 @@ from functools import cached_property
 from greengate import globs, tools
 from greengate.model import Check, Profile
 from greengate.repo.tree import LINK, SUBMODULE, Tree
-from greengate.run.bind import ecosystems_of
+from greengate.run.bind import ecosystems_of, projects_of
 from greengate.store import cache
 from greengate.tools.commandline import split
 
@@ -81,7 +81,8 @@ class Inputs:
 
     @cached_property
     def _included(self) -> frozenset[str]:
-        return frozenset(self.check.includes)
+        projects = () if self.check.per_file else projects_of(self.check, self._profile)
+        return frozenset(self.check.includes).union(*(each.dependency_files for each in projects))
 
     def is_config(self, path: str) -> bool:
         if path in self._included:
@@ -153,5 +154,5 @@ class Inputs:
     @cached_property
     def _identity(self) -> str:
         return cache.digest(
-            self.check, [(project.dir, project.ecosystem) for project in self._profile.projects]
+            self.check, [(each.dir, each.ecosystem, each.dependency_files) for each in self._profile.projects]
         )

@@ -26,6 +26,8 @@ SHELVES = {
 SNAPSHOT_LIFE, MIRROR_LIFE = 3 * _DAY, 14 * _DAY
 #: The most bytes in one work tree's snapshots, and in all mirrors together.
 SNAPSHOTS_ROOM, MIRRORS_ROOM = 1 << 30, 20 << 30
+#: Installed environments lie among the mirrors, under names that start with this, and share their room.
+ENVIRONMENT_PREFIX = "env-"
 
 
 def prune_when_due() -> None:
@@ -67,7 +69,7 @@ def _trim_mirrors() -> None:
     room = MIRRORS_ROOM
     for record in sorted(places.cache_root().glob("repos/*/checkouts/*/size"), key=_age):
         room -= cache.load_file(record, int) or 0
-        if room < 0:
+        if room < 0 or (record.parent.name.startswith(ENVIRONMENT_PREFIX) and _age(record) > MIRROR_LIFE):
             from filelock import FileLock, Timeout
 
             with suppress(Timeout), FileLock(f"{record.parent}.lock", timeout=0):

@@ -101,6 +101,12 @@ class _Live(Progress):
             self._running.pop(result.id, None)
             self._update()
 
+    def pause(self) -> None:
+        self.close()
+        self._tasks, self._spinners, self._closed = {}, None, False
+        self._timer = threading.Timer(_PATIENCE_SECONDS, self._show)
+        self._timer.daemon = True
+
     def close(self) -> None:
         self._timer.cancel()
         with self._lock:

@@ -113,6 +113,7 @@ def detect(survey: Survey, dir: str) -> Found | None:
             "conventions": ("ESM",) if manifest.get("type") == "module" else (),
         },
         runtimes={"node": version} if version else {},
+        dependency_files=(*workspaces.patches(survey, root), *workspaces.schemas(survey, root)),
     )
     return Found(project, checks)
 

@@ -42,7 +42,7 @@ def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environme
     folders = [root / folder for folder in globs.ancestors(dir)]
     installs = [folder / "node_modules" for folder in folders if (folder / "node_modules").is_dir()]
     plugs = [folder / ".pnp.cjs" for folder in folders if (folder / ".pnp.cjs").is_file()]
-    packages = {install: list(_packages(install)) for install in installs}
+    packages = {install: list(packages_in(install)) for install in installs}
     node = system.which("node", variables.get("PATH", ""))
     marker = hashlib.sha256(f"{node and node.stat().st_size}".encode())
     marker.update(
@@ -53,6 +53,8 @@ def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environme
     for path in [*plugs, *receipts] or manifests:
         with suppress(OSError):
             marker.update(path.read_bytes())
+    clients = (file for install in installs for file in generated(install))
+    marker.update(leaks.content_marker(*clients).encode())
     marker.update(os.fsencode(" ".join(manifest.parent.name for manifest in manifests)))
     linked = (entry for entries in packages.values() for entry in entries if system.is_link(entry))
     return Environment(
@@ -62,6 +64,13 @@ def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environme
         volatile=any(_is_foreign(Path(entry.path).resolve(), root) for entry in linked),
         runner=("yarn", "exec") if plugs else (),
     )
+
+
+def generated(install: Path) -> list[Path]:
+    """The types of the clients that were generated among the packages. No receipt covers them."""
+    stores = [install, *install.glob(".pnpm/@prisma+client*/node_modules")]
+    folders = (store / name for store in stores for name in (".prisma", ".zenstack"))
+    return sorted(file for folder in folders if folder.is_dir() for file in folder.rglob("*.d.ts"))
 
 
 def identify(program: Path, root: Path) -> object:
@@ -109,20 +118,20 @@ def audit(workdir: Workdir, work_root: Path) -> str | None:
     """Node looks in every `node_modules` above a file, and follows links out of them."""
     start = workdir.root / workdir.dir
     for folder in (start, *start.parents):
-        for entry in _packages(folder / "node_modules"):
+        for entry in packages_in(folder / "node_modules"):
             if leaks.leads_into(Path(entry.path), work_root, workdir.root):
                 return f"the package {entry.name} is linked to the work tree"
     return None
 
 
-def _packages(install: Path) -> Iterator[os.DirEntry[str]]:
+def packages_in(install: Path) -> Iterator[os.DirEntry[str]]:
     try:
         entries = sorted(os.scandir(install), key=lambda entry: entry.name)
     except OSError:
         return
     for entry in entries:
         if entry.name.startswith("@"):
-            yield from _packages(Path(entry.path))
+            yield from packages_in(Path(entry.path))
         elif not entry.name.startswith("."):
             yield entry
 

@@ -45,3 +45,22 @@ def node_manager(survey: Survey, folder: str) -> str:
         return named
     marks = {**NODE_LOCKFILES, "pnpm-workspace.yaml": "pnpm", ".yarnrc.yml": "yarn", "bunfig.toml": "bun"}
     return marks.get((survey.first(root, *marks) or "").rpartition("/")[2], "npm")
+
+
+def lockfile_of(survey: Survey, root: str) -> str | None:
+    manager = node_manager(survey, root)
+    return survey.first(root, *(name for name, owner in NODE_LOCKFILES.items() if owner == manager))
+
+
+def patches(survey: Survey, root: str) -> list[str]:
+    """Those that patch-package, pnpm, Yarn and Bun apply to the installed packages."""
+    return [
+        path
+        for name in ("patches", ".yarn/patches")
+        for path in survey.under(globs.join(root, name), "*.patch")
+    ]
+
+
+def schemas(survey: Survey, root: str) -> list[str]:
+    """Those from which Prisma and ZenStack generate a client among the installed packages."""
+    return survey.find(root, "*.prisma", "*.zmodel")

@@ -34,7 +34,7 @@ _SETTINGS = {
     "isort": ((".isort.cfg",), ("isort", "tool:isort")),
     "pytest": (("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"), ("pytest", "tool:pytest")),
 }
-_LOCKFILES = {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile.lock": "pipenv"}
+LOCKFILES = {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile.lock": "pipenv"}
 _FRAMEWORKS = (
     "Django",
     "Flask",
@@ -72,6 +72,7 @@ def detect(survey: Survey, dir: str) -> Found | None:
             "conventions": ("src layout",) if survey.is_folder(folder.path("src")) else (),
         },
         runtimes={"python": version} if version else {},
+        dependency_files=tuple(requirements.files_of(survey, dir)),
     )
     return Found(project, checks)
 
@@ -127,7 +128,7 @@ def _for_development(survey: Survey, dir: str) -> Mapping[str, str]:
 
 
 @remembered
-def _members(survey: Survey, root: str) -> Mapping[str, str]:
+def workspace_members(survey: Survey, root: str) -> Mapping[str, str]:
     """The name of each member of a uv workspace, by its folder."""
     from greengate.detect import workspaces
 
@@ -137,12 +138,16 @@ def _members(survey: Survey, root: str) -> Mapping[str, str]:
     return {each: requirements.normalised(_name(survey, each) or "") for each in folders}
 
 
-def _root(survey: Survey, dir: str) -> str:
-    return next((above for above in globs.ancestors(dir)[1:] if dir in _members(survey, above)), dir)
+def workspace_root(survey: Survey, dir: str) -> str:
+    return next((above for above in globs.ancestors(dir)[1:] if dir in workspace_members(survey, above)), dir)
 
 
 def _siblings(survey: Survey, dir: str, required: Mapping[str, str]) -> Iterator[str]:
-    yield from (member for member, name in _members(survey, _root(survey, dir)).items() if name in required)
+    yield from (
+        member
+        for member, name in workspace_members(survey, workspace_root(survey, dir)).items()
+        if name in required
+    )
     texts = " ".join(survey.text(path) for path in set(required.values()))
     for path in sorted(set(re.findall(r"""(?:\bpath ?= ?["']|-e )(\.\.?/[\w./-]++)""", texts))):
         if survey.first(globs.join(dir, path), *PACKAGING):
@@ -150,9 +155,9 @@ def _siblings(survey: Survey, dir: str, required: Mapping[str, str]) -> Iterator
 
 
 def _manager(survey: Survey, dir: str) -> str:
-    root = _root(survey, dir)
-    if lockfile := survey.first(root, *_LOCKFILES):
-        return _LOCKFILES[lockfile.rpartition("/")[2]]
+    root = workspace_root(survey, dir)
+    if lockfile := survey.first(root, *LOCKFILES):
+        return LOCKFILES[lockfile.rpartition("/")[2]]
     tool = survey.manifest(root, "pyproject.toml").table("tool")
     signs = {
         "poetry": "poetry" in tool,
@@ -165,13 +170,13 @@ def _manager(survey: Survey, dir: str) -> str:
 
 
 def _commands(folder: Folder, manager: str, checks: tuple[Check, ...]) -> dict[str, str]:
-    from greengate.ecosystems.python.install import ADD, install_command
+    from greengate.ecosystems.python.install_advice import ADD, install_command
 
     install = install_command(folder, manager, {check.argv[0] for check in checks if check.tool})
     commands = {"install": install} if install else {}
     if manager in ADD:
         commands["add"] = ADD[manager]
-    if manager in _LOCKFILES.values():
+    if manager in LOCKFILES.values():
         commands["lock"] = f"{manager} lock"
     runner = "" if manager == "pip" else f"{manager} run "
     one = {"pytest": "pytest <file>::<name>", "unittest": "python -m unittest <module>.<class>.<name>"}
@@ -308,7 +313,11 @@ class _Tools:
         plugin = next(
             (path for name, path in self.required.items() if name.partition("-")[0] == "pytest"), None
         )
-        wanted = configured or plugin or _required(self.survey, _root(self.survey, folder.dir)).get("pytest")
+        wanted = (
+            configured
+            or plugin
+            or _required(self.survey, workspace_root(self.survey, folder.dir)).get("pytest")
+        )
         if folder.runs("pytest") or (wanted and not folder.runs("unittest")):
             # A root with settings for its members' tests has none of its own.
             wide = configured and (not others or "testpaths" in self.survey.text(configured))
@@ -355,7 +364,7 @@ def _replaces(survey: Survey, outer: Check, inner: Check) -> bool:
     tool = inner.tool or ""
     settings = _Tools(Folder(survey, outer.dir)).settings(tool)[0]
     narrowed = re.search(r"(?m)^(testpaths|files|packages|include) *=", survey.text(settings))
-    if _root(survey, inner.dir) != outer.dir or _Tools(Folder(survey, inner.dir)).settings(tool)[0]:
+    if workspace_root(survey, inner.dir) != outer.dir or _Tools(Folder(survey, inner.dir)).settings(tool)[0]:
         return False
     return not narrowed and not Folder(survey, inner.dir).runs(tool) and reaches(survey, outer, inner)
 
@@ -366,7 +375,7 @@ ECOSYSTEM = Ecosystem(
     loose=("*.py",),
     detect=detect,
     replaces=_replaces,
-    lockfiles=tuple(_LOCKFILES),
+    lockfiles=tuple(LOCKFILES),
     declared=requirements.declared,
     declares=requirements.FILES,
     environment=environment.environment,

@@ -26,6 +26,7 @@ MIRROR_ENV: Mapping[str, str] = {"UV_NO_SYNC": "1"}
 #: How Python, mypy, pylint and pyright say that a whole package is not there.
 _NO_MODULE = r"""(?:module named|Unable to import) ['"](\w+)['"]|Import "(\w+)" could not be resolved"""
 _SEARCH_PATH = "import sys; print(sys.prefix, *sys.path[1:], sep='\\n')"
+_BASE_AND_SEARCH_PATH = _SEARCH_PATH.replace("sys.prefix", "sys._base_executable")
 
 
 def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environment:
@@ -119,6 +120,24 @@ def audit(workdir: Workdir, work_root: Path) -> str | None:
             if hook := _editable_naming(entry, work_root, apart_from=workdir.root):
                 return f"the editable install {hook} leads to the work tree"
     return None
+
+
+def search_path(workdir: Workdir) -> list[Path]:
+    """Where a check finds the project's packages: in its environment, or else beside its own program."""
+    pythons = _interpreters(workdir)
+    python = pythons[-1:] if "VIRTUAL_ENV" in workdir.variables else pythons[:1]
+    return _ask(python[0], workdir)[1:] if python else []
+
+
+def users_python(root: Path, dir: str, variables: Mapping[str, str]) -> tuple[str | None, list[Path]]:
+    """The Python that the user's environment was made from, and that environment's import path."""
+    python = system.which("python", variables["PATH"]) or system.which("python3", variables["PATH"])
+    folder = root / dir if (root / dir).is_dir() else root
+    done = (
+        process.ask([str(python), "-B", "-c", _BASE_AND_SEARCH_PATH], folder, variables) if python else None
+    )
+    lines = os.fsdecode(done.stdout).splitlines() if done and not done.exit_code else []
+    return (os.path.realpath(lines[0]) if lines else None), [Path(line) for line in lines[1:]]
 
 
 def _is_environment(prefix: Path) -> bool:

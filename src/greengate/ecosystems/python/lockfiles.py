@@ -2,6 +2,9 @@
 
 import re
 
+from packaging.utils import canonicalize_version
+
+from greengate.detect.manifest import Table, parse
 from greengate.review.lockfiles.lockfile import Lockfile, Question, is_member, is_only_respelt, never_holds
 
 
@@ -14,6 +17,10 @@ def uv_covers(question: Question) -> bool:
 
 def uv_holds(question: Question) -> bool:
     resolved, _, metadata = _uv_entry(question).partition("[package.metadata")
+    before, after = question.versions
+    recorded_version = re.search(r'(?m)^version = "(.*)"', resolved)
+    if after not in ("", before) and recorded_version and canonicalize_version(recorded_version[1]) != after:
+        return False
     asked = re.findall(r'\{ name = "([^"]++)"([^\n{}]*+)\}', metadata)
     recorded = {(name, _extras(rest), _clauses(rest.partition("specifier")[2])) for name, rest in asked}
     gained, lost = (
@@ -23,6 +30,10 @@ def uv_holds(question: Question) -> bool:
     # A lockfile may leave out what was asked for, and have only what it resolved.
     is_told = bool(recorded) or "dependencies" not in resolved
     return is_only_respelt(question) or (gained <= recorded and recorded.isdisjoint(lost) and is_told)
+
+
+def _own_version(text: str) -> str:
+    return canonicalize_version(Table(parse(text, "toml")).table("project").text("version"))
 
 
 def _uv_entry(question: Question) -> str:
@@ -40,7 +51,7 @@ def _clauses(specifier: str) -> frozenset[str]:
 
 
 LOCKFILES = {
-    "uv.lock": Lockfile("uv lock", uv_holds, uv_covers, "pyproject.toml"),
+    "uv.lock": Lockfile("uv lock", uv_holds, uv_covers, "pyproject.toml", _own_version),
     "poetry.lock": Lockfile("poetry lock", never_holds, manifest="pyproject.toml"),
     "pdm.lock": Lockfile("pdm lock", never_holds, manifest="pyproject.toml"),
     "Pipfile.lock": Lockfile("pipenv lock", never_holds, manifest="Pipfile"),

@@ -3,11 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
+from greengate import globs
 from greengate.detect.manifest import Table, parse
 
+if TYPE_CHECKING:
+    from greengate.detect.survey import Survey
+
 FILES = ("pyproject.toml", "setup.cfg", "setup.py", "Pipfile", "*requirements*.txt", "*requirements*.in")
+CONDA_FILES = ("environment*.y*ml", "conda*.y*ml")
+_OTHER_LISTS = ("*constraints*.txt", *CONDA_FILES)
 
 
 def normalised(requirement: str) -> str:
@@ -85,3 +92,52 @@ def declared(path: str, text: str) -> object:
         return None
     spelt = (re.fullmatch(r"([\w.-]*+)(.*)", "".join(line.split())) for line in found)
     return sorted({(normalised(each[1]), each[2]) for each in spelt if each})
+
+
+def files_of(survey: Survey, dir: str) -> list[str]:
+    """Each file that declares the dependencies of the project in this folder, with those that they include."""
+    found = survey.within(dir, *FILES, *_OTHER_LISTS) + survey.within(
+        globs.join(dir, "requirements"), "*.in", "*.txt"
+    )
+    return with_included(survey, found)
+
+
+def with_included(survey: Survey, paths: Sequence[str]) -> list[str]:
+    found = list(paths)
+    for path in found:
+        names = filter(None, map(included, lines_in(survey, path) if is_list(path) else ()))
+        others = dict.fromkeys(globs.join(globs.parent(path), name) for name in names)
+        found += [other for other in others if survey.has(other) and other not in found]
+    return found
+
+
+def is_list(path: str) -> bool:
+    """Whether a file that declares dependencies is in pip's format, which any name may have."""
+    return not path.endswith((".toml", ".cfg", ".py", "Pipfile", ".yml", ".yaml"))
+
+
+def lines_in(survey: Survey, path: str) -> list[str]:
+    """What one of `files_of` asks for. A file that cannot be read stands for itself."""
+    text = survey.text(path)
+    try:
+        if path.endswith((".yml", ".yaml")):
+            conda = Table(parse(text, "yaml"))
+            lines = [
+                *conda.texts("dependencies"),
+                *(x for each in conda.tables("dependencies") for x in each.texts("pip")),
+            ]
+            return [line.rpartition("::")[2] for line in lines]
+        return _lines(text) if is_list(path) else requirements(path, text) or []
+    except ValueError:
+        return [f"-{text}"] if text else []
+
+
+def included(line: str) -> str | None:
+    """The file that a line of pip's takes requirements or constraints from."""
+    found = re.fullmatch(r"(?:-[rc]|--requirement|--constraint)[ =]*+(\S++)", line)
+    return found[1] if found else None
+
+
+def is_named(line: str) -> bool:
+    """False for an option, a path or a URL."""
+    return re.match(r"\w[\w.-]*+(?![/\\:+])", line) is not None

@@ -40,6 +40,12 @@ class Question:
         return self.old - self.new
 
     @property
+    def versions(self) -> tuple[str, str]:
+        """The project's own version before and after, where the lockfile records it."""
+        read = self.format.version_in or (lambda _text: "")
+        return read(self.manifest.old.text), read(self.manifest.new.text)
+
+    @property
     def root(self) -> str:
         return globs.parent(self.lock.path)
 
@@ -109,3 +115,5 @@ class Lockfile:
     covers: Callable[[Question], bool] = lambda _question: False
     #: The one manifest that it is made from, in an ecosystem that has several.
     manifest: str | None = None
+    #: The project's own version in a manifest's text, where the lockfile records that too.
+    version_in: Callable[[str], str] | None = None

@@ -30,6 +30,10 @@ def stale_in(manifests: list[FileDiff], change: Change) -> Iterator[Finding]:
             nearest, *above = _lockfiles(file.path, ecosystem, change) or [[]]
             if not nearest or not changed.isdisjoint(nearest) or not (facts := _declared(ecosystem, file)):
                 continue
+            if facts[0] == facts[1] and not any(
+                _known(ecosystem.name)[name_of(lock)].version_in for lock in nearest
+            ):
+                continue
             survey = survey or Survey(change.candidate)
             own, outer = (
                 [
@@ -71,13 +75,13 @@ def _lockfiles(manifest: str, ecosystem: Ecosystem, change: Change) -> list[list
 
 
 def _declared(ecosystem: Ecosystem, file: FileDiff) -> tuple[frozenset[Fact], frozenset[Fact]] | None:
-    """Before and after, if they differ. A manifest that cannot be read is the syntax check's to report."""
+    """Before and after. A manifest that cannot be read is the syntax check's to report."""
     try:
         old = facts_of(ecosystem.declared(file.path, file.old.text) if file.old.text else None)
         new = facts_of(ecosystem.declared(file.path, file.new.text))
     except ValueError:
         return None
-    return None if old == new else (old, new)
+    return old, new
 
 
 def _is_covered(question: Question) -> bool:
@@ -89,6 +93,8 @@ def _is_covered(question: Question) -> bool:
 
 def _is_stale(question: Question) -> bool:
     try:
+        if question.old == question.new and len({*question.versions}) == 1:
+            return False
         return _is_covered(question) and not question.format.holds(question)
     except ValueError:
         # What cannot be read holds nothing.
@@ -99,8 +105,9 @@ def _finding(question: Question) -> Finding:
     lock, manifest = question.lock.path, question.manifest
     lockfile = question.format
     where = "" if question.root == "." else f" in `{question.root}`"
+    what = "version" if question.old == question.new else "dependencies"
     message = (
-        f"The dependencies changed and `{lock}` did not{_damage(lockfile, question)}. "
+        f"The {what} changed and `{lock}` did not{_damage(lockfile, question)}. "
         f"Run `{lockfile.update}`{where} and commit the lockfile too."
     )
     old_words = {word for fact in question.old for word in fact}
@@ -108,7 +115,7 @@ def _finding(question: Question) -> Finding:
         word for facts in (question.gained, question.lost) for fact in sorted(facts) for word in fact if word
     ]
     words.sort(key=lambda word: word in old_words)
-    return finding("stale-lockfile", message, manifest.path, manifest.line_with(*words))
+    return finding("stale-lockfile", message, manifest.path, manifest.line_with(*words or [what]))
 
 
 def _damage(lockfile: Lockfile, question: Question) -> str:
