@@ -146,7 +146,8 @@ def with_its_own(runner: CheckRunner) -> CheckRunner | str:
         return failure
     profile = runner.base.profile() if runner.base else runner.context.profile
     installed = [each for each in found if isinstance(each, Installed)]
-    return replace(runner, binding=bind(runner.check, profile, runner.context.repository.root, installed))
+    binding = bind(runner.check, profile, runner.context.repository.root, installed)
+    return replace(runner, binding=runner.context.pin(binding))
 
 
 def name_of(runner: CheckRunner) -> str:
