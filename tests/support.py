@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import pty
 import shlex
 import shutil
 import subprocess
@@ -142,3 +143,24 @@ class Repo:
 
 def same_device(path):
     return path.stat().st_dev == TOOLS.stat().st_dev
+
+
+def on_a_terminal(repo, typed, **env):
+    ours, theirs = pty.openpty()
+    options = {
+        "stdin": theirs,
+        "stdout": theirs,
+        "stderr": theirs,
+        "env": {**os.environ, "TERM": "xterm", **env},
+    }
+    with subprocess.Popen(["greengate", "run"], cwd=repo.root, **options):
+        os.close(theirs)
+        os.write(ours, typed.encode())
+        shown = b""
+        try:
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+        except OSError:  # Linux's end of a terminal's output.
+            pass
+    os.close(ours)
+    return shown.decode()

@@ -1,13 +1,11 @@
 import json
-import os
-import pty
 import re
-import subprocess
 
 import pytest
 
 from greengate import api
 from projects import GREP, LAB, PYTEST, RUFF, UNITS
+from support import on_a_terminal
 
 
 def masked(text):
@@ -161,27 +159,6 @@ def test_bad_input_gets_one_message(repo, argv, env, said):
     assert repo.state() == before
 
 
-def on_a_terminal(repo, typed, **env):
-    ours, theirs = pty.openpty()
-    options = {
-        "stdin": theirs,
-        "stdout": theirs,
-        "stderr": theirs,
-        "env": {**os.environ, "TERM": "xterm", **env},
-    }
-    with subprocess.Popen(["greengate", "run"], cwd=repo.root, **options):
-        os.close(theirs)
-        os.write(ours, typed.encode())
-        shown = b""
-        try:
-            while chunk := os.read(ours, 4096):
-                shown += chunk
-        except OSError:  # Linux's end of a terminal's output.
-            pass
-    os.close(ours)
-    return shown.decode()
-
-
 def test_a_terminal_is_asked_once_and_shown_progress(repo):
     repo.commit({**PYTEST, "test_a.py": "import time\n\n\ndef test_a():\n    time.sleep(1)\n"})
     first, second = on_a_terminal(repo, "y\n"), on_a_terminal(repo, "", NO_COLOR="1")
@@ -192,3 +169,11 @@ def test_a_terminal_is_asked_once_and_shown_progress(repo):
     assert "✓ pytest" in second
     repo.gate("deny", "tests")
     assert "denied" in repo.run().check("pytest")["reason"]
+
+
+def test_naming_a_check_of_a_manifest_that_the_change_broke_reports_the_manifest(repo):
+    repo.commit({"pyproject.toml": "[tool.mypy]\n", "a.py": ""})
+    repo.write({"pyproject.toml": "[tool.mypy\n"})
+    assert repo.run("--only", "mypy", "--only", "syntax").code == 1
+    run = repo.run("--only", "mypy")
+    assert (run.code, "pyproject.toml cannot be read" in run.data["gaps"][0]) == (3, True)

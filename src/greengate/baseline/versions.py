@@ -19,12 +19,13 @@ class Versions:
     def altered_since(self, base: Wanted) -> bool:
         """Whether what is installed may hold a part of the change."""
         return base.other != self.candidate.other or any(
-            self._fits(self.candidate, name) or not self._fits(base, name) for name in self._changed(base)
+            self._fits(self.candidate, name, base) or not self._fits(base, name, self.candidate)
+            for name in self._changed(base)
         )
 
     def not_installed_since(self, base: Wanted) -> list[str]:
         """The packages that the change alters, and that are installed as they were."""
-        return [name for name in self._changed(base) if not self._fits(self.candidate, name)]
+        return [name for name in self._changed(base) if not self._fits(self.candidate, name, base)]
 
     @property
     def outdated(self) -> list[str]:
@@ -54,7 +55,8 @@ class Versions:
             and differs(name)
         )
 
-    def _fits(self, wanted: Wanted, name: str) -> bool:
+    def _fits(self, wanted: Wanted, name: str, other: Wanted | None = None) -> bool:
+        """Beside another tree, the ranges that differ decide: a loose one that both have says nothing."""
         locked, declared, schema = _asked(wanted, name)
         versions = self.present.get(name)
         if not versions or not (locked or declared or schema):
@@ -63,6 +65,7 @@ class Versions:
             exact = {each.partition(" ")[0] for each in locked}
             return "" in exact or versions <= exact
         if declared:
+            declared = declared.difference(other.declared.get(name, ()) if other else ()) or declared
             # Each of several ranges may be for another platform, or another member of the workspace.
             return any(self.allows(each, version) for each in declared for version in versions)
         return schema in versions

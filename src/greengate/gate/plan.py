@@ -69,7 +69,9 @@ def plan_for(
         ("--skip", request.skip),
         ("--accept", [name for name in request.accept if name not in ACCEPTABLE_RULES]),
     ):
-        select.refuse_unknown(option, names, profile)
+        # The check may be one that the unreadable manifest defines. The run then reports that file.
+        if names and not _unreadable(profile, touched):
+            select.refuse_unknown(option, names, profile)
     tiers = request.tiers or policy.settings.tiers_at(request.stage)
     skipped = skipped_by_request(request, profile)
     first = (not request.shard or request.shard[0] == 1) and not request.message
@@ -209,14 +211,18 @@ def _after_fresh_builds(
     return replace(check, after=tuple(dict.fromkeys(after)))
 
 
-def _gaps(policy: Policy, lacks: Lacks, touched: Sequence[str] | None) -> list[str]:
-    profile = policy.profile
-    gaps = [
+def _unreadable(profile: Profile, touched: Sequence[str] | None) -> list[str]:
+    return [
         f"{problem.path} cannot be read, so its checks did not run: {secrets.redact(problem.message)}. "
         "Fix it, or add it to `ignore`."
         for problem in profile.problems
         if touched is None or any(globs.is_under(path, globs.parent(problem.path)) for path in touched)
     ]
+
+
+def _gaps(policy: Policy, lacks: Lacks, touched: Sequence[str] | None) -> list[str]:
+    profile = policy.profile
+    gaps = _unreadable(profile, touched)
     is_left_to_runner = is_under_framework() and any(check.needs_hook_runner for check in profile.checks)
     any_runs = is_left_to_runner or not all(lacks(check, False) for check in profile.checks)
     if gaps or policy.settings.review_only or any_runs:

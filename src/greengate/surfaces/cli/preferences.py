@@ -32,9 +32,10 @@ def _decide(grants: tuple[str, ...], allowed: bool | None) -> None:
 @_grants
 @in_folder
 def allow(grants: tuple[str, ...]) -> None:
-    """Let tests, builds or unrecognised scripts run in this repository.
+    """Let tests, builds, scripts, hooks or installs run in this repository.
 
-    GRANT is `tests`, `build`, or `commands` for scripts that detection could not understand.
+    GRANT is `tests`, `build`, `commands` for scripts that detection could not understand, `hooks` for
+    pre-commit hooks, or `install` to install a tree's locked dependencies in the cache.
     It is kept outside the repository.
 
     \b
