@@ -2,9 +2,11 @@
 
 import io
 import json
+import shutil
 import sys
 import tarfile
 import zipfile
+from pathlib import Path
 
 from projects import own_check
 from support import TOOLS
@@ -60,8 +62,9 @@ def pip(repo, version, *, install):
 
 
 def poetry(repo, version, *, install):
-    manifest = PYPROJECT.format(f"rates @ {wheel(repo, version).as_uri()}")
-    _write(repo, "python check.py", {"pyproject.toml": f"{manifest}[tool.poetry]\npackage-mode = false\n"})
+    name = Path(shutil.copy(wheel(repo, version), repo.root)).name
+    settings = f'[tool.poetry]\npackage-mode = false\ndependencies.rates.path = "{name}"\n'
+    _write(repo, "python check.py", {"pyproject.toml": PYPROJECT.format("rates") + settings})
     for verb in ("lock", "install")[: 1 + install]:
         repo.sh("poetry", verb, POETRY_VIRTUALENVS_IN_PROJECT="true")
     if not install and not repo.git("ls-files"):

@@ -235,18 +235,6 @@ def test_mending_a_syntax_error_is_not_blamed_for_what_it_uncovers(repo):
     assert (run.code, run.places(), run.places("undecided")) == (3, [], [("b.py", 1)])
 
 
-def test_a_dependency_change_is_decided_by_the_result_recorded_in_place(repo):
-    repo.commit({**LAB, "requirements.txt": "six==1.0\n"})
-    repo.write({"requirements.txt": "six==2.0\n"})
-    run = repo.run("--only", "pytest", "--allow", "tests")
-    assert run.code == 3
-    assert "requirements.txt" in run.check("pytest")["reason"]
-    repo.git("checkout", "-q", ".")
-    repo.run("--only", "pytest", "--allow", "tests")
-    repo.write({"requirements.txt": "six==2.0\n"})
-    assert repo.run("--only", "pytest", "--allow", "tests").code == 0
-
-
 @pytest.mark.parametrize(("old", "code"), [("exit 0", 1), ("echo no; exit 1", 3)])
 def test_an_opaque_failure_is_new_on_a_green_base_and_never_known(repo, old, code):
     repo.commit({**GREP, "check.sh": f"{old}\n"})

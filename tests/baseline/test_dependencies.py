@@ -54,6 +54,15 @@ def test_a_bump_that_is_not_installed_is_a_warning_and_leaves_old_errors_known(r
     assert "rates is not installed" in warning["message"]
 
 
+def test_without_the_grant_a_result_recorded_at_the_base_decides(repo):
+    uv(repo, "1.0.0", install=True)
+    repo.commit()
+    repo.run()
+    uv(repo, "2.0.0", install=True)
+    run = repo.run()
+    assert (run.code, run.places(), run.places("known")) == (1, [BROKEN], [OLD])
+
+
 def test_a_terminal_is_asked_and_the_answer_is_kept(repo):
     upgraded(repo, "1.1.0", install=True)
     shown = on_a_terminal(repo, "y\n", NO_COLOR="1")

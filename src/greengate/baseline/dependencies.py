@@ -81,12 +81,12 @@ def not_installed(candidate: CheckRunner) -> list[Finding]:
 
 
 def is_behind(candidate: CheckRunner) -> bool:
-    """Whether the user's dependencies are not those that the candidate asks for."""
+    """Whether the user's dependencies may not be those that the candidate asks for."""
     bases = [base for base in candidate.context.bases[:1] if _may_change(candidate, base)]
     return any(
         versions.absent
         or versions.outdated
-        or any(versions.not_installed_since(_wanted(candidate, project, base)) for base in bases)
+        or any(versions.may_be_behind_since(_wanted(candidate, project, base)) for base in bases)
         for project, versions in _versions(candidate)
     )
 

@@ -27,6 +27,14 @@ class Versions:
         """The packages that the change alters, and that are installed as they were."""
         return [name for name in self._changed(base) if not self._fits(self.candidate, name, base)]
 
+    def may_be_behind_since(self, base: Wanted) -> bool:
+        """Also true where no version tells the two trees' packages apart, as with one taken from git."""
+        return (
+            bool(self.not_installed_since(base))
+            or base.other != self.candidate.other
+            or any(name in base.locked and self._fits(base, name) for name in self._changed(base))
+        )
+
     @property
     def outdated(self) -> list[str]:
         """Those that are installed in another version than the locked or declared one."""

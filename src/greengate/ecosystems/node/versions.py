@@ -77,7 +77,7 @@ def _locked(survey: Survey, lockfile: str | None) -> Iterator[tuple[str, str]]:
                 yield package, f"{version if is_exact else ''} {commit[1] if commit else ''}"
     elif name == "pnpm-lock.yaml":
         listed = text.partition("\npackages:\n")[2].partition("\nsnapshots:\n")[0]
-        for key, rest in re.findall(r"(?m)^  '?/?(\S.*?)'?:((?:\n    .*)*+)", listed):
+        for key, rest in re.findall(r"(?m)^  '?/?(\S.*?)'?:$((?:\n    .*)*+)", listed):
             told = dict(re.findall(r"(?m)^    (name|version): '?([^\s']++)", rest))
             plain = re.match(rf"({_NAME})[@/](\d++\.\d++\.\d[a-zA-Z\d.+-]*+)(?:$|[(_])", key)
             package = told.get("name") or (plain[1] if plain else key[0] + key[1:].partition("@")[0])
