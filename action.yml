@@ -53,6 +53,7 @@ runs:
     - id: install
       name: Install greengate apart from the job's Python
       shell: bash
+      working-directory: ${{ inputs.working-directory }}
       run: |
         found=
         for python in python3 python python3.{14,13,12,11} /usr/bin/python3 \
@@ -66,12 +67,7 @@ runs:
           echo "::error title=greengate::No Python 3.11 or newer with venv was found. Add actions/setup-python before this step."
           exit 2
         fi
-        venv=$(mktemp -d "$RUNNER_TEMP/greengate-venv.XXXXXX")
-        "$found" -I -m venv "$venv"
-        touch "$venv/.greengate-only"
-        python=$venv/bin/python
-        [ -e "$python" ] || python=$venv/Scripts/python.exe
-        "$python" -I -m pip install --quiet --no-compile --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        python=$("$found" -I "$GITHUB_ACTION_PATH/src/greengate/surfaces/action_setup.py")
         echo "python=$python" >>"$GITHUB_OUTPUT"
 
     - id: gate

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from workshop import PROJECT
+
 PYTHON = [("ruff", "ruff check --no-fix --force-exclude", ".py", True), ("mypy", "mypy", ".py", False)]
 TYPESCRIPT = [
     ("eslint", "node_modules/.bin/eslint", ".ts", True),
@@ -68,6 +70,9 @@ def every(workshop, options):
     if options.green_loop and options.typescript:
         twenty = partial(workspace, workshop, options.typescript, options.green_loop)
         yield Row("one package of 20 ÷ pi-green-loop", twenty, lambda s: s["pi-green-loop"], 0.25)
+    yield Row(
+        "the Action's set-up, warm ÷ at c401791", partial(action, workshop), lambda s: s["c401791"], 0.25
+    )
     peak = []
     yield Row(
         "100,000 files ÷ (3 git status + start-up)",
@@ -183,6 +188,36 @@ def workspace(workshop, source, green_loop):
         workshop.run(made, f"cp -al {source.resolve()}/node_modules .")
         contenders[name] = editing(workshop, made, "packages/p7/m0.ts", [command], "// {}\n")
     return contenders
+
+
+def action(workshop):
+    """The Action's first step and greengate's first start, with pip's cache and the workflow's both warm."""
+    root = workshop.repository({"a.py": ""})
+
+    def contender(name, commit):
+        checkout, temporary = (workshop.folder / f"{kind}-{name}" for kind in ("action", "runner"))
+        workshop.run(workshop.folder, f"git clone -q {PROJECT} {checkout}")
+        workshop.run(checkout, f"git checkout -q {commit}")
+        step = (checkout / "action.yml").read_text().split("run: |\n")[1].partition("\n\n")[0]
+        start = '"$python" -I -c "from greengate.surfaces.entry import main; main()" ci --help'
+        temporary.mkdir()
+        given = {"RUNNER_TEMP": temporary, "GITHUB_ACTION_PATH": checkout, "GITHUB_OUTPUT": os.devnull}
+        cached = f"{temporary}/cache.tgz"
+        restore = f"[ ! -e {cached} ] || tar -xzf {cached} -C {temporary}"
+
+        def prepare(_number):
+            """A job starts with a new checkout of the Action, and unpacks its cache."""
+            workshop.run(checkout, "git clean -qfdx")
+            if (temporary / "greengate-packages").exists():
+                workshop.run(temporary, f"tar -czf {cached} --remove-files greengate-packages")
+            script = ["bash", "-ec", "\n".join((restore, step, start))]
+            return partial(
+                subprocess.run, script, cwd=root, env=workshop.env | given, check=True, capture_output=True
+            )
+
+        return prepare
+
+    return {"greengate": contender("now", "HEAD"), "c401791": contender("first", "c401791")}
 
 
 def large(workshop, peak):

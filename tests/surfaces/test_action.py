@@ -4,6 +4,9 @@ import json
 
 from shipping import BROKEN, RED, published
 
+from greengate.surfaces.action_setup import requirements
+from support import PROJECT
+
 WORKFLOW = """\
 on: pull_request
 jobs:
@@ -24,8 +27,8 @@ jobs:
         run: |
           echo "after=$PATH $(command -v python3)"
           echo "verdict=${{ steps.shard.outputs.status }} ${{ steps.all.outputs.new }} ${{ steps.all.outputs.known }}"
-          # The wheel that the action built holds the templates.
-          for each in "$RUNNER_TEMP"/greengate-venv.*; do "$each/bin/greengate" init --ci travis --print; done
+          echo "packages=$(cd "$RUNNER_TEMP/greengate-packages" && echo */*.dist-info)"
+          echo "with-pip=$(echo "$RUNNER_TEMP"/greengate-venv.*/bin/pip | wc -w)"
 """
 
 
@@ -48,4 +51,11 @@ def test_findings_arrive_as_annotations_and_the_job_is_left_alone(repo, tmp_path
     said = dict(line.split("=", 1) for line in printed if "=" in line)
     assert (done.returncode, said["verdict"]) == (1, "fail 2 1")
     assert said["before"] == said["after"]
-    assert "language: python" in printed
+    assert "pydantic" in said["packages"]
+    assert not any(name in said["packages"] for name in ("mcp", "rich", "pre_commit"))
+    assert said["with-pip"] == "1"  # The second use installs nothing.
+
+
+def test_pre_commit_is_installed_only_for_a_project_with_hooks():
+    plain, hooked = (set(requirements(PROJECT, has_hooks=each)) for each in (False, True))
+    assert [each.partition(">")[0] for each in hooked - plain] == ["pre-commit"]

@@ -34,7 +34,8 @@ def masked(text, root):
 
 
 def recording(parser, output):
-    if not destination.exists():
+    # A release that rejects the latest flags is run again with older ones.
+    if not (destination.exists() or parse(parser, output).trouble):
         run = {
             "argv": [Path(output.argv[0]).name, *(masked(word, output.root) for word in output.argv[1:])],
             "exit_code": output.exit_code,

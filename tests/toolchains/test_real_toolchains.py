@@ -97,3 +97,12 @@ def test_a_class_that_a_failed_compile_left_does_not_pass_for_a_fresh_one(repo, 
     commit(repo, case)
     repo.sh("mvn", "--offline", "compile", check=False)
     assert repo.run("--all", *only(case)).places() == [case.old]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "places"), [(">=7", [("b.php", 3)]), (">=99", [])], ids=["php.fits", "php.old"]
+)
+def test_php_syntax_is_judged_only_by_a_php_that_the_project_supports(repo, wanted, places):
+    repo.commit({"composer.json": f'{{"require": {{"php": "{wanted}"}}}}'})
+    repo.write({"b.php": "<?php\n\n$a = ;\n"})
+    assert repo.run("--only", "syntax").places() == places

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 
 from greengate import globs
-from greengate.baseline import source
+from greengate.baseline import source, wording
 from greengate.baseline.failures import Likeness, text_of
 from greengate.baseline.lines import LineMap
 from greengate.baseline.match import match
@@ -76,7 +76,25 @@ def compare(
     ]
     escalated = match(warnings, matching.new, lines, tool).known if warnings and matching.new else ()
     runs_wanted = 3 if matching.varies else int(bool(matching.differing))
-    return Comparison(tuple(findings), doubt, frozenset(escalated), runs_wanted)
+    comparison = Comparison(tuple(findings), doubt, frozenset(escalated), runs_wanted)
+    return _unless_unexplained(comparison, candidate, base) if candidate.unexplained else comparison
+
+
+def _unless_unexplained(comparison: Comparison, candidate: Outcome, base: Outcome) -> Comparison:
+    """A complaint that the parser passed over, and that the base did not make, may be a new failure."""
+
+    def meaning(line: str) -> str:
+        return wording.without_measures(wording.masked(line))
+
+    old = set(map(meaning, base.unexplained))
+    line = next((each for each in candidate.unexplained if meaning(each) not in old), None)
+    if line is None or not comparison.is_excused:
+        return comparison
+    doubt = (
+        "it also fails without your change, and now says something more that greengate cannot read. "
+        f"Fix that, or the old failures: {line}"
+    )
+    return Comparison(stated(comparison.errors(State.KNOWN), State.UNDECIDED), doubt)
 
 
 def _untrusted(base: Outcome) -> str:

@@ -88,7 +88,7 @@ def on_files(runner: CheckRunner, files: Sequence[str], *, only_stored: bool = F
     by_path: dict[str | None, list[Finding]] = {path: [] for path in unseen}
     for finding in fresh.findings:
         by_path.setdefault(finding.path, []).append(finding)
-    if fresh.readable and not fresh.stopped and len(by_path) == len(unseen):
+    if fresh.readable and not (fresh.stopped or fresh.unexplained) and len(by_path) == len(unseen):
         learnt = {versions[path]: tuple(by_path[path]) for path in unseen if path not in fresh.unread}
 
         def save() -> None:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from greengate.repo import history
+from greengate.repo.git import Git
 from greengate.repo.repository import Repository
+from greengate.store import cache, places
 
 #: The commits that each further fetch adds. The last is git's own number for "all".
 _STEPS = (1, 16, 128, 1024, 2**31 - 1)
@@ -23,6 +26,23 @@ def trust_checkout(folder: Path) -> None:
     os.environ[f"GIT_CONFIG_KEY_{count}"] = "safe.directory"
     os.environ[f"GIT_CONFIG_VALUE_{count}"] = root.as_posix()
     os.environ["GIT_CONFIG_COUNT"] = str(count + 1)
+    git = Git(root)
+    if (root / ".git").exists() and b"safe.directory" in git.attempt("rev-parse", "--git-dir").stderr:
+        _trust_in_a_file(git, root)
+
+
+def _trust_in_a_file(git: Git, root: Path) -> None:
+    """git before 2.38 reads `safe.directory` only from files, so one of ours includes the user's."""
+    home = Path(os.path.expanduser("~"))
+    usual = (Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config", "git/config"), home / ".gitconfig")
+    users = [Path(named).absolute()] if (named := os.environ.get("GIT_CONFIG_GLOBAL")) else usual
+    settings = [*(("include.path", each.as_posix()) for each in users), ("safe.directory", root.as_posix())]
+    path = places.cache("trust") / cache.digest(settings)[:24]
+    draft = path.with_suffix(f".{os.getpid()}")
+    for key, value in settings:
+        git.run("config", "--file", str(draft), "--add", key, value)
+    os.replace(draft, path)
+    os.environ["GIT_CONFIG_GLOBAL"] = str(path)
 
 
 @dataclass
@@ -52,6 +72,20 @@ class Clone:
         noted = history.commit_of(self.repository, f"refs/remotes/{self.remote}/{name}")
         fetched = self._fetch_commit(f"refs/heads/{name}") if refresh or not noted else None
         return fetched or noted or history.commit_of(self.repository, f"refs/heads/{name}")
+
+    def existing(self, names: Sequence[str]) -> list[str]:
+        """Those of these branches that the remote has, or had when it was last fetched."""
+        git, prefix = self.repository.plain_git, f"refs/remotes/{self.remote}/"
+        refs = git.line("for-each-ref", "--format=%(refname)", prefix).split()
+        if self.remote:
+            refs += (git.maybe("ls-remote", "--heads", "--", self.remote, *names) or "").split()
+        return [name for name in names if prefix + name in refs or f"refs/heads/{name}" in refs]
+
+    def noted_without(self, commit: str) -> dict[str, str]:
+        """The tip of each remote branch that the clone has, and that lacks this commit."""
+        asked = ("--format=%(refname:lstrip=3) %(objectname)", f"--no-contains={commit}")
+        listed = self.repository.plain_git.line("for-each-ref", *asked, f"refs/remotes/{self.remote}/")
+        return {name: tip for name, _, tip in (line.rpartition(" ") for line in listed.splitlines())}
 
     def commit(self, ref: str) -> str | None:
         """The commit that an id, a ref or an expression such as `HEAD~2` names."""

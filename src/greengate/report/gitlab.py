@@ -14,7 +14,9 @@ _SEVERITIES = {Severity.ERROR: "major", Severity.WARNING: "minor", Severity.NOTI
 def render(verdict: Verdict) -> str:
     issues = []
     seen: Counter[str] = Counter()
-    for finding in [*entries(verdict), *verdict.findings_in(State.KNOWN)]:
+    # An old failing test would be shown as fixed by each change that does not run it.
+    known = (finding for finding in verdict.findings_in(State.KNOWN) if not finding.test)
+    for finding in [*entries(verdict), *known]:
         # GitLab shows only one of the issues that share a fingerprint.
         own = fingerprint(finding)
         issues.append(

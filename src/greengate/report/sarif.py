@@ -61,7 +61,8 @@ def _result(finding: Finding) -> dict[str, object]:
         "level": _LEVELS[finding.severity],
         "message": {"text": said},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": _region(finding)}}],
-        "partialFingerprints": {"primaryLocationLineHash": fingerprint(finding)},
+        # GitHub computes `primaryLocationLineHash` itself, and warns of any other value.
+        "partialFingerprints": {"greengate/v1": fingerprint(finding)},
         **({"baselineState": "new"} if finding.state is State.NEW else {}),
     }
 

@@ -44,6 +44,26 @@ def execute(
     binding: Binding, argv: Argv, workdir: Workdir, timeout: float, cancellation: Cancellation, redact: Redact
 ) -> Outcome:
     """Run a form of the check's command: its own, or a narrower one."""
+    tool = binding.tool
+    outcome = _attempt(binding, argv, workdir, timeout, cancellation, redact)
+    if not (tool and outcome.trouble) or outcome.aborted or outcome.missing:
+        return outcome
+    from greengate.run import compatibility
+
+    for flags in tool.flags_before.values():
+        if outcome.rejected:
+            older = replace(binding, tool=replace(tool, flags=flags))
+            outcome = _attempt(older, argv, workdir, timeout, cancellation, redact)
+    if outcome.trouble and not outcome.aborted:
+        folder = workdir.root / binding.check.dir
+        if why := compatibility.mismatch(binding, tool, folder, outcome.rejected):
+            return replace(outcome, trouble=why, aborted=True)
+    return outcome
+
+
+def _attempt(
+    binding: Binding, argv: Argv, workdir: Workdir, timeout: float, cancellation: Cancellation, redact: Redact
+) -> Outcome:
     check = binding.check
     folder = workdir.root / check.dir
     if not folder.is_dir():
@@ -129,6 +149,11 @@ def _read(binding: Binding, done: Finished, output: Output, workdir: Workdir, re
     red = done.exit_code != 0
     if done.exit_code in _CANNOT_START and not parsed.findings:
         return Outcome(trouble=tidy(_last_words(output)), missing=True, aborted=True)
+    if red and tool and not parsed.findings:
+        from greengate.run import compatibility
+
+        if rejected := compatibility.rejected_flag(check.argv, output):
+            return Outcome(trouble=tidy(_last_words(output)), rejected=rejected)
     if parsed.trouble:
         return Outcome(trouble=tidy(parsed.trouble), missing=parsed.missing)
     if red and tool and (done.exit_code not in tool.red or not parsed.findings) and parsed.tests_run != 0:
@@ -157,13 +182,18 @@ def _read(binding: Binding, done: Finished, output: Output, workdir: Workdir, re
     joined = check.shell and "&&" in re.sub(r"^\s*cd\s+\S+\s*&&", "", check.command)
     if red and (joined or check.chained):
         stopped = "`&&` stops at the first command that fails. Make each command a check of its own"
-    return replace(
+    outcome = replace(
         Outcome(**vars(parsed)),
         findings=tuple(findings),
         stopped=stopped,
         passed=passed,
         tolerated=tuple(tolerated),
     )
+    if red and tool and not tool.verified:
+        from greengate.run.accounting import accounted
+
+        return accounted(outcome, output, tidy)
+    return outcome
 
 
 def _log(binding: Binding, output: Output, done: Finished, redact: Redact) -> str | None:

@@ -17,6 +17,10 @@ class Outcome(ParsedOutput):
 
     #: The last lines of a red run in which no finding could be read.
     opaque: str | None = None
+    #: For a tool that was never run for real: the complaints of a red run that no finding explains.
+    unexplained: tuple[str, ...] = ()
+    #: The flag of ours that this release of the tool does not take.
+    rejected: str | None = None
     #: True where the machine, not the code, kept it from finishing: a timeout, a kill, no such program.
     aborted: bool = False
     seconds: float = 0.0
@@ -72,6 +76,7 @@ def merged(parts: Sequence[Outcome]) -> Outcome:
         findings=tuple(finding for part in parts for finding in part.findings),
         stopped=next((part.stopped for part in parts if part.stopped), None),
         unread=tuple(path for part in parts for path in part.unread),
+        unexplained=tuple(line for part in parts for line in part.unexplained),
         seconds=sum(part.seconds for part in parts),
         log=leading.log or parts[0].log,
         doubt=next((part.doubt for part in parts if part.doubt), None),

@@ -51,7 +51,8 @@ def ask_grant(grant: Grant, checks: Sequence[Check]) -> bool | None:
 
 @contextmanager
 def progress() -> Iterator[Progress]:
-    if not is_terminal(sys.stderr):
+    # Some runners give a job a terminal, and the Action does not install rich.
+    if not is_terminal(sys.stderr) or os.environ.get("GITHUB_ACTIONS"):
         yield _Lines()
         return
     live = _Live()

@@ -56,7 +56,8 @@ class Machine:
             return None
         said = system.decode_output(done.stderr)
         if match := re.search(pattern, said):
-            return Fault(match[2].strip(), min(int(match[1]), data.rstrip(b"\n").count(b"\n") + 1))
+            line, message = match.group("line", "message") if match.lastgroup else match.groups()
+            return Fault(message.strip(), min(int(line), data.rstrip(b"\n").count(b"\n") + 1))
         raise UncheckableError(said.strip().partition("\n")[0])
 
 

@@ -40,6 +40,9 @@ class Tool:
     #: of the work tree's or the mirror's own, and `{check}` a name that differs for each check.
     #: `{assets}` is the `ecosystems` folder, for the files that we ship for tools.
     flags: Argv = ()
+    #: The flags for the releases before each of these, the latest first. They are tried if it rejects `flags`,
+    #: so that no run has to ask for its version, which some builds do not know.
+    flags_before: Mapping[str, Argv] = field(default_factory=dict)
     #: More flags, where the tree holds a file of this name in its folder or above: a lock file to respect.
     flags_with: Mapping[str, Argv] = field(default_factory=dict)
     #: Set when it runs, to forbid downloads and telemetry. `{report}` as above.
@@ -121,5 +124,7 @@ class Tool:
     fix: Argv | None = None
     #: How to get it, where the project's own install command would not.
     install: str | None = None
-    #: The version that was run for real; None if the entry only follows the tool's documentation.
+    #: The oldest release that takes its flags, as `version` prints it. Asked only of a run that went wrong.
+    minimum: str | None = None
+    #: The version that was run for real. With None, its old failures are excused only if all that it said was read.
     verified: str | None = None

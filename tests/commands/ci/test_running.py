@@ -192,3 +192,66 @@ def test_a_merge_that_the_job_made_itself_is_checked_from_the_target(repo, commi
     job = clone(repo, "topic", "--depth=4")
     job.git("pull", "-q", "--no-rebase", "--no-edit", "origin", "main")
     assert run_ci(job, JENKINS_URL="x", CHANGE_TARGET="main") == (1, commits["main"], ["a.py"])
+
+
+def gitlab(**variables):
+    given = {"DEFAULT_BRANCH": "main", "COMMIT_REF_NAME": "main", **variables}
+    return {"GITLAB_CI": "true", **{f"CI_{name}": value for name, value in given.items()}}
+
+
+@pytest.mark.parametrize(
+    ("start", "options", "before", "known"),
+    [
+        ("develop", ["--depth=1"], ZEROS, True),
+        ("develop", [], "", True),
+        ("release/2", [], "", True),
+        ("colleague", [], ZEROS, True),
+        ("colleague", [], "", False),  # It may as well have left this one.
+    ],
+)
+def test_a_branch_is_judged_from_the_branch_that_it_left(repo, start, options, before, known):
+    root = repo.commit(RED)
+    repo.git("switch", "-qc", start)
+    fork = repo.commit({"theirs.py": "import json\n"})
+    repo.commit({"later.py": FINE})
+    repo.git("switch", "-qc", "topic", fork)
+    repo.commit({"a.py": BROKEN})
+    repo.commit({"b.py": FINE})
+    repo.git("branch", "same-commit")
+    event = github(repo, {"ref": "refs/heads/topic", "before": before})
+    wanted = (1, fork, ["a.py"]) if known else (1, root, ["a.py", "theirs.py"])
+    assert run_ci(clone(repo, "topic", *options), **event) == wanted
+
+
+@pytest.mark.parametrize(("source", "before"), [("parent_pipeline", "root"), ("schedule", None)])
+def test_gitlab_names_the_commit_before_a_push_to_a_child_pipeline_too(repo, commits, source, before):
+    variables = gitlab(PIPELINE_SOURCE=source, COMMIT_BEFORE_SHA=commits.get(before, ZEROS))
+    assert run_ci(repo, **variables) == (1, commits[before or "fork"], ["theirs.py"])
+
+
+def test_a_merge_train_need_not_hold_the_branchs_own_commit(repo, commits):
+    repo.git("switch", "-q", "--detach", "topic")
+    repo.git("rebase", "-q", "main")
+    variables = gitlab(
+        MERGE_REQUEST_EVENT_TYPE="merge_train",
+        MERGE_REQUEST_SOURCE_BRANCH_SHA=commits["topic"],
+        MERGE_REQUEST_TARGET_BRANCH_SHA=commits["main"],
+    )
+    assert run_ci(repo, **variables) == (1, commits["main"], ["a.py"])
+
+
+def test_gitlabs_report_holds_the_old_findings_of_untouched_files(repo):
+    base = repo.commit(RED)
+    repo.commit({"README.md": "Words.\n"})
+    for variables in (gitlab(COMMIT_BEFORE_SHA=base), gitlab(MERGE_REQUEST_DIFF_BASE_SHA=base)):
+        done = repo.gate("ci", "--format=gitlab", **variables)
+        assert (done.returncode, [each["location"]["path"] for each in json.loads(done.stdout)]) == (
+            0,
+            ["old.py"],
+        )
+
+
+def test_a_git_that_takes_safe_directory_only_from_files(repo, commits):
+    real = shutil.which("git")
+    repo.shim("git", f'GIT_CONFIG_COUNT=0 GIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec {real} "$@"')
+    assert run_ci(repo, **gitlab(COMMIT_BEFORE_SHA=commits["fork"])) == (1, commits["fork"], ["theirs.py"])

@@ -11,6 +11,10 @@ from greengate.errors import CannotJudgeError
 from greengate.repo import history
 from greengate.repo.clone import Clone
 
+#: The branches that teams start from, beside the default one and those of releases.
+_SHARED = ("develop", "development", "dev", "next", "staging", "main", "master", "trunk")
+_RELEASES = ("release/", "releases/", "release-", "stable/", "support/")
+
 
 @dataclass
 class Search:
@@ -45,7 +49,22 @@ class Search:
             return [common, *self._merged_in(common)]
         name = self._default_branch
         fork = self._fork_from(self._tip(name), f"the default branch{f' `{name}`' if name else ''}")
-        return [fork] if fork != self.head else self._last_commit()
+        forks = [fork, *self._other_starts()] if fork != self.head else [fork]
+        return history.fork_points(self.clone.repository, self.head, forks) or self._last_commit()
+
+    def _other_starts(self) -> list[str]:
+        """Commits of the other branches that this one may have left."""
+        own, clone = self.job.branch, self.clone
+        if own in _SHARED:
+            return []
+        shared = (self._tip(name) for name in clone.existing(_SHARED) if name != self._default_branch)
+        forks = [fork for tip in shared if tip and (fork := clone.merge_base(tip, self.head))]
+        # Once a branch is out, another may have left it, and would excuse all that it had done by then.
+        is_new = bool(self.job.before) and history.is_null(self.job.before)
+        others = clone.noted_without(self.head)
+        return forks + [
+            tip for name, tip in others.items() if name != own and (is_new or name.startswith(_RELEASES))
+        ]
 
     @cached_property
     def _default_branch(self) -> str | None:

@@ -68,14 +68,18 @@ def _github(env: Variables) -> Job:
 
 
 def _gitlab(env: Variables) -> Job:
+    before = env.get("CI_COMMIT_BEFORE_SHA", "")
+    # It is zeros for a manual or scheduled pipeline too. A child pipeline has its parent's.
+    is_known = before.strip("0") or env.get("CI_PIPELINE_SOURCE", "push") == "push"
+    # A train's ref is squashed or rebased, so it need not hold the branch's own commit.
+    is_train = env.get("CI_MERGE_REQUEST_EVENT_TYPE") == "merge_train"
     return Job(
         "Set the variable `GIT_DEPTH: 0`",
         base_commit=env.get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA")
         or env.get("CI_MERGE_REQUEST_DIFF_BASE_SHA", ""),
         base_branch=env.get("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", ""),
-        proposed=env.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA", ""),
-        # It is zeros for a manual or scheduled pipeline too.
-        before=env.get("CI_COMMIT_BEFORE_SHA", "") if env.get("CI_PIPELINE_SOURCE", "push") == "push" else "",
+        proposed="" if is_train else env.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA", ""),
+        before=before if is_known else "",
         branch=env.get("CI_COMMIT_REF_NAME") or env.get("CI_COMMIT_BRANCH", ""),
         default_branch=env.get("CI_DEFAULT_BRANCH", ""),
         reuses_clone=True,

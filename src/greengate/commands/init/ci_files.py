@@ -13,7 +13,7 @@ from greengate.commands.init import ci_steps
 from greengate.commands.init.ci_steps import set_up_of
 from greengate.commands.source import PLACEHOLDER, Source
 from greengate.errors import GreengateError
-from greengate.model import Profile
+from greengate.model import Files, Profile
 from greengate.values import frozen
 
 _SET_UP = re.compile(r"^( *)(?:#|//) Set up the project here.*\n", re.MULTILINE)
@@ -29,20 +29,25 @@ def _items(items: Sequence[object]) -> list[str]:
 
 def _github(runtimes: Mapping[str, str], commands: Sequence[str]) -> list[str]:
     steps = [
-        {"uses": action[0], "with": {f"{name}-version": action[1].format(version)}}
+        {"uses": set_up.github, "with": dict(set_up.inputs(version))}
         for name, version in runtimes.items()
-        if (action := set_up_of(name).github)
+        if (set_up := set_up_of(name)).github
     ]
-    return _items([*steps, *({"run": each} for each in commands)])
+    lines = _items([*steps, *({"run": each} for each in commands)])
+    # Unquoted, `1.25.1` would turn into a number once it is edited to `1.30`.
+    return [re.sub(r"(-version: )(\d\S*)$", r"\1'\2'", line) for line in lines]
 
 
 def _azure(runtimes: Mapping[str, str], commands: Sequence[str]) -> list[str]:
     steps = [
-        {"task": task, "inputs": {"versionSpec": f"{version}.x"}}
+        {"task": task, "inputs": {"versionSpec": version if version.count(".") > 1 else f"{version}.x"}}
         for name, version in runtimes.items()
         if (task := set_up_of(name).azure)
     ]
-    return _items([*steps, *({"script": each} for each in commands)])
+    others = [
+        f"# Install {name} here, if the image lacks it." for name in runtimes if not set_up_of(name).azure
+    ]
+    return [*others, *_items([*steps, *({"script": each} for each in commands)])]
 
 
 def _image(runtimes: Mapping[str, str]) -> tuple[str, str]:
@@ -52,7 +57,7 @@ def _image(runtimes: Mapping[str, str]) -> tuple[str, str]:
             return name, image.format(wanted)
     version = runtimes.get("python")
     # greengate is installed with the image's Python, and needs 3.11.
-    return "python", f"python:{version}" if version and int(version.partition(".")[2]) >= 11 else _IMAGE
+    return "python", f"python:{version}" if version and int(f"{version}.99".split(".")[1]) >= 11 else _IMAGE
 
 
 def _in_image(runtimes: Mapping[str, str], commands: Sequence[str], key: str | None = None) -> list[str]:
@@ -119,9 +124,9 @@ def _with_hooks_input(source: Source, step: re.Match[str]) -> str:
     return step[0] + f"{step[1]}  with:\n{step[1]}    args: --allow hooks\n" * is_ours
 
 
-def render(system: System, source: Source, profile: Profile, paths: Collection[str], branch: str) -> str:
+def render(system: System, source: Source, profile: Profile, files: Files, branch: str) -> str:
     text = (templates() / system.template).read_text(encoding="utf-8")
-    runtimes = ci_steps.runtimes(profile)
+    runtimes = ci_steps.runtimes(profile, files)
     if re.fullmatch(r"[A-Za-z][\w./-]*", branch):
         text = re.sub(r"\bmain\b", branch, text)
     text = text.replace(PLACEHOLDER.requirement, source.requirement)
@@ -131,5 +136,7 @@ def render(system: System, source: Source, profile: Profile, paths: Collection[s
     if any(check.hook for check in profile.checks):
         text = re.sub(r'(greengate"? ci)\b', r"\1 --allow hooks", text)
         text = re.sub(r"(?m)^( *)- uses: \S+@.*\n", partial(_with_hooks_input, source), text)
-    lines = system.set_up(runtimes, ci_steps.install_commands(profile, paths))
+    comment = "//" if system.template == "Jenkinsfile" else "#"
+    lines = system.set_up(runtimes, ci_steps.install_commands(profile, files))
+    lines += (f"{comment} {each}" for each in ci_steps.left_to_the_user(profile, files))
     return _SET_UP.sub(lambda match: "".join(f"{match[1]}{line}\n" for line in lines) or match[0], text)

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
@@ -32,6 +35,8 @@ def install(source: str | None, say: Callable[[str], object], ask: grants.Ask | 
             "Neither pre-commit nor prek is installed, so nothing was changed.",
             "Install one, as with `pipx install pre-commit`; or use `greengate install git`, which needs neither.",
         )
+    if found and after != before:
+        _refuse_an_old_python(framework, before)
     existed = os.path.lexists(path)
     _write(path, after)
     try:
@@ -92,6 +97,30 @@ def _framework(repository: Repository) -> list[str] | None:
         if program := shutil.which(name):
             return [program]
     return [sys.executable, "-I", "-m", "pre_commit"] if find_spec("pre_commit") else None
+
+
+def _refuse_an_old_python(framework: Sequence[str], text: str) -> None:
+    """pre-commit builds a hook with the Python that it runs on, unless the file names another. prek finds one."""
+    if Path(framework[0]).stem != "pre-commit":
+        return
+    version = re.search(r"\b(?:python ?)?3\.(\d+)", config.default_python(text) or _python_of(framework))
+    if version and int(version[1]) < 11:
+        raise GreengateError(
+            f"pre-commit would build greengate with Python 3.{version[1]}, and greengate needs 3.11 or newer. "
+            "Nothing was changed.",
+            "Leave out `--source`, so that the hooks call the `greengate` on PATH. Or add the hooks by hand, "
+            "each with a `language_version` such as `python3.12`.",
+        )
+
+
+def _python_of(framework: Sequence[str]) -> str:
+    """Its Python's version. The hook that it writes names that Python, even behind a version manager's shim."""
+    with tempfile.TemporaryDirectory() as folder, suppress(OSError, ValueError):
+        subprocess.run([*framework, "init-templatedir", folder], cwd=folder, capture_output=True, check=False)
+        if named := re.search(r"(?m)^INSTALL_PYTHON=(.+)", text_of(Path(folder, "hooks/pre-commit"))):
+            done = subprocess.run([*shlex.split(named[1]), "--version"], capture_output=True, check=False)
+            return os.fsdecode(done.stdout)
+    return ""
 
 
 def _call(

@@ -38,6 +38,13 @@ def without_hooks(text: str) -> str:
     return edited
 
 
+def default_python(text: str) -> str | None:
+    """The Python that the file names for all its hooks."""
+    _, versions = _keys(text).get("default_language_version", (None, None))
+    named = versions and _field(versions, "python")
+    return str(named.value) if named and re.search(r"3\.\d", str(named.value)) else None
+
+
 def is_empty(text: str) -> bool:
     return text.strip() == "repos: []"
 

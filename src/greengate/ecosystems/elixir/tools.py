@@ -53,8 +53,8 @@ CREDO = Tool(
     parser="credo",
     flags=("--format=json",),
     env=_ENV,
-    # One bit for each category of issue.
-    red=frozenset(range(1, 32)),
+    # One bit for each category of issue, a project's own among them. Errors start at 128.
+    red=frozenset(range(1, 128)),
     valued=words("--format --min-priority -C --config-name --config-file -c --checks --only -i --ignore"),
     switches=words("--strict -a --all -A --all-priorities"),
     dropped=words("--format --mute-exit-status --watch"),

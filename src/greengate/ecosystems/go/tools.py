@@ -31,6 +31,7 @@ GO_BUILD = Tool(
     version=("version",),
     needs_dependencies=True,
     install="see https://go.dev/doc/install",
+    minimum="1.20",
     verified="1.26.3",
 )
 
@@ -64,15 +65,19 @@ GOFMT = Tool(
     verified="1.26.3",
 )
 
+_EVERY_ISSUE = argv(
+    "--fix=false --max-issues-per-linter=0 --max-same-issues=0 --uniq-by-line=false --issues-exit-code=1 \
+    --allow-parallel-runners"
+)
+
 GOLANGCI_LINT = Tool(
     name="golangci-lint",
     kind=Kind.LINT,
     command=("golangci-lint", "run"),
     parser="golangci_lint",
-    flags=argv(
-        "--output.json.path={report} --path-mode=abs --fix=false --max-issues-per-linter=0 \
-        --max-same-issues=0 --uniq-by-line=false --issues-exit-code=1 --allow-parallel-runners"
-    ),
+    flags=("--output.json.path={report}", "--path-mode=abs", *_EVERY_ISSUE),
+    # Version 1 parts the format from its file at a colon, and prints paths from the folder that it runs in.
+    flags_before={"2.0": ("--out-format=json:{report}", "--path-prefix=", *_EVERY_ISSUE)},
     # Its cache goes by content but holds absolute paths, so two copies of a tree would get each other's.
     env={**GO_BUILD.env, "GOLANGCI_LINT_CACHE": "{cache}/golangci-lint"},
     valued=words(
@@ -92,6 +97,7 @@ GOLANGCI_LINT = Tool(
     measured_rules=words("cyclop funlen gocognit gocyclo goconst lll maintidx nestif dupl"),
     fix=argv("golangci-lint run --fix"),
     install="see https://golangci-lint.run/docs/welcome/install/",
+    minimum="1.55",
     verified="2.12.2",
 )
 

@@ -54,8 +54,24 @@ GRADLE_KTLINT = replace(
     sources=_CODE,
     fix=argv("gradle --offline --no-daemon ktlintFormat"),
 )
-GRADLE_DETEKT = replace(_gradle("detekt", Kind.LINT, "detekt", "jvm_lint"), sources=_CODE)
-GRADLE_CHECKSTYLE = replace(_gradle("checkstyle", Kind.LINT, "checkstyleMain", "jvm_lint"), sources=_CODE)
+GRADLE_DETEKT = replace(
+    _gradle("detekt", Kind.LINT, "detekt", "jvm_lint"),
+    sources=_CODE,
+    measured_rules=words(
+        "LongMethod LongParameterList CyclomaticComplexMethod CognitiveComplexMethod ComplexCondition \
+        TooManyFunctions ReturnCount ThrowsCount NestedBlockDepth NamedArguments"
+    ),
+)
+GRADLE_CHECKSTYLE = replace(
+    _gradle("checkstyle", Kind.LINT, "checkstyleMain", "jvm_lint"),
+    sources=_CODE,
+    whole_file_rules=words("FileLength NewlineAtEndOfFile JavadocPackage"),
+    measured_rules=words(
+        "LineLength FileLength MethodLength MethodCount ParameterNumber CyclomaticComplexity NPathComplexity \
+        JavaNCSS ExecutableStatementCount ClassFanOutComplexity ClassDataAbstractionCoupling ReturnCount \
+        AnonInnerLength LambdaBodyLength BooleanExpressionComplexity"
+    ),
+)
 ANDROID_LINT = _gradle("android-lint", Kind.LINT, "lint", "jvm_lint")
 
 _MAVEN = Tool(
@@ -97,7 +113,10 @@ MAVEN_SPOTLESS = replace(
     fix=argv("mvn --offline spotless:apply"),
 )
 MAVEN_CHECKSTYLE = replace(
-    _maven("maven-checkstyle", Kind.LINT, "checkstyle:check", "jvm_lint"), sources=_CODE
+    _maven("maven-checkstyle", Kind.LINT, "checkstyle:check", "jvm_lint"),
+    sources=_CODE,
+    whole_file_rules=GRADLE_CHECKSTYLE.whole_file_rules,
+    measured_rules=GRADLE_CHECKSTYLE.measured_rules,
 )
 
 TOOLS = (

@@ -42,6 +42,7 @@ TSC = Tool(
     configs=_MANIFESTS,
     needs_dependencies=True,
     rewords=True,
+    minimum="4.0.2",
     verified="7.1.2",
 )
 
@@ -49,9 +50,11 @@ VUE_TSC = replace(
     TSC,
     name="vue-tsc",
     command=("vue-tsc",),
-    # `--incremental` can crash it. TypeScript takes the file without that from 5.6 on.
+    # `--incremental` can crash it. An older TypeScript takes the file only in a project that writes one.
     flags=argv("--pretty false --tsBuildInfoFile {cache}/{check}.tsbuildinfo"),
+    flags_before={"TypeScript 5.6": argv("--pretty false")},
     sources=(*TSC.sources, "*.vue"),
+    minimum=None,
     verified="3.4.4",
 )
 
@@ -106,6 +109,7 @@ ESLINT = Tool(
         max-nested-callbacks max-classes-per-file @stylistic/max-len sonarjs/cognitive-complexity"
     ),
     fix=("eslint", "--fix"),
+    minimum="8.0.0",
     verified="10.17.0",
 )
 
@@ -147,7 +151,7 @@ BIOME = Tool(
     aliases=(("biome", "ci"),),
     parser="biome",
     defaults=(".",),
-    flags=("--reporter=github", "--max-diagnostics=none", "--colors=off"),
+    flags=("--reporter=github", "--max-diagnostics=65535", "--colors=off"),
     valued=words(
         "--config-path --reporter --reporter-file --max-diagnostics --diagnostic-level --colors --since \
         --only --skip --log-level --log-kind --reason --threads"
@@ -164,6 +168,7 @@ BIOME = Tool(
     measured_rules=words("lint/complexity/noExcessiveCognitiveComplexity"),
     reformat=argv("biome format --stdin-file-path {file}"),
     fix=argv("biome check --write --no-errors-on-unmatched"),
+    minimum="1.8.0",
     verified="2.6.11",
 )
 
@@ -256,6 +261,7 @@ PRETTIER = Tool(
     file_flags=("--ignore-unknown",),
     reformat=("prettier", "--stdin-filepath", "{file}"),
     fix=argv("prettier --write --ignore-unknown"),
+    minimum="2.0.0",
     verified="3.10.3",
 )
 
@@ -288,6 +294,7 @@ VITEST = Tool(
     instrument=instrumenting("node", "vitest"),
     splits=True,
     measured_rules=words("coverage"),
+    minimum="1.0.0",
     verified="5.1.2",
 )
 
@@ -320,6 +327,7 @@ JEST = Tool(
     instrument=instrumenting("node", "jest"),
     splits=True,
     measured_rules=words("coverage"),
+    minimum="27.0.0",
     verified="30.5.2",
 )
 

@@ -8,12 +8,16 @@ from greengate.model import Kind
 from greengate.tools.entries import argv, words
 from greengate.tools.tool import Tool
 
+#: laravel/pao rewrites the reports for an agent, whatever format was asked for.
+_ENV = {"PAO_DISABLE": "1"}
+
 PHPSTAN = Tool(
     name="phpstan",
     kind=Kind.TYPECHECK,
     command=("phpstan", "analyse"),
     aliases=(("phpstan", "analyze"), ("phpstan",)),
     parser="phpstan",
+    env=_ENV,
     flags=argv("--error-format=json --no-progress --no-interaction"),
     valued=words("-c --configuration -l --level -a --autoload-file --memory-limit --error-format"),
     switches=words("--ansi --no-ansi -v -vv -vvv --verbose --debug"),
@@ -31,6 +35,7 @@ PSALM = Tool(
     kind=Kind.TYPECHECK,
     command=("psalm",),
     parser="checkstyle",
+    env=_ENV,
     flags=argv("--output-format=checkstyle --no-progress"),
     red=frozenset({2}),
     valued=words("-c"),
@@ -48,6 +53,7 @@ PHPCS = Tool(
     kind=Kind.LINT,
     command=("phpcs",),
     parser="phpcs",
+    env=_ENV,
     flags=argv("-q --no-cache --report-json={report}"),
     # From version 4, 3 says that some of its findings can be fixed and some cannot.
     red=frozenset({1, 2, 3}),
@@ -69,6 +75,7 @@ PHP_CS_FIXER = Tool(
     command=("php-cs-fixer", "fix"),
     aliases=(("php-cs-fixer", "check"),),
     parser="php_cs_fixer",
+    env=_ENV,
     defaults=("--dry-run",),
     flags=argv("--diff --format=json --using-cache=no --no-interaction"),
     red=frozenset({8}),
@@ -88,6 +95,7 @@ PINT = Tool(
     kind=Kind.FORMAT,
     command=("pint",),
     parser="php_cs_fixer",
+    env=_ENV,
     defaults=("--test",),
     # It gives the diff only when verbose.
     flags=("-v", "--format=json"),
@@ -108,7 +116,9 @@ PHPUNIT = Tool(
     command=("phpunit",),
     aliases=(("simple-phpunit",),),
     parser="phpunit",
-    flags=argv("--log-junit {report} --do-not-cache-result --no-coverage"),
+    env=_ENV,
+    flags=argv("--log-junit {report} --do-not-record-test-run-history --no-coverage"),
+    flags_before={"13.3": argv("--log-junit {report} --do-not-cache-result --no-coverage")},
     # 255 is PHP's own, for a fatal error.
     red=frozenset({1, 2, 255}),
     valued=words(

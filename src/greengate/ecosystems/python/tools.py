@@ -45,6 +45,7 @@ RUFF = Tool(
     ),
     fix=argv("ruff check --fix --force-exclude"),
     install="pip install ruff",
+    minimum="0.1.2",
     verified="0.17.8",
 )
 
@@ -65,6 +66,7 @@ RUFF_FORMAT = Tool(
     file_flags=("--force-exclude",),
     fix=argv("ruff format --force-exclude"),
     install="pip install ruff",
+    minimum="0.1.2",
     verified="0.17.8",
 )
 
@@ -103,6 +105,7 @@ MYPY = Tool(
     outputs=_BYTECODE,
     cold={"MYPY_CACHE_DIR": "{scratch}/mypy"},
     install="pip install mypy",
+    minimum="1.0.0",
     verified="2.5.0",
 )
 
@@ -128,6 +131,7 @@ PYRIGHT = Tool(
     needs_dependencies=True,
     rewords=True,
     install="pip install pyright",
+    minimum="1.1.300",
     verified="1.1.414",
 )
 
@@ -141,6 +145,7 @@ BASEDPYRIGHT = replace(
     sources=(*PYRIGHT.sources, "*.ipynb"),
     configs=(*PYRIGHT.configs, "baseline.json"),
     install="pip install basedpyright",
+    minimum=None,
     verified="1.40.2",
 )
 
@@ -210,6 +215,7 @@ FLAKE8 = Tool(
     whole_file_rules=words("D100 D104 W292 W391"),
     measured_rules=words("C901 E501 W505 B950"),
     install="pip install flake8",
+    minimum="5.0.0",
     verified="7.5.0",
 )
 
@@ -241,6 +247,7 @@ PYLINT = Tool(
         too-many-boolean-expressions"
     ),
     install="pip install pylint",
+    minimum="2.15.0",
     verified="4.2.1",
 )
 
@@ -266,6 +273,7 @@ BLACK = Tool(
     configs=("pyproject.toml", ".gitignore"),
     fix=("black",),
     install="pip install black",
+    minimum="22.3.0",
     verified="26.12.0",
 )
 
@@ -289,6 +297,7 @@ ISORT = Tool(
     sees_layout=True,
     fix=("isort", "--filter-files"),
     install="pip install isort",
+    minimum="5.10.0",
     verified="9.0.2",
 )
 
@@ -330,6 +339,7 @@ PYTEST = Tool(
     select=narrowing("python", "select"),
     measured_rules=words("coverage"),
     install="pip install pytest",
+    minimum="7.0.0",
     verified="9.2.0",
 )
 

@@ -2,4 +2,10 @@
 
 from greengate.detect.ci_setup import CiSetUp
 
-SET_UP = CiSetUp("1", image="rust:{}", prepare=lambda _project: ["rustup component add clippy rustfmt"])
+# rustup fetches the toolchain that the project pins.
+SET_UP = CiSetUp(
+    version="1",
+    image="rust:{}",
+    prepare=lambda _subject, _version: ["rustup component add clippy rustfmt"],
+    brings=lambda _subject, _program: True,
+)

@@ -53,6 +53,7 @@ CARGO_CHECK = Tool(
     outputs={"target/": {"CARGO_TARGET_DIR": "{cache}/target"}, "Cargo.lock": {}},
     related=narrowing("rust", "check_related"),
     install="see https://rustup.rs",
+    minimum="1.74",
     verified="1.95.0",
 )
 
@@ -65,7 +66,6 @@ CLIPPY = replace(
     related=None,
     dropped=words(f"{_DROPPED} --fix --allow-dirty --allow-staged --allow-no-vcs --broken-code"),
     configs=(*CARGO_CHECK.configs, "clippy.toml", ".clippy.toml"),
-    version=("clippy", "--version"),
     measured_rules=words("clippy::too_many_arguments clippy::too_many_lines clippy::cognitive_complexity"),
     fix=argv("cargo clippy --fix --allow-dirty --allow-staged --workspace --all-targets"),
     install="rustup component add clippy",
@@ -84,7 +84,6 @@ CARGO_FMT = Tool(
     required=("--check",),
     sources=("*.rs",),
     configs=argv("Cargo.toml rustfmt.toml .rustfmt.toml rust-toolchain rust-toolchain.toml"),
-    version=("fmt", "--version"),
     shimmed=True,
     fix=("cargo", "fmt", "--all"),
     install="rustup component add rustfmt",

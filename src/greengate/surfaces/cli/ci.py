@@ -56,7 +56,9 @@ def ci(
     request = Request(
         stage=Stage.CI, base=base or None, mode=Mode.ALL if everything else Mode.CHANGE, **selection
     )
-    verdict = check_job(request, job, output.run_with_progress, record=record)
+    # GitLab calls fixed whatever the target's report has and this one lacks.
+    compared = "gitlab" in (form, *(name for name, _ in outputs))
+    verdict = check_job(request, job, output.run_with_progress, record=record, all_known=compared)
     output.show(verdict, form or (job.form if job else "text"), show_known=show_known, outputs=outputs)
     github_job.publish(verdict, outputs)
     return strictness.exit_code(request, verdict)

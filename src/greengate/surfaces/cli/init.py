@@ -48,9 +48,7 @@ def init(system: str | None, source: str | None, only_print: bool) -> None:
     if system:
         name, advice = ci_files.SYSTEMS[system].path, "Read its set-up steps before you commit it."
         branch = Clone(repository).default_branch(ask_remote=False) or "main"
-        text = ci_files.render(
-            ci_files.SYSTEMS[system], origin or sources.PLACEHOLDER, profile, tree.paths, branch
-        )
+        text = ci_files.render(ci_files.SYSTEMS[system], origin or sources.PLACEHOLDER, profile, tree, branch)
         stand_in = None if origin else sources.PLACEHOLDER.action
     else:
         name, advice = settings_file.NAME, "It changes nothing until you uncomment a line."

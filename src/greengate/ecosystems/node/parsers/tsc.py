@@ -28,6 +28,8 @@ def parse(output: Output) -> ParsedOutput:
     )
     if usage := [f for f in findings if not f.path and re.fullmatch(r"TS(?:5\d{3}|6053|18003)", f.rule)]:
         return ParsedOutput(trouble=usage[0].message)
+    if any(each.rule == "TS5069" and "'tsBuildInfoFile'" in each.message for each in findings):
+        return ParsedOutput(trouble="it takes `tsBuildInfoFile` only in an incremental project")
     early = [finding for finding in findings if not _is_type_error(finding)]
     # One type error proves that it got as far as checking types.
     halted = early and len(early) == len(findings)

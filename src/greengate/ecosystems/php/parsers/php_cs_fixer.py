@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from greengate.model import Finding
@@ -9,6 +10,9 @@ from greengate.tools.parsers import diff
 from greengate.tools.parsers.diagnostics import json_in
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, ParsedOutput
+
+#: Pint leaves a file that it cannot parse out of its report.
+_ERROR = r"(?m)^ *ERROR +(.{1,1000}?\.php): (.+)"
 
 
 def parse(output: Output) -> ParsedOutput:
@@ -24,4 +28,8 @@ def parse(output: Output) -> ParsedOutput:
         ]
         findings += lines or [Finding("", diff.RULE, diff.MESSAGE, path)]
         unread += [] if lines else [path]
+    for printed, message in re.findall(_ERROR, output.stderr):
+        line = re.search(r"on line (\d+)", message)
+        unread.append(output.locate(printed))
+        findings.append(Finding("", "syntax", message, unread[-1], int(line[1]) if line else None))
     return explained(output, ParsedOutput(tuple(findings), unread=tuple(unread)))
