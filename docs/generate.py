@@ -17,14 +17,19 @@ To see which of these run in your repository, run `greengate detect`. To add one
 [CONTRIBUTING](../CONTRIBUTING.md#add-a-tool).
 
 greengate knows {count} tools. {verified} were run for real, at the version shown. The rest were never run: they follow
-their documentation, and not every flag has been confirmed there. [Detection](detection.md) says when each one is used.
+their documentation or source. Where one of those fails with and without your change, it passes only if every complaint
+in its output was read as a finding, or was also made before. [Detection](detection.md) says when each one is used.
+
+**Oldest** is the first release that greengate supports. A release that rejects greengate's flags makes the run
+incomplete, and is named as too old or too new. `.ci/toolchains releases` runs twenty common tools at their oldest
+release, at that of December 2024 and at the latest.
 
 **Narrowing** is what a tool may be given in place of the whole project: the changed files, or the tests that a change
 can affect. **Fixer** is what `greengate fix` runs. A kind marked † runs the project's build scripts, so it waits for
 `greengate allow build`.
 
-| Tool | Ecosystem | Kind | Narrowing | Fixer | Run for real |
-| --- | --- | --- | --- | --- | --- |
+| Tool | Ecosystem | Kind | Narrowing | Fixer | Oldest | Run for real |
+| --- | --- | --- | --- | --- | --- | --- |
 """
 
 
@@ -45,6 +50,7 @@ def _row(tool: Tool) -> str:
         tool.kind + " †" * waits,
         narrowing,
         f"`{' '.join(tool.fix)}`" if tool.fix else "",
+        tool.minimum or "",
         tool.verified or "no: follows its documentation",
     )
     return f"| {' | '.join(cells)} |\n"

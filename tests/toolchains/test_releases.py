@@ -5,12 +5,14 @@ import os
 import shutil
 import subprocess
 import sys
+from datetime import date
 from functools import cache
 
 import pytest
 
 from greengate import tools
-from support import TOOLS
+from greengate.model import Kind
+from support import TOOLS, same_device
 
 pytestmark = pytest.mark.toolchain
 
@@ -121,7 +123,7 @@ PROJECTS = {
 
 @cache
 def installed(source, age):
-    """The folder of this source's packages at that age. The latest are installed afresh."""
+    """The folder of this source's packages at that age. The latest are installed afresh each day."""
     folder = TOOLS / "releases" / f"{source}-{age}"
     wanted = []
     for package, (its_source, names, then) in PACKAGES.items():
@@ -130,7 +132,8 @@ def installed(source, age):
             sign = {"pypi": "==", "npm": "@", "conda": "="}[source]
             wanted.append(f"{package}{sign}{version}" if version else package)
     receipt = folder / "wanted"
-    if age == "latest" or not receipt.exists() or receipt.read_text() != str(wanted):
+    stamp = f"{wanted} {date.today() if age == 'latest' else ''}"
+    if not receipt.exists() or receipt.read_text() != stamp:
         shutil.rmtree(folder, ignore_errors=True)
         folder.parent.mkdir(exist_ok=True)
         uv = (sys.executable, "-m", "uv")
@@ -144,7 +147,7 @@ def installed(source, age):
         }
         for command in commands[source]:
             subprocess.run(command, check=True)
-        receipt.write_text(str(wanted))
+        receipt.write_text(stamp)
     return folder
 
 
@@ -154,7 +157,7 @@ def test_an_old_failure_is_known_and_a_new_one_is_blamed(repo, name, age):
     folder = installed(SOURCES[name], age)
     settings, path, text, line = PROJECTS[name]
     if SOURCES[name] == "npm":
-        (repo.root / "node_modules").symlink_to(folder / "node_modules")
+        repo.sh("cp", "-a", "-l" if same_device(repo.root) else "-P", folder / "node_modules", repo.root)
     if name == "golangci-lint" and age != "latest":
         settings = {**settings, ".golangci.yml": ""}
     search_path = os.pathsep.join(
@@ -165,5 +168,8 @@ def test_an_old_failure_is_known_and_a_new_one_is_blamed(repo, name, age):
     remark = "# A remark.\n" if path.endswith(".py") else "// A remark.\n"
     repo.write(new | {name: text + remark for name, text in old.items()})
     run = repo.run("--only", name, "--allow", "tests", PATH=search_path, CGO_ENABLED="0")
-    assert (run.code, run.places()) == (1, [(*new, line)]), run
-    assert run.places("known") == [(*old, line)], run
+    # An older test runner gives the line of the assertion, and a later one that of the test.
+    lines = {line, line - 1} if tools.find(name).kind is Kind.TEST else {line}
+    assert run.code == 1, run
+    for state, (file,) in (("new", new), ("known", old)):
+        assert run.places(state) in [[(file, each)] for each in lines], run

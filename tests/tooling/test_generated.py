@@ -29,7 +29,7 @@ def test_the_table_tells_the_tools_that_were_run_from_those_that_were_not():
         line.split("`")[1]: line for line in GENERATED["docs/tools.md"].split("\n") if line.startswith("| `")
     }
     assert list(rows) == [tool.name for tool in tools.every()]
-    assert rows["gofmt"].endswith(f"| go | format | files | `gofmt -w` | {tools.find('gofmt').verified} |")
+    assert rows["gofmt"].endswith(f"| go | format | files | `gofmt -w` |  | {tools.find('gofmt').verified} |")
     assert "follows its documentation" in rows["flutter-test"]
 
 

@@ -11,7 +11,8 @@ from greengate.tools.parsers.places import Places
 from greengate.tools.reading import Output
 
 _COMPLAINT = (
-    r"(?i)(?:error|exception)\b|\b(?:fatal|crash|panic|abort|fail(?:ed|ure)\b|cannot|could not|unable to)"
+    r"(?i)(?:error|exception)\b|"
+    r"\b(?:fatal|crash|panic|abort|fail(?:ed|ure)\b|cannot|could not|unable to|unknown)"
 )
 #: A count of what went wrong, which changes with the findings.
 _TOTAL = r"(?i)\b\d+ (?:\w+ )?(?:errors?|failed|failures?)\b|\b(?:errors|failed|failures): +\d"

@@ -91,7 +91,31 @@ ARTIFACTS = (
 )
 STALE_REPORT = '<testsuite><testcase classname="sums.GoneTest" name="gone"><failure/></testcase></testsuite>'
 
+STYLED = "src/main/java/Sums.java"
+LONG = "class Sums {\n    int aNameThatMakesThisLineLongerThanItMayBe;\n}\n"
+CHECKSTYLE = {
+    ".gitignore": GRADLE[".gitignore"],
+    "settings.gradle": "",
+    "build.gradle": """\
+plugins { id 'java'; id 'checkstyle' }
+def jars = ['checkstyle', 'antlr*', 'commons-*', 'guava', 'picocli', 'reflections', 'javassist', 'Saxon-HE']
+dependencies { checkstyle fileTree(dir: '/usr/share/java', include: jars.collect { it + '.jar' }) }
+""",
+    "config/checkstyle/checkstyle.xml": """\
+<!DOCTYPE module PUBLIC "-//Checkstyle//DTD Checkstyle Configuration 1.3//EN" "configuration_1_3.dtd">
+<module name="Checker"><module name="LineLength"><property name="max" value="40"/></module></module>
+""",
+    STYLED: LONG,
+}
+
 CASES = [
+    Case(
+        "checkstyle",
+        CHECKSTYLE,
+        (STYLED, 2),
+        {STYLED: LONG.replace("Be;\n", "BeByFar;\n    int anotherNameThatIsTooLongForTheLimit;\n")},
+        (STYLED, 3),
+    ),
     Case(
         "gradle-test",
         GRADLE,

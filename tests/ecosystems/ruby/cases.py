@@ -33,7 +33,35 @@ TEST_UNIT = MINITEST.replace("minitest/autorun", "test/unit").replace(
     "Minitest::Test", "Test::Unit::TestCase"
 )
 
+RAILS = {
+    ".gitignore": "log/\ntmp/\n",
+    "Gemfile": 'gem "railties"\ngem "minitest"\n',
+    "bin/rails": """\
+#!/usr/bin/env ruby
+APP_PATH = File.expand_path("../config/application", __dir__)
+require "bundler/setup"
+require "rails/commands"
+""",
+    "config/application.rb": """\
+require "rails"
+require "rails/test_unit/railtie"
+class Shop < Rails::Application
+  config.eager_load = false
+end
+""",
+    "lib/sums.rb": LIBRARY,
+    "test/a_test.rb": MINITEST.replace('require "sums"', 'require_relative "../lib/sums"'),
+}
+
 CASES = [
+    Case(
+        "rails-test",
+        RAILS,
+        ("test/a_test.rb", 5),
+        BROKEN,
+        ("test/a_test.rb", 8),
+        setup=("bundle install --local",),
+    ),
     Case(
         "rubocop",
         {".rubocop.yml": RULES, "a.rb": 'puts "a"\n'},

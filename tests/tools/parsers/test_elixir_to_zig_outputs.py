@@ -94,6 +94,13 @@ def test_gleeunit():
     )
     reading = read("gleam-test", printed)
     assert (places(reading), reading.tests_run, reading.stopped) == (["test/a_test.gleam:13"], 2, None)
+    skipping = printed.replace(
+        ".\n1 passed, 1 failures", "a_test.lost_test skipped\n0 passed, 1 failures, 1 skipped"
+    )
+    assert [each.test for each in read("gleam-test", skipping).findings] == [
+        "a_test.bad_test",
+        "a_test.lost_test",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,7 @@ GRADLE_CHECKSTYLE = replace(
         JavaNCSS ExecutableStatementCount ClassFanOutComplexity ClassDataAbstractionCoupling ReturnCount \
         AnonInnerLength LambdaBodyLength BooleanExpressionComplexity"
     ),
+    verified="8.36.1",
 )
 ANDROID_LINT = _gradle("android-lint", Kind.LINT, "lint", "jvm_lint")
 

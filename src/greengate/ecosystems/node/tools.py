@@ -261,7 +261,7 @@ PRETTIER = Tool(
     file_flags=("--ignore-unknown",),
     reformat=("prettier", "--stdin-filepath", "{file}"),
     fix=argv("prettier --write --ignore-unknown"),
-    minimum="2.0.0",
+    minimum="2.1.0",
     verified="3.10.3",
 )
 

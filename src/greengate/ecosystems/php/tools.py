@@ -78,7 +78,8 @@ PHP_CS_FIXER = Tool(
     env=_ENV,
     defaults=("--dry-run",),
     flags=argv("--diff --format=json --using-cache=no --no-interaction"),
-    red=frozenset({8}),
+    # 4 is for a file that does not parse, and 8 for one that it would change.
+    red=frozenset({4, 8, 12}),
     valued=words("--config --rules --format --allow-risky --using-cache --path-mode --cache-file"),
     switches=words("-v -vv -vvv --verbose --ansi"),
     dropped=words("--diff --format --using-cache --stop-on-violation --no-interaction"),

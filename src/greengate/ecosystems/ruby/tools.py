@@ -107,7 +107,7 @@ RAILS_TEST = replace(
     command=("rails", "test"),
     dropped=words("-f --fail-fast"),
     install=None,
-    verified=None,
+    verified="6.1.7",
 )
 
 TOOLS = (RUBOCOP, STANDARD, SORBET, RSPEC, RAKE_TEST, RAILS_TEST)

@@ -9,7 +9,11 @@ from greengate.tools.parsers import build, diff
 from greengate.tools.parsers.places import Places
 from greengate.tools.reading import Output, ParsedOutput
 
-_NAMED = r"(?m)^(?:\[ERROR\])? ++(\S++)$|^\[warn\] (?:scalafmt: )?(.{1,1000}) isn't formatted properly"
+#: sbt-scalafmt lists by name alone the files that failed its last run and have not changed.
+_NAMED = (
+    r"(?m)^(?:\[ERROR\]|\[warn\](?= \S+\.(?:scala|sbt|sc)$))? ++(\S++)$"
+    r"|^\[warn\] (?:scalafmt: )?(.{1,1000}) isn't formatted properly"
+)
 _CUT_SHORT = r"Violations also present in \d+ other files|(?m:^\[INFO\] .{1,200} SKIPPED$)"
 
 

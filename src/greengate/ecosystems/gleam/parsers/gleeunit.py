@@ -14,7 +14,7 @@ _FAILED = (
     r"(?m)^(?:panic|todo|assert|let assert) (.+):(\d+)\n test: (\S+)\n((?:(?! info: ).*\n){0,200}+ info: .*)"
 )
 _CRASHED = r"(?m)^([\w/@]+\.\w+)\nAn unexpected error occurred:\n\n(.*)"
-_TOTALS = r"(?m)^(\d+) passed, (no|\d+) failures"
+_TOTALS = r"(?m)^(\d+) passed, (no|\d+) failures(, \d+ skipped)?"
 
 
 def parse(output: Output) -> ParsedOutput:
@@ -35,6 +35,9 @@ def parse(output: Output) -> ParsedOutput:
     )
     failed = 0 if totals[2] == "no" else int(totals[2])
     stopped = "not every failure could be read" if failed > len(findings) else None
+    if totals[3]:  # EUnit skips a test that it cannot call, and the run then fails.
+        names = re.findall(r"(?m)^([\w/@]+\.\w+) skipped", text)
+        findings += (failure(_file(name, places), None, name, "it did not run", "failed") for name in names)
     return explained(output, ParsedOutput(tuple(findings), stopped, tests_run=int(totals[1]) + failed))
 
 

@@ -18,7 +18,8 @@ def parse(output: Output) -> ParsedOutput:
         Finding("", "syntax", message, output.locate(path), number(line), number(column))
         for path, message, line, column in re.findall(_UNPARSED, output.printed)
     ]
-    if output.exit_code > 1 and not errors:
+    # Before 2.1 it takes the first file for that option's value.
+    if (output.exit_code > 1 and not errors) or "unknown option --ignore-unknown" in output.printed:
         return trouble(output)
     # Its other warnings are sentences, and a file's name has an extension or is in the tree.
     named = (output.locate(name) for name in re.findall(r"(?m)^\[warn\] (.+)", output.printed))

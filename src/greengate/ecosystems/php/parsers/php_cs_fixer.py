@@ -11,7 +11,8 @@ from greengate.tools.parsers.diagnostics import json_in
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, ParsedOutput
 
-#: Pint leaves a file that it cannot parse out of its report.
+#: Both leave a file that they cannot parse out of the report. Pint gives a line to each, and the other a list.
+_UNPARSED = r"during linting before fixing:\n((?: *\d+\) .+\n?)+)"
 _ERROR = r"(?m)^ *ERROR +(.{1,1000}?\.php): (.+)"
 
 
@@ -28,7 +29,9 @@ def parse(output: Output) -> ParsedOutput:
         ]
         findings += lines or [Finding("", diff.RULE, diff.MESSAGE, path)]
         unread += [] if lines else [path]
-    for printed, message in re.findall(_ERROR, output.stderr):
+    listed = re.findall(r"\d\) (.+)", "".join(re.findall(_UNPARSED, output.stderr)))
+    unparsed = [*re.findall(_ERROR, output.stderr), *((name, "It does not parse.") for name in listed)]
+    for printed, message in unparsed:
         line = re.search(r"on line (\d+)", message)
         unread.append(output.locate(printed))
         findings.append(Finding("", "syntax", message, unread[-1], int(line[1]) if line else None))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import json_in
 from greengate.tools.parsers.trouble import explained, trouble
@@ -27,4 +29,6 @@ def parse(output: Output) -> ParsedOutput:
     fatal = next(
         (each for each in findings if each.message.startswith(("Syntax error", "Internal error"))), None
     )
-    return explained(output, ParsedOutput(tuple(findings), stopped=fatal.message[:200] if fatal else None))
+    cut = re.search("Result is incomplete because of severe errors", output.stderr)
+    stopped = fatal.message[:200] if fatal else cut[0] if cut else None
+    return explained(output, ParsedOutput(tuple(findings), stopped))

@@ -18,4 +18,6 @@ def parse(output: Output) -> ParsedOutput:
     )
     # The parser's errors are numbered from 2000.
     unread = tuple(each.path for each in findings if each.path and each.rule.startswith("2"))
-    return explained(output, ParsedOutput(findings, unread=unread))
+    total = re.search(r"(?m)^Errors: (\d+)", output.printed)
+    stopped = "it counts more errors than could be read" if total and int(total[1]) > len(findings) else None
+    return explained(output, ParsedOutput(findings, stopped, unread))
