@@ -1,7 +1,7 @@
 """Replay real commits and seeded breaks, and hold each verdict against the tools' own output.
 
-Usage: replay.py FOLDER [NAME...]. Each repository is cloned into FOLDER unless it is there, and is checked out at
-each commit in turn. It needs greengate, uv, poetry, pnpm and go on PATH.
+Usage: replay.py FOLDER [NAME[:history|:breaks]...]. Each repository is cloned into FOLDER unless it is there, and is
+checked out at each commit in turn. It needs greengate, uv, poetry, pnpm and go on PATH.
 
 Every commit is made red with the same extra files, and has its own dependencies installed. The reference shares
 no code with greengate: each tool runs in place at a commit and at its parent, and a failure is new if its file
@@ -238,12 +238,12 @@ class Replay:
 
 
 def main(folder, *names):
-    for name in names or SUBJECTS:
+    for name, _, only in (each.partition(":") for each in names or SUBJECTS):
         replay = Replay(Path(folder).resolve(), name)
-        for part in (replay.history, replay.breaks):
+        for part in [only] if only else ("history", "breaks"):
             replay.totals.clear()
-            part()
-            print(f"{name}, {part.__name__}:", dict(replay.totals), flush=True)
+            getattr(replay, part)()
+            print(f"{name}, {part}:", dict(replay.totals), flush=True)
 
 
 if __name__ == "__main__":

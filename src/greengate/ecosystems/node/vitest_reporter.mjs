@@ -14,12 +14,25 @@ function printSuite(suite, file, names) {
   }
 }
 
+// Older releases, such as 1.2, match these globs against whole paths, in which `**` passes no hidden folder such as
+// `~/.cache`. A mirror would then check no types, and run tests in the wrong environment.
+function anchorGlobs(config) {
+  if (!config.root.includes("/.")) return;
+  const root = config.root.replace(/[*?()[\]{}!+@|]/g, "\\$&");
+  const anchored = (glob) => (glob.startsWith("**/") ? [glob, `${root}/${glob}`] : [glob]);
+  if (config.typecheck?.include) config.typecheck.include = config.typecheck.include.flatMap(anchored);
+  for (const key of ["environmentMatchGlobs", "poolMatchGlobs"]) {
+    config[key] &&= config[key].flatMap(([glob, target]) => anchored(glob).map((each) => [each, target]));
+  }
+}
+
 export default class {
   onInit(vitest) {
     this.vitest = vitest;
     for (const { config } of [vitest, ...(vitest.projects ?? [])]) {
       config.snapshotOptions.updateSnapshot = "none";
       config.includeTaskLocation = true;
+      anchorGlobs(config);
     }
     for (const coverage of [vitest.config.coverage, vitest.coverageProvider?.options]) {
       if (coverage?.thresholds?.autoUpdate) coverage.thresholds.autoUpdate = false;
