@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
-from greengate.baseline.installs import Installs
 from greengate.baseline.lines import Base
-from greengate.model import Finding, Mode, Profile, Revision
+from greengate.model import Check, Finding, Mode, Profile, Revision
 from greengate.process import Cancellation
 from greengate.repo.repository import Repository
 from greengate.repo.snapshot import Snapshot
@@ -24,6 +23,34 @@ from greengate.store import cache
 if TYPE_CHECKING:
     from greengate.baseline.runner import CheckRunner
     from greengate.mirror.pool import Mirrors
+
+
+T = TypeVar("T")
+
+
+@dataclass
+class Installs:
+    """What one run knows of installing: whether it may, and what came of it."""
+
+    #: True if the user gave the grant.
+    is_allowed: bool = False
+    #: True in CI, which installs only where the run would otherwise be incomplete.
+    is_last_resort: bool = False
+    #: The installs that the run needed and had no grant for, each as the command to show.
+    refused: list[Check] = field(default_factory=list)
+    _known: dict[Hashable, object] = field(default_factory=dict)
+    _locks: dict[Hashable, threading.Lock] = field(default_factory=dict)
+
+    @property
+    def is_possible(self) -> bool:
+        return self.is_allowed or self.is_last_resort
+
+    def once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Checks that ask at the same time wait for the first."""
+        with self._locks.setdefault(key, threading.Lock()):
+            if key not in self._known:
+                self._known[key] = compute()
+            return cast("T", self._known[key])
 
 
 @dataclass

@@ -25,9 +25,8 @@ from greengate.model import (
     State,
 )
 from greengate.run import workdir
-from greengate.run.bind import Binding, bind, projects_of
+from greengate.run.bind import Binding, Installed, bind, projects_of
 from greengate.run.inputs import Inputs
-from greengate.run.installed import Installed
 from greengate.store import places
 from greengate.text import decode, some_of
 from greengate.tools import registry

@@ -10,10 +10,10 @@ from greengate import system
 from greengate.baseline.context import RunContext
 from greengate.baseline.lines import Base
 from greengate.errors import CannotJudgeError, GreengateError
-from greengate.gate import checks, findings, installing, unseen
+from greengate.gate import checks, findings, unseen
 from greengate.gate.evidence import lines_to_measure, tested_lines, with_evidence
 from greengate.gate.hooks import Hooks
-from greengate.gate.plan import listed_in, plan_for
+from greengate.gate.plan import installs_for, listed_in, once_install_is_allowed, plan_for
 from greengate.gate.policy import policy_of, profile_of, settings_of
 from greengate.gate.recording import record
 from greengate.gate.request import Policy, Request
@@ -96,11 +96,11 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
         announce=announce,
         explain_wait=request.progress.waiting,
         pin=hooks.pin,
-        installs=installing.installs_for(request, policy),
+        installs=installs_for(request, policy),
     )
     jobs = (policy.settings.jobs if request.jobs is None else request.jobs) or system.cores()
     evaluated = checks.run_all(request, trees, plan, context, hooks, jobs)
-    if allowed := installing.once_allowed(request, repository, policy, context.installs):
+    if allowed := once_install_is_allowed(request, repository, policy, context.installs):
         return _run(allowed, trees, saved_meanwhile)
     if request.stage is Stage.COMMIT and not request.message:
         hooks.tell_the_message_hook()

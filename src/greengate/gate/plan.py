@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from greengate import globs, secrets
+from greengate.baseline.context import Installs
 from greengate.baseline.evaluate import result_for
 from greengate.gate.hooks import is_for_this_run, is_under_framework
 from greengate.gate.request import Policy, Request
@@ -22,6 +23,7 @@ from greengate.model import (
     Stage,
     Tier,
 )
+from greengate.repo.repository import Repository
 from greengate.run import builds, select
 from greengate.run.ignored import Ignored
 from greengate.run.select import selects
@@ -232,3 +234,23 @@ def _gaps(policy: Policy, lacks: Lacks, touched: Sequence[str] | None) -> list[s
     return [
         "Every check waits for a grant, so only syntax and the diff were checked. See `greengate allow --help`."
     ]
+
+
+def installs_for(request: Request, policy: Policy) -> Installs:
+    in_ci = request.stage is Stage.CI
+    is_required = in_ci and Grant.INSTALL in policy.settings.require_grants
+    is_given = Grant.INSTALL in request.allow or policy.grants.get(Grant.INSTALL, False)
+    return Installs(is_allowed=is_given or is_required, is_last_resort=in_ci)
+
+
+def once_install_is_allowed(
+    request: Request, repository: Repository, policy: Policy, installs: Installs
+) -> Request | None:
+    """The request to run again, if the run lacked the grant and the user now gives it. Only a run shows the need."""
+    if not (installs.refused and request.ask) or Grant.INSTALL in policy.grants:
+        return None
+    request.progress.pause()
+    answer = request.ask(Grant.INSTALL, installs.refused)
+    if answer is not None:
+        preferences.set_grant(repository.common_dir, Grant.INSTALL, answer)
+    return replace(request, allow=request.allow | {Grant.INSTALL}, out_of_order={}) if answer else None

@@ -26,9 +26,8 @@ from greengate.repo.git import Git
 from greengate.repo.repository import Repository
 from greengate.repo.snapshot import stamp
 from greengate.repo.tree import Tree
-from greengate.run.bind import Binding
+from greengate.run.bind import Binding, Installed, overlaid
 from greengate.run.ignored import Ignored
-from greengate.run.installed import Installed, overlaid
 from greengate.store import cache
 from greengate.store.pruning import ENVIRONMENT_PREFIX
 from greengate.text import strip_colours

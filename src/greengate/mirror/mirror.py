@@ -17,10 +17,9 @@ from greengate.mirror.sync import sync
 from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
 from greengate.run import neighbours, workdir
-from greengate.run.bind import Binding
+from greengate.run.bind import Binding, Installed
 from greengate.run.fingerprint import configs_above
 from greengate.run.ignored import Ignored, IgnoredFile
-from greengate.run.installed import Installed
 from greengate.store import cache
 from greengate.tools import version_managers
 

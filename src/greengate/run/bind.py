@@ -12,7 +12,6 @@ from greengate.detect import ecosystems
 from greengate.detect.ecosystem import Ecosystem, Environment
 from greengate.model import Check, Kind, Profile, Project
 from greengate.repo.git import LOCAL_VARIABLES
-from greengate.run.installed import Installed, overlaid
 from greengate.tools.tool import Tool
 from greengate.values import frozen
 
@@ -31,6 +30,30 @@ _PRIVATE_MARKS = (
 )
 #: These give their tools environments of their own, so no manifest need name one.
 _OWN_ENVIRONMENTS = (".pre-commit-config", "tox.", "noxfile.")
+
+
+@frozen
+class Installed:
+    """A tree's own dependencies, installed in the cache."""
+
+    ecosystem: str
+    key: str
+    #: The checkout that they were installed in, and the folder of ours that holds it.
+    root: Path
+    slot: Path
+    #: The files and folders that the install made there.
+    made: tuple[str, ...]
+    #: The user's folders of dependencies that these stand in for, whether they exist or not.
+    replaced: tuple[str, ...]
+    #: Set for a check; None removes a variable.
+    variables: Mapping[str, str | None]
+
+    def replaces(self, path: str) -> bool:
+        return any(globs.is_under(path, folder) for folder in self.replaced)
+
+
+def overlaid(variables: Mapping[str, str], changes: Mapping[str, str | None]) -> dict[str, str]:
+    return {name: value for name, value in {**variables, **changes}.items() if value is not None}
 
 
 @frozen
