@@ -33,7 +33,7 @@ PACKAGES = {
     "vitest": ("npm", "vitest", "2.1.8"),
     "jest": ("npm", "jest", "29.7.0"),
     "go": ("conda", "go-vet go-test", "1.23"),
-    "golangci-lint": ("conda", "golangci-lint", "1.62"),
+    "golangci-lint": ("conda", "golangci-lint", "1.61"),
     "rust": ("conda", "clippy cargo-test", "1.83"),
 }
 AGES = ("oldest", "2024", "latest")

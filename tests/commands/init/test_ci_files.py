@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 import yaml
 from shipping import RED
@@ -97,6 +99,12 @@ def test_the_action_is_valid_and_has_what_the_templates_use(repo):
             {f".github/workflows/{template.name}": template.read_text().replace(PLACEHOLDER.action, "./gate")}
         )
     repo.sh("actionlint")
+
+
+def test_the_wheel_holds_the_templates(repo):
+    repo.sh("uv", "build", "--wheel", "--out-dir", repo.root, PROJECT)
+    with zipfile.ZipFile(next(repo.root.glob("*.whl"))) as wheel:
+        assert "greengate/commands/init/ci-templates/travis.yml" in wheel.namelist()
 
 
 def test_nothing_is_overwritten(repo):

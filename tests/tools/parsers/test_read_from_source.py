@@ -65,3 +65,18 @@ def test_a_measured_rule_is_named_as_the_catalogue_names_it(name, stdout):
 )
 def test_a_run_that_owns_to_more_than_it_showed_has_stopped(name, stdout, stderr):
     assert read(name, stdout, stderr).stopped
+
+
+@pytest.mark.parametrize(
+    ("name", "stderr", "place"),
+    [
+        (
+            "spotless",
+            "> There were 1 lint error(s).\n  A.kt:L3 ktlint(standard:no-wildcard-imports) No.\n",
+            "A.kt:3",
+        ),
+        ("scalafmt", "--- +/project/src/A.scala\n    => modified line endings only\n", "src/A.scala"),
+    ],
+)
+def test_a_formatters_complaint_that_has_no_diff_is_read(name, stderr, place):
+    assert [each.place for each in read(name, "", stderr).findings] == [place]

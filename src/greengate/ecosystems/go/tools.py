@@ -97,7 +97,7 @@ GOLANGCI_LINT = Tool(
     measured_rules=words("cyclop funlen gocognit gocyclo goconst lll maintidx nestif dupl"),
     fix=argv("golangci-lint run --fix"),
     install="see https://golangci-lint.run/docs/welcome/install/",
-    minimum="1.55",
+    minimum="1.59.1",
     verified="2.12.2",
 )
 

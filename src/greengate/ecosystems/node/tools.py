@@ -294,7 +294,7 @@ VITEST = Tool(
     instrument=instrumenting("node", "vitest"),
     splits=True,
     measured_rules=words("coverage"),
-    minimum="1.0.0",
+    minimum="1.6.0",
     verified="5.1.2",
 )
 
