@@ -18,6 +18,8 @@ CODE = """\
 import functools
 
 SIDES = 4
+UNITS = {}
+TABLE = {}
 
 
 def area(width, height):
@@ -35,6 +37,31 @@ def measure():
 @functools.cache
 def foot():
     return measure()
+
+
+def weigh():
+    return 16
+
+
+def pound():
+    found = UNITS.get("pound")
+    if found is None:
+        found = UNITS["pound"] = weigh()
+    return found
+
+
+def parse():
+    return 3
+
+
+def log():
+    return "loaded"
+
+
+def load():
+    for size in [parse()]:
+        TABLE["yard"] = size
+    log()
 
 
 def start():
@@ -77,6 +104,10 @@ def grid():
         "perimeter()": "shapes.perimeter(1) == 4",
         "foot()": "shapes.foot() == 12",
         "yard()": "shapes.foot() * 3 == 36",
+        "pound()": "shapes.pound() == 16",
+        "stone()": "shapes.pound() * 14 == 224",
+        "load()": "not shapes.load()",
+        "table()": "shapes.TABLE.get('yard', 3) == 3",
         "row(grid)": "grid",
         "column(grid)": "grid",
         "name()": "shapes.Square().name() == 'shape'",
@@ -117,6 +148,9 @@ EDITS = {
     "a signature": (code("(width, height)", "(width)"), "area"),
     "a constant": (code("SIDES = 4", "SIDES = 5"), "perimeter"),
     "behind a cache": (code("return 12", "return 1"), "foot yard"),
+    "behind a table of results": (code("return 16", "return 1"), "pound stone"),
+    "stored for a later test": (code("return 3", "return 1"), "load table"),
+    "beside what is stored": (code('"loaded"', '""'), "load"),
     "in a shared fixture": (code("[1]", "[]"), "row column"),
     "a method that overrides": (
         code("side = 1\n", "side = 1\n\n    def name(self):\n        pass\n"),

@@ -33,8 +33,12 @@ class Mentions:
     #: For a statement: the names that it binds. None if it does more than that.
     binds: frozenset[str] | None = None
     is_import: bool = False
+    #: For a statement: what it hands to a call, as in `fast = cache(slow)`.
+    wrapped: frozenset[str] = frozenset()
     #: For a function that may keep a result from one test to the next: the names through which it is read.
     keeps: frozenset[str] | None = None
+    #: The names on which what it keeps depends. None for all, where it may skip its work the second time.
+    kept_from: frozenset[str] | None = None
 
 
 def mentions_in(source: bytes) -> list[Mentions]:
@@ -105,35 +109,41 @@ def _in_block(block: Iterable[ast.AST], scope: str, owners: frozenset[str]) -> I
             is_binding = isinstance(node, (ast.Assign, ast.AnnAssign))
             is_binding = is_binding and all(isinstance(each, ast.Name) for each in targets)
             binds = owners | set(map(last_name, filter(None, targets))) if is_binding else None
-            yield Mentions(
-                "", *_names(each for each in nodes if not (binds and each in targets)), binds=binds
-            )
+            names, passed = _names(each for each in nodes if not (binds and each in targets))
+            calls = (each for each in nodes if isinstance(each, ast.Call))
+            handed = (each for call in calls for each in (*call.args, *(one.value for one in call.keywords)))
+            yield Mentions("", names, passed, binds=binds, wrapped=frozenset(map(last_name, handed)))
             for each in nodes:
                 if isinstance(each, FUNCTIONS):
                     yield from _in_function(each, scope)
 
 
-def _in_function(function: Function, scope: str) -> Iterator[Mentions]:
+def _in_function(
+    function: Function, scope: str, enclosing: frozenset[str] = frozenset()
+) -> Iterator[Mentions]:
     nodes = own_nodes(function)
     classes = (node for node in nodes if isinstance(node, ast.ClassDef))
     owners: dict[ast.AST, str] = {}
     for each_class in classes:  # The outer ones come first.
         owners |= dict.fromkeys(_nodes(each_class.body), f"{owners.get(each_class, '')}{each_class.name}.")
-    keeps = _kept_by(function, nodes)
+    keeps, kept_from = _kept_by(function, nodes)
+    keeps = keeps and keeps - enclosing  # No other code can name the variables of a function around it.
     for node in nodes:
         if isinstance(node, FUNCTIONS):
-            yield from _in_function(node, f"{scope}{function.name}.<locals>.{owners.get(node, '')}")
+            inner = f"{scope}{function.name}.<locals>.{owners.get(node, '')}"
+            yield from _in_function(node, inner, enclosing | _variables(function, nodes))
     is_decorated = any(
         last_name(each) not in _PLAIN_DECORATORS and not ast.unparse(each).startswith(("pytest.", "mark."))
         for each in (() if "<locals>" in scope else function.decorator_list)
     )
     if is_decorated:
-        keeps = (keeps or frozenset()) | {function.name}
+        keeps, kept_from = (keeps or frozenset()) | {function.name}, None
     has_docstring = ast.get_docstring(function, clean=False) is not None
     docstring = vars(function.body[0])["value"] if has_docstring else None
     names, passed = _names(each for each in nodes if each is not docstring)
     is_proxy = function.name in ("__getattr__", "__getattribute__")  # Its caller spells the name out.
-    yield Mentions(scope + function.name, names - {ANY_NAME} if is_proxy else names, passed, keeps=keeps)
+    names -= {ANY_NAME} if is_proxy else set()
+    yield Mentions(scope + function.name, names, passed, keeps=keeps, kept_from=kept_from)
 
 
 def _names(nodes: Iterable[ast.AST]) -> tuple[frozenset[str], frozenset[str]]:
@@ -166,15 +176,26 @@ def _names(nodes: Iterable[ast.AST]) -> tuple[frozenset[str], frozenset[str]]:
     return frozenset(names | passed), frozenset(passed)
 
 
-def _kept_by(function: Function, nodes: list[ast.AST]) -> frozenset[str] | None:
-    """The state that it writes and that is not its own. Empty for an attribute that it fills on first use."""
-    kept = {name for node in nodes if isinstance(node, (ast.Global, ast.Nonlocal)) for name in node.names}
+def _variables(function: Function, nodes: list[ast.AST]) -> set[str]:
+    """Those that last for one call."""
     arguments = function.args
     positional = [*arguments.posonlyargs, *arguments.args]
     defaults = zip(reversed(positional), reversed(arguments.defaults), strict=False)
     local = {each.arg for each in ast.walk(arguments) if isinstance(each, ast.arg)} - {"cls"}
     local -= {argument.arg for argument, value in defaults if isinstance(value, (ast.Dict, ast.List))}
     local |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    local |= {
+        node.name
+        for node in nodes
+        if isinstance(node, (*FUNCTIONS, ast.ClassDef, ast.ExceptHandler)) and node.name
+    }
+    return local - {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+
+
+def _kept_by(function: Function, nodes: list[ast.AST]) -> tuple[frozenset[str] | None, frozenset[str] | None]:
+    """`keeps` and `kept_from`. The first is empty for an attribute that it fills on first use."""
+    kept = {name for node in nodes if isinstance(node, (ast.Global, ast.Nonlocal)) for name in node.names}
+    local = _variables(function, nodes)
     filled = set()
     for node in nodes:
         if isinstance(node, (ast.Subscript, ast.Attribute)) and isinstance(node.ctx, ast.Store):
@@ -187,16 +208,67 @@ def _kept_by(function: Function, nodes: list[ast.AST]) -> frozenset[str] | None:
             target = node.func.value
         else:
             continue
-        root = target
-        while isinstance(root, (ast.Attribute, ast.Subscript)):
-            root = root.value
+        root = _root(target)
         if isinstance(root, ast.Name) and root.id == "self":
             filled.update([last_name(target)] if target is node else [])
         elif isinstance(root, ast.Name) and root.id not in local:
             kept.add(last_name(target).replace("__dict__", root.id))
-    if kept:
-        return frozenset(kept)
+    if not kept and (not filled or function.name == "__init__"):
+        return None, None
     returned = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
-    asked = [node.test for node in nodes if isinstance(node, ast.If)] if filled else []
-    is_lazy = filled and function.name != "__init__" and filled & _names(_nodes([*returned, *asked]))[0]
-    return frozenset() if is_lazy else None
+    asked = [node.test for node in nodes if isinstance(node, (ast.If, ast.IfExp))]
+    tried = [node.body[0] for node in nodes if isinstance(node, ast.Try) and _expects_a_miss(node)]
+    read = _names(_nodes([*returned, *asked, *tried]))[0]
+    if not kept:
+        return frozenset() if filled & read else None, None
+    local -= {"self", *(node.name for node in nodes if isinstance(node, ast.ExceptHandler))}
+    is_lazy = kept & (read | _sources_of(local & read, nodes, local))
+    return frozenset(kept), None if is_lazy else _sources_of(kept, nodes, local)
+
+
+def _root(node: ast.AST) -> ast.AST:
+    while isinstance(node, (ast.Attribute, ast.Subscript)):
+        node = node.value
+    return node
+
+
+def _expects_a_miss(node: ast.Try) -> bool:
+    caught = _names(_nodes(each.type for each in node.handlers if each.type))[0]
+    return bool(caught & {"KeyError", "LookupError", "AttributeError", "NameError"})
+
+
+def _sources_of(state: set[str], nodes: list[ast.AST], local: set[str]) -> frozenset[str]:
+    """The names that can flow into the state: through its statements, their conditions and local variables."""
+    flows = []
+    for node in nodes:
+        if isinstance(node, (ast.If, ast.While, ast.For, ast.AsyncFor, ast.With, ast.AsyncWith, ast.Match)):
+            head = [
+                each
+                for each in ast.iter_child_nodes(node)
+                if not isinstance(each, (ast.stmt, ast.match_case))
+            ]
+            flows.append((_written(_nodes([node]), local), _names(_nodes(head))[0]))
+        elif isinstance(node, ast.stmt) and not isinstance(node, ast.Try):
+            within = list(ast.walk(node))
+            flows.append((_written(within, local), _names(within)[0]))
+    found = set(state)
+    while more := {
+        name for written, read in flows if written & found & (state | local) for name in read - found
+    }:
+        found |= more
+    return frozenset(found)
+
+
+def _written(nodes: list[ast.AST], local: set[str]) -> set[str]:
+    """What they assign, define or add to, and each local variable in a call that is made for its effect."""
+    found: set[str] = set()
+    for node in nodes:
+        if isinstance(node, ast.Expr):
+            found |= _names(_nodes([node]))[0] & local
+        elif isinstance(getattr(node, "ctx", None), ast.Store):
+            found |= {last_name(node), last_name(_root(node))}
+        elif isinstance(node, FUNCTIONS):
+            found.add(node.name)
+        elif isinstance(node, ast.Call) and last_name(node) in _MUTATING:
+            found |= _names(_nodes([node.func]))[0]
+    return found

@@ -184,23 +184,34 @@ class Reach:
 
     def _add_users_of_kept(self, path: str, function: str, tests: int) -> None:
         """Only the first test runs what lies behind a cache. Follow its callers in those tests up to one."""
+        # Each function, with the name by which it calls the one before, and that one's tests.
         pending = [
-            (path, each) for each in self._in(path) if function in (each.function, _bare(each.function))
+            (path, each, "", 0)
+            for each in self._in(path)
+            if function in (each.function, _bare(each.function))
         ]
         while pending:
-            path, found = pending.pop()
+            path, found, callee, ran_callee = pending.pop()
+            name, own = _called_as(found.function), self.tests_of(path, found.function)
+            if found.keeps is not None and (
+                not callee or found.kept_from is None or callee in found.kept_from
+            ):
+                if not found.keeps:  # It is kept in an object, and a test that did the work had a new one.
+                    self.tests |= own & ~ran_callee if ran_callee >= 0 else own
+                elif self._is_first("kept", path, found.function):
+                    readers = union(map(self._tests_using, found.keeps))
+                    # A test that runs a function which always writes the state gets its own.
+                    self.tests |= readers | own if found.kept_from is None or own < 0 else readers & ~own
             if not self._is_first("callers", path, found.function, hex(tests)):
                 continue
-            if found.keeps is not None:
-                self.tests |= self.tests_of(path, found.function) | union(map(self._tests_using, found.keeps))
             if "<locals>" in found.function:  # Whatever calls it got it from the function around it.
                 outer = found.function.rpartition(".<locals>.")[0]
-                pending += [(path, each) for each in self._in(path) if each.function == outer]
+                pending += [(path, each, name, own) for each in self._in(path) if each.function == outer]
                 continue
-            for file, caller in self._mentioning(_called_as(found.function), among=tests):
+            for file, caller in self._mentioning(name, among=tests):
                 if caller.function and self.tests_of(file, caller.function) & tests:
-                    pending.append((file, caller))
-                elif not caller.function and _bare(found.function) in caller.passed:  # `fast = cache(slow)`
+                    pending.append((file, caller, name, own))
+                elif not caller.function and _bare(found.function) in caller.wrapped:
                     self.tests |= union(map(self._tests_using, caller.binds or ()))
 
     def _tests_using(self, name: str) -> int:
