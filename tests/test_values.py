@@ -1,8 +1,9 @@
 import pickle
-from dataclasses import FrozenInstanceError, replace
+from dataclasses import FrozenInstanceError, asdict, replace
 
 import pytest
 
+from greengate import values
 from greengate.model import Check, Finding, Kind
 
 
@@ -13,6 +14,8 @@ def test_a_value_behaves_as_a_frozen_dataclass():
     assert len({finding, Finding("a", "b", "c")}) == 1
     assert repr(finding).startswith("Finding(source='a', rule='b', message='c', path=None")
     assert Check("a", Kind.LINT, ()).env is not Check("a", Kind.LINT, ()).env
+    assert asdict(finding)["message"] == "c"
+    assert values.replace(finding, line=1) == replace(finding, line=1)
     with pytest.raises(FrozenInstanceError):
         finding.line = 1
 

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Collection, Mapping
-from dataclasses import field
 from enum import StrEnum
 from typing import Protocol
 
-from greengate.values import frozen
+from greengate.values import field, frozen
 
 
 class Tier(StrEnum):

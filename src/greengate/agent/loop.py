@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -29,6 +28,7 @@ from greengate.repo.repository import Repository
 from greengate.report.agent import describe
 from greengate.store import history, marks, unconfirmed
 from greengate.text import printable
+from greengate.values import replace
 
 _NOTHING = Verdict(None, None)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from greengate.agent import notices, profile
@@ -18,6 +17,7 @@ from greengate.model import Mode, Stage, Tier, Verdict
 from greengate.repo.repository import Repository
 from greengate.report import agent as report
 from greengate.text import printable
+from greengate.values import replace
 
 TIER_WORDS = (*map(str, Tier), "all")
 

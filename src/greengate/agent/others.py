@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 
 from greengate import system
@@ -16,6 +15,7 @@ from greengate.repo.repository import Repository
 from greengate.repo.snapshot import stamp
 from greengate.store import cache
 from greengate.text import lines_of, some_of
+from greengate.values import replace
 
 
 def note_write(path: Path, session: str) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from os.path import lexists
 
 from greengate.model import Change, Files, Finding, Kind, Severity, Verdict
@@ -14,6 +14,7 @@ from greengate.review.cases import Case, cases_in
 from greengate.review.diff import finding, read
 from greengate.review.languages import is_test, language_of
 from greengate.text import lines_of
+from greengate.values import replace
 
 _FAILED = r"(?m)^.*(?:FAIL|[Ff]ailed|not ok|[✕✖✗●\u00d7]).*$"
 _ASSERTS = r"(?i)assert|expect|should|require\.|\bif\b.*[!=]="

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from greengate import globs
@@ -17,7 +16,7 @@ from greengate.model import REVIEW_RULES, Grant, Profile, Stage
 from greengate.repo import history, snapshot
 from greengate.repo.repository import Repository
 from greengate.repo.tree import Tree
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 
 @frozen

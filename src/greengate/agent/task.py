@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from os.path import isdir
 
 from greengate.agent import messages
@@ -10,6 +10,7 @@ from greengate.agent.shortcuts import Seen
 from greengate.agent.start import Start, tree_now
 from greengate.gate.recording import label
 from greengate.model import ACCEPTABLE_RULES, CheckStatus, Finding, Kind, Severity, State, Verdict
+from greengate.values import replace
 
 #: Each finding of the review is raised once, but an agent could go on making new ones.
 MOST_REVIEWS = 2

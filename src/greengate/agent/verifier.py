@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from greengate import secrets
@@ -16,7 +16,7 @@ from greengate.model import Check, CheckResult, CheckStatus, Grant, Verdict
 from greengate.repo.repository import Repository
 from greengate.store import cache, marks
 from greengate.text import printable
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 
 @frozen

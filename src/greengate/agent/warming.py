@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from greengate.agent.start import Start
@@ -16,6 +15,7 @@ from greengate.process import Cancellation
 from greengate.repo.repository import Repository
 from greengate.run import select
 from greengate.store import marks
+from greengate.values import replace
 
 MOST_RUNS = 4
 

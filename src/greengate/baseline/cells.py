@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from difflib import SequenceMatcher
 
 from greengate import notebooks
 from greengate.model import Change, Edit, Files, Finding, Hunk
+from greengate.values import replace
 
 
 class Cells:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import replace
 
 from greengate import globs
 from greengate.baseline import source, wording
@@ -13,7 +12,7 @@ from greengate.baseline.match import match
 from greengate.model import Finding, Severity, State
 from greengate.run.outcome import Outcome
 from greengate.tools.tool import Tool
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 RECORD_A_BASELINE = (
     "To record the old failures, run `git stash -u`, `greengate run` and `git stash pop`, then run this again"

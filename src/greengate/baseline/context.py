@@ -5,7 +5,6 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -19,6 +18,7 @@ from greengate.run.ignored import Ignored
 from greengate.run.inputs import Inputs
 from greengate.run.outcome import Outcome
 from greengate.store import cache
+from greengate.values import field, mutable
 
 if TYPE_CHECKING:
     from greengate.baseline.runner import CheckRunner
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-@dataclass
+@mutable
 class Installs:
     """What one run knows of installing: whether it may, and what came of it."""
 
@@ -53,7 +53,7 @@ class Installs:
             return cast("T", self._known[key])
 
 
-@dataclass
+@mutable
 class RunContext:
     repository: Repository
     snapshot: Snapshot
@@ -75,6 +75,10 @@ class RunContext:
     timeout: float
     use_cache: bool
     may_narrow_tests: bool
+    #: Whether a linter that reads across files may be given only those that import the changed ones.
+    may_follow_imports: bool
+    #: Whether a core is free to run a check's base beside its candidate.
+    may_overlap: bool
     #: The number of this run's part of each suite that can be split, and how many parts there are.
     shard: tuple[int, int] | None
     #: The changed lines of which the tests should tell whether they ran, by file.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -30,6 +29,7 @@ from greengate.run.inputs import Inputs
 from greengate.store import places
 from greengate.text import decode, some_of
 from greengate.tools import registry
+from greengate.values import replace
 
 if TYPE_CHECKING:
     from greengate.baseline.versions import Versions

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 
 from greengate import globs, secrets
 from greengate.baseline import dependencies, results
 from greengate.baseline.compare import Comparison, also_excused_by, either, stated, without_old_warnings
 from greengate.baseline.lookup import BaselineLookup, is_service_down
+from greengate.baseline.overlap import beside_the_base
 from greengate.baseline.retry import repeated, retry
 from greengate.baseline.runner import CheckRunner
 from greengate.model import (
@@ -28,6 +28,7 @@ from greengate.run.fixes import fix_command
 from greengate.run.outcome import Outcome
 from greengate.text import plural, some_of
 from greengate.tools.tool import Argv
+from greengate.values import replace
 
 #: A check's line in the report, and its findings.
 Evaluated = tuple[CheckResult, tuple[Finding, ...]]
@@ -103,12 +104,16 @@ def _run_candidate(runner: CheckRunner) -> tuple[Outcome, list[str] | None, Argv
     """The candidate's outcome, and the files or the command that it was narrowed to."""
     context, check, tool = runner.context, runner.check, runner.binding.tool
     change = context.bases[0].change if context.bases and context.touched is not None else None
+    touched, by_imports = context.touched or (), context.may_follow_imports
     files = (
-        narrow.files_to_check(check, tool, runner.inputs, change, context.touched or ()) if change else None
+        narrow.files_to_check(check, tool, runner.inputs, change, touched, by_imports=by_imports)
+        if change
+        else None
     )
     if files is not None:
-        on_files = results.on_files(runner, files)
-        assert on_files
+        on_files = results.on_files(runner, files, only_stored=True) or beside_the_base(
+            runner, files, lambda: results.on_files(runner, files) or Outcome()
+        )
         if not _may_skip_a_red_file(runner, on_files):
             return on_files, files, None
     is_cacheable = results.is_cacheable(runner)
@@ -124,7 +129,7 @@ def _run_candidate(runner: CheckRunner) -> tuple[Outcome, list[str] | None, Argv
         outcome = (results.load(runner, argv) if is_cacheable else None) or _run(runner, argv)
         if outcome.tests_run != 0:
             return outcome, None, argv
-    return _run(runner, None), None, None
+    return beside_the_base(runner, None, lambda: _run(runner, None)), None, None
 
 
 def _run(runner: CheckRunner, argv: Argv | None) -> Outcome:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from greengate import system
 from greengate.baseline import results
@@ -17,7 +16,7 @@ from greengate.run.outcome import Outcome
 from greengate.store import cache, places
 from greengate.tools.instrumenting import Observed, Wanted
 from greengate.tools.tool import Argv
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 
 @frozen

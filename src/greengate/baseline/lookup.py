@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from greengate import globs
@@ -19,7 +18,7 @@ from greengate.run.bind import bind
 from greengate.run.inputs import Inputs
 from greengate.run.outcome import Outcome
 from greengate.tools.tool import Argv
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 _SERVICE_DOWN = (
     r"(?i)connection ?refused|ECONNREFUSED|ENOTFOUND|EAI_AGAIN|could not connect to|can't connect to"
@@ -177,6 +176,15 @@ class BaselineLookup:
         # Tests depend on the date, on services and on variables.
         ages = runner.check.kind is Kind.TEST and not runner.check.cache
         return None if stored and ages and stored.finished_at * 1e9 < runner.context.began_ns else stored
+
+    def prepare(self) -> None:
+        """Have the base's result stored, unless the change alters the check or its dependencies."""
+        if self._check != self.candidate.check or self._altered or not self.runner:
+            return
+        if self.files is not None:
+            results.on_files(self.runner, self._old_files)
+        elif not results.load(self.runner):
+            self._run(self.runner, None)
 
     def recorded(self) -> Outcome | None:
         """Any stored result of the base's whole check, however old."""

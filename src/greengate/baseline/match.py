@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
 from functools import cache, partial
 
 from greengate.baseline import failures, source, wording
@@ -12,7 +11,7 @@ from greengate.baseline.failures import Likeness
 from greengate.baseline.lines import LineMap
 from greengate.model import Finding, Severity
 from greengate.tools.tool import Tool
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 
 @frozen

@@ -6,7 +6,6 @@ It says the same of an unformatted file that was made worse, so each version of 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from greengate.run.outcome import Outcome
 from greengate.text import decode
 from greengate.tools.commandline import as_target, split
 from greengate.tools.parsers.diff import findings_between
+from greengate.values import replace
 
 #: Past this many files, as when a whole project is reformatted, the rest are checked file by file.
 _MOST_FILES = 100

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 
 from greengate import globs
 from greengate.baseline.runner import CheckRunner
 from greengate.model import Finding, Kind
 from greengate.run import fingerprint, neighbours
 from greengate.run.ignored import IgnoredFile
+from greengate.run.narrow import takes_files
 from greengate.run.outcome import Outcome, merged
 from greengate.store import cache
 from greengate.tools.tool import Argv
+from greengate.values import replace
 
 #: How long a result that depends on more than the tree serves as a baseline, in seconds.
 BASELINE_LIFE = 3 * 86400
@@ -72,10 +73,15 @@ def store(runner: CheckRunner, outcome: Outcome, argv: Argv | None = None) -> No
 
 def on_files(runner: CheckRunner, files: Sequence[str], *, only_stored: bool = False) -> Outcome | None:
     """What it says of just these files. A tool that reads one at a time sees each version once."""
-    if not (runner.check.per_file and is_cacheable(runner)):
+    if not is_cacheable(runner):
         return None if only_stored else runner.run_on(files)
-    if whole := load(runner):
+    if (runner.check.per_file or not takes_files(runner.check)) and (whole := load(runner)):
         return whole.about(files)
+    if not runner.check.per_file:
+        outcome = load(runner, ("files", *files))
+        if outcome is None and not only_stored:
+            store(runner, outcome := runner.run_on(files), ("files", *files))
+        return outcome
     rules = (fingerprint.command(runner.check), runner.inputs.rules_digest(runner.tree), _machine(runner))
     key = cache.digest("files", *rules)
     seen = _by_version(key) if runner.context.use_cache else {}

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import replace
 
 from greengate.baseline.runner import CheckRunner
 from greengate.model import Finding, Kind, Severity, State
 from greengate.run.outcome import Outcome
 from greengate.tools.tool import Argv
+from greengate.values import replace
 
 
 def retry(runner: CheckRunner, first: Outcome, argv: Argv | None) -> Outcome:

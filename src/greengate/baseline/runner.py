@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -13,6 +12,7 @@ from greengate.baseline.context import RunContext
 from greengate.baseline.lines import Base
 from greengate.detect.ecosystem import Workdir
 from greengate.model import Check, Kind
+from greengate.process import Cancellation
 from greengate.repo.tree import Tree
 from greengate.run import narrow, select, workdir
 from greengate.run.bind import Binding, bind
@@ -22,7 +22,7 @@ from greengate.run.inputs import Inputs
 from greengate.run.outcome import Outcome, merged
 from greengate.store import places
 from greengate.tools.tool import Argv
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 if TYPE_CHECKING:
     from greengate.mirror.mirror import Mirror
@@ -39,6 +39,8 @@ class CheckRunner:
     base: Base | None = None
     #: Git-ignored files that were generated at this time or later are left out of the mirror.
     without_generated_since_ns: int | None = None
+    #: Stops its programs alone, in place of the run's.
+    cancellation: Cancellation | None = None
 
     @property
     def check(self) -> Check:
@@ -176,7 +178,14 @@ class CheckRunner:
         doing = "running" if check.id == self.check.id else f"running {check.id} first"
         context.announce(self.check.id, f"{doing} on the base" if self.base else doing)
         timeout = check.timeout or context.timeout
-        return execute(binding, argv or check.argv, placed, timeout, context.cancellation, context.redact)
+        return execute(
+            binding,
+            argv or check.argv,
+            placed,
+            timeout,
+            self.cancellation or context.cancellation,
+            context.redact,
+        )
 
     @cached_property
     def _work_tree(self) -> Workdir:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from greengate import paths as folders
@@ -13,10 +12,11 @@ from greengate.baseline import wording
 from greengate.baseline.evaluate import Evaluated, result_for
 from greengate.baseline.lines import Base
 from greengate.model import Check, CheckStatus, Files, Finding, Kind, Profile, State
-from greengate.run.bind import user_variables
 from greengate.run.syntax.files import language_of, parse
+from greengate.run.variables import user_variables
 from greengate.text import plural
 from greengate.tools.syntax import Fault, Machine
+from greengate.values import replace
 
 CHECK = Check("syntax", Kind.SYNTAX, ("parse the changed files",), shell=True)
 #: In a folder of tests, what marks a file as their input.

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from greengate.model import CheckResult, CheckStatus, Counts, Verdict
 from greengate.store import cache
 from greengate.text import plural
+from greengate.values import replace
 
 
 def combine(parts: Sequence[Verdict]) -> Verdict:

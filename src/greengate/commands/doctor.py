@@ -9,7 +9,6 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -29,6 +28,7 @@ from greengate.run.bind import Binding, bind, projects_of
 from greengate.text import decode, some_of
 from greengate.tools.parsers.trouble import lacking
 from greengate.tools.tool import Argv
+from greengate.values import replace
 
 _FRAMEWORK_SETTINGS = ".pre-commit-config.yaml"
 #: Programs that come in a package of another name.

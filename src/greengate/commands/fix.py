@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from greengate.gate import pipeline
 from greengate.gate.fixing import run_fixers
 from greengate.gate.policy import policy_of
@@ -14,6 +12,7 @@ from greengate.repo.repository import Repository
 from greengate.run import select
 from greengate.store import saving
 from greengate.text import some_of
+from greengate.values import replace
 
 
 def fix(request: Request) -> Verdict:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from greengate import globs, system
@@ -16,7 +15,7 @@ from greengate.repo import history
 from greengate.repo.repository import Repository
 from greengate.repo.snapshot import stamp
 from greengate.store import cache
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 #: The next part of a split list comes at once. An older answer is another run's.
 _NEXT_CALL_SECONDS = 30

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from greengate.errors import GreengateError
 from greengate.gate.request import Request
 from greengate.repo import history
 from greengate.repo.repository import Repository
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 
 @frozen

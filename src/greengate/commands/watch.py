@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import watchfiles
@@ -14,6 +13,7 @@ from greengate.model import Mode, Verdict
 from greengate.process import Cancellation
 from greengate.repo import snapshot
 from greengate.repo.repository import Repository
+from greengate.values import replace
 
 #: A burst ends after this long a pause, or this long after it began.
 _QUIET_MS, _LONGEST_MS = 150, 1500

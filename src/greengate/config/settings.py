@@ -1,11 +1,10 @@
 """Every configuration key, with its default. The docstrings become the JSON Schema's descriptions."""
 
 from collections.abc import Mapping
-from dataclasses import field
 from typing import Literal
 
 from greengate.model import REVIEW_RULES, Grant, Kind, Severity, Stage, Tier
-from greengate.values import frozen
+from greengate.values import field, frozen
 
 _STATIC = (Tier.SYNTAX, Tier.FAST, Tier.LINT)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import field, replace
 from functools import cache
 from itertools import pairwise
 
@@ -16,7 +15,7 @@ from greengate.detect.shell import FILES, UNKNOWN, Command, commands
 from greengate.detect.survey import Survey
 from greengate.detect.wrappers import unwrap
 from greengate.tools.tool import Argv, Tool
-from greengate.values import frozen
+from greengate.values import field, frozen, replace
 
 _MAX_DEPTH = 25
 _MAX_CALLS = 5000

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import field
 
 from greengate import globs
 from greengate.model import Files, Profile, Project
 from greengate.text import decode
-from greengate.values import frozen
+from greengate.values import field, frozen
 
 #: Where version managers keep the versions of several tools.
 _TOOL_LISTS = (".tool-versions", "mise.toml", ".mise.toml", ".config/mise.toml")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from greengate import globs, tools
@@ -19,6 +18,7 @@ from greengate.errors import GreengateError, nearest
 from greengate.model import Check, Files, Grant, Kind, Profile
 from greengate.tools import reading
 from greengate.tools.commandline import read_only
+from greengate.values import replace
 
 _CONDITIONS = ("test", "[", "[[", "false", "exit", "ls", "cat", "find", "which", "command", "type", "hash")
 

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from greengate.model import Check, Files, Project
-from greengate.values import frozen
+from greengate.values import field, frozen
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from greengate import globs
 from greengate.model import Check
+from greengate.values import replace
 
 if TYPE_CHECKING:
     from greengate.detect.manifest import Format, Table

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from greengate import globs
 from greengate.detect.manifest import Format, Table
@@ -13,7 +12,7 @@ from greengate.detect.patterns import without_braces
 from greengate.detect.script import Origin, Script
 from greengate.detect.shell import FILES, UNKNOWN, enter
 from greengate.detect.survey import Survey
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 #: The hooks that git runs in a clone.
 GIT_HOOKS = (

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from greengate import globs, tools
 from greengate.detect import coverage, hooks, usage
@@ -13,6 +12,7 @@ from greengate.detect.shell import FILES
 from greengate.detect.sources.hooks import as_script
 from greengate.detect.survey import Survey
 from greengate.model import Check, Grant, Hook, Kind
+from greengate.values import replace
 
 _RESERVED_IDS = ("syntax", "review", *Grant)
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from greengate import globs, tools
 from greengate.detect import coverage, git_hooks, hooks, sources
@@ -17,6 +16,7 @@ from greengate.detect.sources import ci
 from greengate.detect.survey import Survey
 from greengate.model import Check, Kind, NotRun, Project
 from greengate.tools import commandline
+from greengate.values import replace
 
 #: Words that show a command or an action to be a check, whatever its script is named.
 _CHECKING = (

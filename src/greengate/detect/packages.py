@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import field
 from pathlib import Path
 
 from greengate.detect.survey import Survey
-from greengate.values import frozen
+from greengate.values import field, frozen
 
 #: For each package's name: its versions, or what is asked of it.
 Packages = Mapping[str, frozenset[str]]

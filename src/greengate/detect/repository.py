@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from greengate import globs, tools
 from greengate.detect import coverage, ecosystems, facts, hook_checks, not_run, usage
@@ -11,6 +10,7 @@ from greengate.detect.ecosystem import Found
 from greengate.detect.folder import Folder
 from greengate.detect.survey import Survey
 from greengate.model import Check, Files, Grant, Kind, Profile, Project, Tier
+from greengate.values import replace
 
 #: In another letter case these are the names of scripts.
 _ALSO_SCRIPTS = ("WORKSPACE", "Build.PL")

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import replace
 from enum import Enum, auto
 from functools import cache
 
 from greengate.model import Kind
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 #: The names of each runner's file, in the order that it looks for them. just takes any letter case.
 RUNNER_FILES = {

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 
 from greengate import globs
-from greengate.values import frozen
+from greengate.values import field, frozen, mutable, replace
 
 #: Stands in a word for what only running the script would tell.
 UNKNOWN = "\0"
@@ -46,7 +45,7 @@ def commands(text: str, folder: str = ".", variables: Mapping[str, str] | None =
     return reader.found
 
 
-@dataclass
+@mutable
 class _Pending:
     """The command being read."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from itertools import pairwise
 
 from greengate import globs, tools
@@ -16,7 +15,7 @@ from greengate.detect.survey import Survey, remembered
 from greengate.model import Check, Kind
 from greengate.tools import commandline
 from greengate.tools.tool import Argv, Tool
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 #: Options with which a test run is about a few tests, or about none.
 _PARTIAL = "-k --testNamePattern -g --grep -run -bench -fuzz --shard --splits --benchmark-only bench"

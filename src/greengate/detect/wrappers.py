@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.detect.shell import FILES, UNKNOWN, Command, enter, split_assignments
 from greengate.tools import registry
+from greengate.values import replace
 
 _MODULES = tuple(registry.each("wrappers"))
 #: The words that name each, and its options that take a value.

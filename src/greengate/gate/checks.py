@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 from greengate.baseline import results
@@ -19,6 +18,7 @@ from greengate.run import schedule, select
 from greengate.run.bind import bind
 from greengate.run.syntax.files import language_of
 from greengate.store import cache
+from greengate.values import replace
 
 
 def run_all(
@@ -61,7 +61,7 @@ def _syntax(request: Request, trees: Trees, context: RunContext) -> list[Evaluat
     evaluated = check_syntax(
         paths, tree, context.bases, trees.repository.root, context.profile, context.redact
     )
-    request.progress.finished(evaluated[0])
+    request.progress.finished(*evaluated)
     return [evaluated]
 
 
@@ -77,9 +77,9 @@ def _run_group(
         return [_run_one(request, plan, context, earlier, group[0])]
     stopped = {check.id: each for check in group if (each := _stopped(check, earlier, context.mode))}
     evaluated = [*stopped.values(), *hooks.evaluate([c for c in group if c.id not in stopped], context)]
-    results = {result.id: result for result, _ in evaluated}
+    results = {each[0].id: each for each in evaluated}
     for check in group:
-        request.progress.finished(results.get(check.id) or result_for(check, CheckStatus.SKIPPED))
+        request.progress.finished(*results.get(check.id, (result_for(check, CheckStatus.SKIPPED), ())))
     return evaluated
 
 
@@ -96,7 +96,7 @@ def _run_one(
         evaluated = evaluate(runner)
         if check.id in plan.unbuilt and context.mode is not Mode.RECORD:
             evaluated = _without_a_build(evaluated, plan.unbuilt[check.id])
-    request.progress.finished(evaluated[0])
+    request.progress.finished(*evaluated)
     return evaluated
 
 

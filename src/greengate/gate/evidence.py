@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from greengate.baseline.context import RunContext
 from greengate.config.settings import Settings
@@ -12,6 +11,7 @@ from greengate.gate.request import Request
 from greengate.gate.trees import Trees
 from greengate.model import ACCEPTABLE_RULES, Counts, Edit, Finding, Kind, Severity, Stage
 from greengate.review.languages import language_of
+from greengate.values import replace
 
 
 def with_evidence(

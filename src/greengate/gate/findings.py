@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cache
 
 from greengate import globs, secrets
@@ -16,6 +15,7 @@ from greengate.model import Files, Finding, State
 from greengate.repo.diff import LINE_BY_LINE_LIMIT
 from greengate.run.select import selects
 from greengate.text import decode, is_binary
+from greengate.values import replace
 
 EXCERPT_LIMIT = 240
 #: Known ones are numbered first, so that a twin added above an old finding does not take its fingerprint.

@@ -7,7 +7,6 @@ They work in a mirror, and only the chosen files come back. So one that cannot b
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import field, replace
 from functools import partial
 
 from greengate import globs, secrets
@@ -25,7 +24,7 @@ from greengate.run import fixes, narrow, select
 from greengate.run.bind import Binding, bind
 from greengate.run.ignored import Ignored
 from greengate.run.inputs import Inputs
-from greengate.values import frozen
+from greengate.values import field, frozen, replace
 
 
 @frozen

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from greengate.baseline.context import RunContext
@@ -17,7 +14,7 @@ from greengate.gate.trees import Trees
 from greengate.model import Check, CheckStatus, Kind, Mode, Stage
 from greengate.repo import history
 from greengate.run.bind import Binding, bind
-from greengate.store import places
+from greengate.values import mutable
 
 if TYPE_CHECKING:
     from greengate.hooks.installing import Installer
@@ -44,12 +41,7 @@ def is_for_this_run(check: Check, request: Request) -> bool:
     return not (is_for_a_push and request.stage is Stage.COMMIT)
 
 
-def no_message_checks_file() -> Path:
-    """The commit-msg hook does not start greengate if this file names its commit."""
-    return places.cache_root() / "no-message-checks"
-
-
-@dataclass
+@mutable
 class Hooks:
     request: Request
     trees: Trees
@@ -111,14 +103,9 @@ class Hooks:
             Message(text, commit) for commit, text in history.messages(trees.repository, trees.head, known)
         ]
 
-    def tell_the_message_hook(self) -> None:
-        """Save a commit the start of a second greengate, where nothing checks its message."""
-        path = no_message_checks_file()
-        with suppress(OSError):
-            if any(map(self._checks_messages, self.policy.profile.checks)):
-                path.unlink(missing_ok=True)
-            else:
-                path.write_bytes(os.fsencode(f"{os.getppid()} {self.trees.repository.root}\n"))
+    @property
+    def has_message_checks(self) -> bool:
+        return any(map(self._checks_messages, self.policy.profile.checks))
 
     def version_notes(self, checks: Sequence[Check]) -> list[str]:
         """For want of the grant, a tool may run at another version than its hook pins."""

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache
 
 from greengate import system
 from greengate.baseline.context import RunContext
 from greengate.baseline.lines import Base
 from greengate.errors import CannotJudgeError, GreengateError
-from greengate.gate import checks, findings, unseen
+from greengate.gate import checks, findings, message_hook, storing, unseen
 from greengate.gate.evidence import lines_to_measure, tested_lines, with_evidence
 from greengate.gate.hooks import Hooks
 from greengate.gate.plan import installs_for, listed_in, once_install_is_allowed, plan_for
@@ -28,6 +27,7 @@ from greengate.run.redaction import Redactor
 from greengate.run.schedule import Background
 from greengate.run.select import selects
 from greengate.store import marks, pruning
+from greengate.values import replace
 
 ACCEPT_TRAILER = "Greengate-Accept"
 
@@ -71,6 +71,7 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
         review.begin()
 
     measures = plan.review and mode is Mode.CHANGE
+    jobs = (policy.settings.jobs if request.jobs is None else request.jobs) or system.cores()
     context = RunContext(
         repository=repository,
         snapshot=trees.snapshot,
@@ -86,6 +87,8 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
         timeout=policy.settings.timeout,
         use_cache=request.use_cache,
         may_narrow_tests=request.stage in policy.settings.narrow_tests and not trees.scope,
+        may_follow_imports=request.stage is not Stage.CI,
+        may_overlap=jobs > 1,
         shard=request.shard if request.shard and request.shard[1] > 1 else None,
         lines_to_measure=cache(lambda: lines_to_measure(request, trees, policy.settings) if measures else {}),
         may_run_in_place=not saved_meanwhile,
@@ -98,12 +101,11 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
         pin=hooks.pin,
         installs=installs_for(request, policy),
     )
-    jobs = (policy.settings.jobs if request.jobs is None else request.jobs) or system.cores()
     evaluated = checks.run_all(request, trees, plan, context, hooks, jobs)
     if allowed := once_install_is_allowed(request, repository, policy, context.installs):
         return _run(allowed, trees, saved_meanwhile)
     if request.stage is Stage.COMMIT and not request.message:
-        hooks.tell_the_message_hook()
+        message_hook.tell(repository.root, has_checks=hooks.has_message_checks)
 
     reviewed_all = (
         with_evidence(request, trees, policy.settings, context, review.result()) if plan.review else []
@@ -142,6 +144,7 @@ def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) ->
     )
     if not request.message:
         record(repository.common_dir, request, verdict, whole=whole)
+        storing.store(hooks, plan, context, verdict)
     return verdict
 
 

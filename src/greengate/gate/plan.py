@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
 
 from greengate import globs, secrets
 from greengate.baseline.context import Installs
@@ -29,6 +28,7 @@ from greengate.run.ignored import Ignored
 from greengate.run.select import selects
 from greengate.store import preferences
 from greengate.text import some_of
+from greengate.values import field, mutable, replace
 
 _NOTHING_DETECTED = (
     "No check was detected, so only syntax and the diff were checked. Add one under `[[checks]]` in "
@@ -36,7 +36,7 @@ _NOTHING_DETECTED = (
 )
 
 
-@dataclass
+@mutable
 class Plan:
     checks: list[Check] = field(default_factory=list)
     #: For a check: a git-ignored build that it may read, which is missing and will not be made.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import field
 
 from greengate import secrets
 from greengate.config import layers
@@ -18,7 +17,7 @@ from greengate.repo.repository import Repository
 from greengate.repo.tree import LINK, Tree
 from greengate.run.siblings import with_siblings
 from greengate.store import cache, places, preferences
-from greengate.values import frozen
+from greengate.values import field, frozen, replace
 
 PRIVATE = "this repository's private settings"
 _MOST_VARIANTS = 4
@@ -131,8 +130,6 @@ def _detected(tree: Tree, settings: Settings) -> Profile:
 
 
 def _detect(files: _Watched, settings: Settings) -> Profile:
-    from dataclasses import replace
-
     from greengate.detect.configured import configure
     from greengate.detect.repository import detect
     from greengate.run.indirect import with_indirect_inputs

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import field
 from pathlib import Path
 
 from greengate.config.settings import Settings
-from greengate.model import Check, CheckResult, Grant, Mode, Profile, Stage, Tier
+from greengate.model import Check, CheckResult, Finding, Grant, Mode, Profile, Stage, Tier
 from greengate.process import Cancellation
-from greengate.values import frozen
+from greengate.values import field, frozen
 
 
 @frozen
@@ -35,7 +34,7 @@ class Progress:
     def pause(self) -> None:
         """Leave the terminal to a question, until the next check starts."""
 
-    def finished(self, result: CheckResult) -> None: ...
+    def finished(self, result: CheckResult, findings: Sequence[Finding]) -> None: ...
 
 
 @frozen

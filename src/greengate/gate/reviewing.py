@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from greengate.config.settings import Settings
 from greengate.errors import GreengateError
@@ -14,6 +13,7 @@ from greengate.gate.request import Request
 from greengate.gate.trees import Trees
 from greengate.model import Finding, Mode, Severity, Stage
 from greengate.repo import history
+from greengate.values import replace
 
 _MILDEST_FIRST = (Severity.NOTICE, Severity.WARNING, Severity.ERROR)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from greengate import globs
 from greengate.baseline.lines import Base
 from greengate.baseline.syntax import check_syntax
@@ -16,6 +14,7 @@ from greengate.repo import history
 from greengate.run.redaction import Redactor
 from greengate.run.syntax.files import language_of
 from greengate.text import some_of
+from greengate.values import replace
 
 
 def examine(

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from greengate import globs, system
 from greengate.errors import GreengateError
 from greengate.gate.request import Request
 from greengate.model import Mode, Profile, Verdict
+from greengate.values import replace
 
 
 def members(folder: Path) -> list[str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial, reduce
 
 from greengate import globs, system
@@ -24,7 +23,7 @@ from greengate.run.outcome import Outcome
 from greengate.store import cache
 from greengate.text import plural
 from greengate.tools.commandline import as_target
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 
 @frozen

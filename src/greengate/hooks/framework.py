@@ -7,7 +7,6 @@ import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import field
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,10 @@ from greengate import globs, system
 from greengate.model import Hook, Profile
 from greengate.process import Cancellation, launch
 from greengate.repo.repository import Repository
-from greengate.run.bind import user_variables
+from greengate.run.variables import user_variables
 from greengate.store import cache, places, trace
 from greengate.text import strip_colours
-from greengate.values import frozen
+from greengate.values import field, frozen
 
 #: The values of `repo` that are not cloned.
 NOT_CLONED = ("local", "meta", "builtin")

@@ -15,7 +15,7 @@ from greengate.detect.hooks import current_stages
 from greengate.hooks.framework import NOT_CLONED, Call, Framework, needs_prek
 from greengate.model import Hook
 from greengate.repo.git import Git
-from greengate.run.bind import user_variables
+from greengate.run.variables import user_variables
 from greengate.store import cache, places
 from greengate.values import frozen
 

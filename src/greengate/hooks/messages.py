@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from greengate.baseline.context import RunContext
@@ -18,7 +17,7 @@ from greengate.run.execute import execute
 from greengate.run.outcome import Outcome
 from greengate.run.placeholder import PLACEHOLDER, filled
 from greengate.store import places, saving
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 
 @frozen

@@ -6,7 +6,6 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from greengate import globs
@@ -16,8 +15,10 @@ from greengate.hooks.running import Place
 from greengate.mirror.copies import TooLargeError
 from greengate.mirror.mirror import Mirror
 from greengate.model import Check, Hook, Profile
-from greengate.run.bind import Binding, bind, user_variables
+from greengate.run.bind import Binding, bind
+from greengate.run.variables import user_variables
 from greengate.store import places
+from greengate.values import replace
 
 
 def files_for(hook: Hook, paths: Sequence[str], profile: Profile) -> list[str]:

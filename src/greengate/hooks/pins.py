@@ -7,16 +7,17 @@ import os
 import re
 import shlex
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 from greengate import globs, process, system
 from greengate.hooks.installing import SYSTEM_LANGUAGES, Installer
 from greengate.model import Files, Hook
 from greengate.repo.snapshot import stamp
-from greengate.run.bind import Binding, user_variables
+from greengate.run.bind import Binding
+from greengate.run.variables import user_variables
 from greengate.store import cache
 from greengate.text import decode
+from greengate.values import replace
 
 _PRINT_VARIABLES = "import json, os; print(json.dumps(dict(os.environ)))"
 #: Of what a runner sets for a hook, these lead to the hook's environment.

@@ -8,7 +8,6 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from greengate import globs
@@ -21,7 +20,7 @@ from greengate.store import places
 from greengate.text import decode, is_binary, lines_of
 from greengate.tools import reading
 from greengate.tools.parsers import diff
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 NO_FILES = "no files to check"
 

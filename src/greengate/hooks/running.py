@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import field, replace
 from pathlib import Path
 
 from greengate import globs
@@ -16,7 +15,7 @@ from greengate.repo import history
 from greengate.repo.git import Git
 from greengate.run.narrow import batches
 from greengate.tools.commandline import as_target
-from greengate.values import frozen
+from greengate.values import field, frozen, replace
 
 #: With no file named, the runners would choose the files themselves. They pass over one that does not exist.
 _NO_FILE = ".greengate-no-file"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from greengate import globs
@@ -18,12 +17,13 @@ from greengate.repo.repository import Repository
 from greengate.repo.snapshot import stamp
 from greengate.repo.tree import EXECUTABLE, LINK, SUBMODULE, Tree
 from greengate.run.ignored import IgnoredFile
+from greengate.values import field, mutable
 
 #: The most that is copied of git-ignored files, the smallest first.
 IGNORED_FILES_LIMIT = 512 * 1024 * 1024
 
 
-@dataclass
+@mutable
 class Checkout:
     """One repository's files in a mirror. Each submodule is another."""
 

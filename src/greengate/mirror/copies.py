@@ -11,7 +11,6 @@ import shlex
 import stat
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from greengate import paths, system
@@ -22,6 +21,7 @@ from greengate.mirror.sync import sync
 from greengate.repo.tree import Tree
 from greengate.store import places
 from greengate.system import launchers
+from greengate.values import field, mutable
 
 #: The most bytes and files that are copied of one folder of dependencies, and of any other outside folder.
 DEPENDENCIES_LIMIT = (10 << 30, 1_000_000)
@@ -35,7 +35,7 @@ class TooLargeError(CannotJudgeError):
     """Says what is too large to copy, and which limit it is past."""
 
 
-@dataclass
+@mutable
 class Copies:
     slot: Folder
     root: Path

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from greengate import globs, system
@@ -22,6 +21,7 @@ from greengate.run.fingerprint import configs_above
 from greengate.run.ignored import Ignored, IgnoredFile
 from greengate.store import cache
 from greengate.tools import version_managers
+from greengate.values import replace
 
 
 def root_in(slot: Path, repository: Repository) -> Path:

@@ -7,7 +7,6 @@ import tempfile
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -17,9 +16,10 @@ from greengate.mirror.mirror import Mirror
 from greengate.process import Cancellation
 from greengate.repo.repository import Repository
 from greengate.store import places
+from greengate.values import field, mutable
 
 
-@dataclass
+@mutable
 class _Lease:
     """This run's hold on the mirror of one name."""
 

@@ -6,13 +6,12 @@ import os
 import time
 from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
-from dataclasses import field
 from pathlib import Path
 
 from greengate import system
 from greengate.mirror.folder import Folder
 from greengate.store import cache
-from greengate.values import frozen
+from greengate.values import field, frozen
 
 #: Size, change time and inode. Any write or chmod sets the change time, and no program can put it back.
 _Stamp = tuple[int, int, int]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from greengate.repo import history
 from greengate.repo.git import Git
 from greengate.repo.repository import Repository
 from greengate.store import cache, places
+from greengate.values import replace
 
 #: The commits that each further fetch adds. The last is git's own number for "all".
 _STEPS = (1, 16, 128, 1024, 2**31 - 1)

@@ -131,10 +131,15 @@ class Conversion:
     def _rules(self, tree: Tree, folders: Iterable[str]) -> bytes:
         return self._local_rules + b"\n".join(self._rules_in(tree, folder) for folder in folders)
 
+    @property
+    def own_attribute_files(self) -> tuple[Path, Path]:
+        """The clone's and the user's, which no tree holds."""
+        user = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git/attributes")
+        return self._repository.common_dir / "info/attributes", user
+
     @cached_property
     def _local_rules(self) -> bytes:
-        user = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git/attributes")
-        files = (self._repository.common_dir / "info/attributes", user)
+        files = self.own_attribute_files
         return b"".join(file.read_bytes() + b"\n" for file in files if os.path.isfile(file))
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from greengate.errors import CannotJudgeError
 from greengate.model import Edit, Hunk
 from greengate.repo.git import Git, GitError
 from greengate.repo.objects import Objects
+from greengate.values import replace
 
 #: The most that the changed lines of modified files may hold.
 DIFF_LIMIT = 1024 * 1024 * 1024

@@ -7,12 +7,11 @@ import re
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import field
 from pathlib import Path
 
 from greengate.errors import CannotJudgeError, GreengateError
 from greengate.store import trace
-from greengate.values import frozen
+from greengate.values import field, frozen
 
 #: `git rev-parse --local-env-vars`. A hook inherits them, and they would aim any git at its repository.
 LOCAL_VARIABLES = frozenset(

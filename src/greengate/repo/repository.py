@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import os
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from greengate.repo.git import Git, terminated
 from greengate.repo.objects import Objects
 from greengate.repo.tree import Tree
 from greengate.store import places
+from greengate.values import field, mutable, replace
 
 #: What a folder with no git, and so perhaps no `.gitignore`, is taken to ignore.
 _UNVERSIONED_IGNORES = "".join(f"{name}/\n" for name in (*sorted(DEPENDENCY_FOLDERS), *GENERATED_FOLDERS))
@@ -27,7 +27,7 @@ _QUESTIONS = (
 )
 
 
-@dataclass
+@mutable
 class Repository:
     root: Path
     git_dir: Path

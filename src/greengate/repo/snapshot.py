@@ -7,7 +7,6 @@ import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from greengate.errors import GreengateError
@@ -15,7 +14,7 @@ from greengate.paths import ENVIRONMENT_MARKS, NEVER_SOURCE_FOLDERS
 from greengate.repo.git import ANONYMOUS, Git, terminated
 from greengate.repo.repository import Repository
 from greengate.store import places
-from greengate.values import frozen
+from greengate.values import field, frozen, mutable
 
 #: An untracked file past this size is left out of the snapshot, and the report says so.
 UNTRACKED_SIZE_LIMIT = 64 * 1024 * 1024
@@ -58,7 +57,7 @@ class Snapshot:
     edited_submodules: tuple[str, ...] = ()
 
 
-@dataclass
+@mutable
 class _Status:
     staged: bool = False
     unmerged: bool = False

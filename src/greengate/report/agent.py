@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from greengate.model import CheckStatus, Finding, Severity, State, Verdict
 from greengate.report.entries import inert_lines
+from greengate.report.repeats import folded
 from greengate.text import one_line, plural, printable
 
 MOST_LINES = 32
@@ -25,7 +26,7 @@ def render(verdict: Verdict) -> str:
 
 def failures(verdict: Verdict) -> list[str]:
     """The new findings, errors first, then each failed check's fix and log."""
-    new = sorted(verdict.findings_in(State.NEW), key=lambda each: list(Severity).index(each.severity))
+    new = sorted(folded(verdict.findings_in(State.NEW)), key=lambda each: list(Severity).index(each.severity))
     lines: list[str] = []
     for at, finding in enumerate(new):
         if len(lines) >= MOST_LINES:

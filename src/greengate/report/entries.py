@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import re
-from dataclasses import replace
 
 from greengate.model import CheckResult, CheckStatus, Finding, Severity, State, Verdict
 from greengate.text import plural, printable, strip_colours
+from greengate.values import replace
 
 _UNCHECKED = (CheckStatus.INCOMPLETE, CheckStatus.UNAVAILABLE)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from greengate.model import CheckResult, CheckStatus, Finding, Profile, Severity, State, Status, Verdict
 from greengate.report.entries import inert_lines, lines_ran, tests_ran
+from greengate.report.repeats import folded
 from greengate.text import one_line, plural, printable, some_of
 from greengate.values import frozen
 
@@ -30,6 +31,17 @@ def render(verdict: Verdict, *, colour: bool = False, show_known: bool = False) 
     listed = [State.NEW, State.UNDECIDED, State.FLAKY, *([State.KNOWN, State.FIXED] if show_known else [])]
     sections = (page.checks(), page.findings(listed, everything=show_known), page.advice(), page.summary())
     return inert_lines("\n\n".join(text for section in sections if (text := "\n".join(section)))) + "\n"
+
+
+def summary(verdict: Verdict, *, colour: bool = False) -> str:
+    """The report's last line."""
+    return inert_lines(next(_Page(verdict, colour).summary()))
+
+
+def is_uneventful(verdict: Verdict) -> bool:
+    """Whether its summary says all that there is to say."""
+    to_read = verdict.notes or verdict.findings_in(State.NEW, State.UNDECIDED, State.FLAKY)
+    return verdict.status is Status.PASS and not to_read
 
 
 def render_profile(profile: Profile) -> str:
@@ -99,7 +111,7 @@ class _Page:
             yield line + " (advisory)" * check.advisory + (f"  {self._paint(took, _DIM)}" if took else "")
 
     def findings(self, states: Sequence[State], *, everything: bool) -> Iterator[str]:
-        chosen = self.verdict.findings_in(*states)
+        chosen = folded(self.verdict.findings_in(*states))
         chosen.sort(key=lambda each: (states.index(each.state), list(Severity).index(each.severity)))
         shown = chosen if everything else chosen[:MOST_LISTED]
         for finding, following in zip(shown, [*shown[1:], None], strict=False):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from itertools import chain
 
 from greengate.model import Finding, Severity
 from greengate.review.diff import Diff, FileDiff
+from greengate.values import replace
 
 _SCANNERS = r"gitleaks:allow|pragma: ?(?:allow|white)list[ -]secret"
 _SCANNERS_ABOVE = r"pragma: ?allowlist[ -]nextline[ -]secret"

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from itertools import chain, takewhile
 
 from greengate.review.languages import is_named_as_test, is_test, patterns
 from greengate.review.source import COMMENT, STRING, Source, indentation
-from greengate.values import frozen
+from greengate.values import frozen, mutable
 
 TITLE = r"""(?:"((?:[^"\\\n]|\\.){1,300}+)"|'((?:[^'\\\n]|\\.){1,300}+)'|`([^`\n]{1,300}+)`)"""
 #: Another annotation or a comment, or a further line of one: a line that opens no body.
@@ -43,7 +42,7 @@ class TestSyntax:
     found: Found = Found.BY_FILE_OR_FOLDER_NAME
 
 
-@dataclass(frozen=True, eq=False)
+@mutable
 class Case:
     name: str
     source: Source

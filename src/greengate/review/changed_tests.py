@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from greengate.baseline import wording
 from greengate.baseline.retry import retry
@@ -15,6 +14,7 @@ from greengate.review.languages import is_named_as_test, language_of
 from greengate.review.lost_tests import ACCEPT
 from greengate.review.suite import Suite, Test, listed, own_name, unpaired
 from greengate.run.outcome import Outcome
+from greengate.values import replace
 
 _MOST_LISTED = 20
 

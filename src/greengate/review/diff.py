@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from greengate.model import Change, Edit, Files, Finding, Hunk, Kind
@@ -14,6 +13,7 @@ from greengate.review.hiding import BY_RULE
 from greengate.review.languages import language_of
 from greengate.review.source import Source
 from greengate.text import decode, is_binary, may_be_source
+from greengate.values import mutable
 from greengate.vendored import vendored_in
 
 #: Characters. A larger source file would take minutes to lex.
@@ -34,7 +34,7 @@ def finding(
     )
 
 
-@dataclass(frozen=True, eq=False)
+@mutable
 class FileDiff:
     """A side that is missing, binary or large is an empty source."""
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from greengate.baseline.lookup import BaselineLookup
 from greengate.baseline.runner import CheckRunner
@@ -14,6 +13,7 @@ from greengate.review import mixed_trees
 from greengate.review.diff import finding
 from greengate.run.outcome import Outcome
 from greengate.text import plural, some_of
+from greengate.values import replace
 
 _MOST_LISTED = 10
 

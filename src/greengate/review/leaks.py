@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from greengate import secrets
 from greengate.model import Edit, Files, Finding, Severity
@@ -13,7 +12,7 @@ from greengate.review.diff import Diff, FileDiff, finding, read
 from greengate.review.languages import is_test, name_of
 from greengate.review.pieces import pieces
 from greengate.review.source import Source
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 REMEDY = "Remove it, and rotate it if it was ever pushed."
 _MADE_UP = (

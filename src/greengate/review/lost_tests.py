@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from greengate.baseline import source
 from greengate.model import Finding
@@ -15,6 +14,7 @@ from greengate.review.languages import is_test
 from greengate.review.suite import Suite, Test, listed, own_name, unpaired, without_row
 from greengate.run.outcome import Outcome
 from greengate.text import plural
+from greengate.values import replace
 
 ACCEPT = "If that is meant, end the commit message with `Greengate-Accept: {0}`."
 #: The rules that read the diff. Where one names the same cause, it wins.

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -13,7 +12,7 @@ from greengate.model import Finding, Kind
 from greengate.review.diff import Diff, FileDiff, finding
 from greengate.review.languages import patterns
 from greengate.review.source import CODE, COMMENT, Source
-from greengate.values import frozen
+from greengate.values import frozen, mutable, replace
 
 #: A directive opens its comment, or follows another in it, as a linter's may follow a type checker's.
 _OPENS_A_COMMENT = r"^[\s/*#!;%{(<-]*+$|^#.*\s#\s*+$|^//.*\s//$"
@@ -42,7 +41,7 @@ class Marker:
     counts: Callable[[Hit], bool] = lambda _hit: True
 
 
-@dataclass(frozen=True, eq=False)
+@mutable
 class Hit:
     marker: Marker
     file: FileDiff

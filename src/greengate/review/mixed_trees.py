@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from greengate import globs
 from greengate.baseline import wording
@@ -16,6 +15,7 @@ from greengate.model import Edit, Files, Revision
 from greengate.repo.tree import Tree
 from greengate.review.languages import name_of
 from greengate.text import decode
+from greengate.values import replace
 
 _DEFINED = (
     r"(?m)\b(?:def|class|function|func|fn|const|let|var|type|interface|struct|enum)\b[^=\n]*?\b{0}\b"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from greengate import secrets
 from greengate.errors import CannotJudgeError
@@ -17,6 +16,7 @@ from greengate.review import leaks
 from greengate.review.diff import Diff
 from greengate.review.languages import name_of
 from greengate.review.rules import at_most, review
+from greengate.values import replace
 
 RULES = ("secret", "env-file")
 _Severities = Mapping[str, Severity]

@@ -8,7 +8,6 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from math import fsum
@@ -17,6 +16,7 @@ from greengate.globs import parent
 from greengate.review.cases import Case, cases_in
 from greengate.review.diff import FileDiff
 from greengate.review.source import Source
+from greengate.values import frozen, mutable
 
 #: The share of a lost test's words that a new test must have to be its replacement: with no other sign of it, with one,
 #: and with more.
@@ -38,7 +38,7 @@ _FILLERS = frozenset(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@mutable
 class Test:
     """A case on one side of a change."""
 
@@ -123,7 +123,7 @@ def _is_rewritten(test: Test, replacement: Test, edit: _Edit, *, wholesale: bool
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class _Edit:
     """What a change did to a file that lost tests."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
 
 from greengate.model import Change, Finding, Severity
 from greengate.review.accidents import debug_statements, large_files
@@ -19,6 +18,7 @@ from greengate.review.skips import focused_tests, skipped_tests
 from greengate.review.stubs import stubs
 from greengate.review.suppressions import suppressions
 from greengate.secrets import redact
+from greengate.values import replace
 
 RULES: Mapping[str, Callable[[Diff], Iterable[Finding]]] = {
     "secret": added_secrets,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import groupby
 
 from greengate import globs, paths
@@ -16,6 +15,7 @@ from greengate.run.inputs import Inputs
 from greengate.text import lines_of
 from greengate.tools import registry
 from greengate.tools.instrumenting import Coverage
+from greengate.values import replace
 
 _NOT_TESTED = paths.VENDORED_FOLDERS | paths.DEPENDENCY_FOLDERS | {"docs", "doc", "examples", "benchmarks"}
 #: A blank line, a comment, or one that only closes a block.

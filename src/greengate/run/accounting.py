@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from greengate.run.outcome import Outcome
 from greengate.tools.parsers.places import Places
 from greengate.tools.reading import Output
+from greengate.values import replace
 
 _COMPLAINT = (
     r"(?i)(?:error|exception)\b|"

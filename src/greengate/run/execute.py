@@ -7,7 +7,6 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -27,6 +26,7 @@ from greengate.tools import reading
 from greengate.tools.instrumenting import Coverage
 from greengate.tools.reading import Output
 from greengate.tools.tool import Argv
+from greengate.values import replace
 
 #: A log keeps this much of each end of a stream.
 LOG_END = 4 * 1024 * 1024

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from greengate.process import Cancellation, launch
 from greengate.repo.snapshot import stamp
 from greengate.run.bind import Binding
 from greengate.store import cache
+from greengate.tools import registry
 from greengate.tools.tool import Tool
 
 #: A native program in one of these is a launcher that picks the real one.
@@ -47,17 +49,41 @@ def machine(binding: Binding, root: Path, timeout: float, cancellation: Cancella
     )
 
 
+def watched(binding: Binding, root: Path) -> list[Path] | None:
+    """The files and folders whose times show any change of `machine`, or None where only a program can tell."""
+    tool, programs = binding.tool, [Path(word) for word in binding.program[:1]]
+    names = {each.name for each in binding.ecosystems}
+    found = [*programs, *map(Path, filter(None, binding.variables["PATH"].split(os.pathsep)))]
+    if tool and programs:
+        family = tools.family_of(tool.name)
+        if ecosystems.find(family).identify(programs[0], root):
+            names.add(family)
+        elif _may_start_another(programs[0], tool):
+            return None
+        found += [*_config_places_above(root, tool), *_user_config_places(tool)]
+    for name in names:
+        if not registry.has(name, "watched"):
+            return None
+        found += registry.load(name, "watched").paths(root, binding.check.dir, binding.variables, programs)
+    return found
+
+
 def configs_above(root: Path, tool: Tool) -> list[Path]:
     """The tool's configuration files in the folders above the repository, the nearest first."""
-    plain = [name for name in tool.configs if not re.search(r"[*?[]", name)]
-    patterned = tuple(set(tool.configs) - set(plain))
-    found = []
+    return [path for path in _config_places_above(root, tool) if os.path.isfile(path)]
+
+
+def patterned_configs(tool: Tool) -> tuple[str, ...]:
+    return tuple(name for name in tool.configs if re.search(r"[*?[]", name))
+
+
+def _config_places_above(root: Path, tool: Tool) -> Iterator[Path]:
+    patterned = patterned_configs(tool)
     for folder in root.parents:
-        names = list(plain)
+        names = [name for name in tool.configs if name not in patterned]
         with suppress(OSError):
             names += sorted(filter(globs.named(patterned), os.listdir(folder))) if patterned else ()
-        found += [folder / name for name in names if os.path.isfile(os.path.join(folder, name))]
-    return found
+        yield from (folder / name for name in names)
 
 
 def _family_word(tool: Tool) -> str:
@@ -65,14 +91,25 @@ def _family_word(tool: Tool) -> str:
 
 
 def _user_configs(tool: Tool) -> list[Path]:
+    return [path for path in _user_config_places(tool) if os.path.isfile(path)]
+
+
+def _user_config_places(tool: Tool) -> list[Path]:
     word, home = _family_word(tool), Path(os.path.expanduser("~"))
     own = Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config", word)
-    found = [
+    return [
         own,
         *sorted(own.glob("*")),
         *(home / f".{word}{ending}" for ending in ("", "rc", ".ini", ".toml")),
     ]
-    return [path for path in found if os.path.isfile(path)]
+
+
+def _may_start_another(program: Path, tool: Tool) -> bool:
+    """Whether it is a script or a launcher, whose content does not show which version will run."""
+    real = program.resolve()
+    with open(real, "rb") as file:
+        is_script = file.read(2) == b"#!" or real.suffix in (".cmd", ".bat")
+    return bool(is_script or tool.shimmed or real.stem != program.stem or _SHIM_FOLDERS & set(program.parts))
 
 
 def _identity(binding: Binding, tool: Tool, root: Path, timeout: float, cancellation: Cancellation) -> object:
@@ -81,9 +118,7 @@ def _identity(binding: Binding, tool: Tool, root: Path, timeout: float, cancella
     home = next((own.root for own in binding.installed if program.is_relative_to(own.root)), root)
     if identity := ecosystems.find(tools.family_of(tool.name)).identify(program, home):
         return identity
-    with open(real, "rb") as file:
-        is_script = file.read(2) == b"#!" or real.suffix in (".cmd", ".bat")
-    if not (is_script or tool.shimmed or real.stem != program.stem or _SHIM_FOLDERS & set(program.parts)):
+    if not _may_start_another(program, tool):
         return _content(real)
     folder = root / binding.check.dir
     asked = launch(

@@ -9,9 +9,10 @@ from greengate import globs, system
 from greengate.detect.ecosystem import Workdir
 from greengate.model import Finding, Kind
 from greengate.process import Cancellation, launch
-from greengate.run.bind import Binding, user_variables
+from greengate.run.bind import Binding
 from greengate.run.invocation import invocation
 from greengate.run.narrow import batches, commands_for, takes_files
+from greengate.run.variables import user_variables
 from greengate.store import places
 from greengate.tools.commandline import as_target, split
 from greengate.tools.reading import ParsedOutput

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -15,9 +14,9 @@ from greengate.model import Profile
 from greengate.paths import ENVIRONMENT_MARKS
 from greengate.repo.repository import Repository
 from greengate.repo.snapshot import Snapshot, stamp
-from greengate.run.bind import user_variables
+from greengate.run.variables import user_variables
 from greengate.store import places
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 #: An ignored folder with more files than this is not looked into: no result that may read it is reused.
 FOLDER_LIMIT = 20_000
@@ -56,7 +55,9 @@ class Ignored:
         self.ecosystems = [
             ecosystems.find(name) for name in sorted({each.ecosystem for each in profile.projects})
         ]
-        self.is_cache = globs.named((*_CLUTTER, *(name for each in self.ecosystems for name in each.caches)))
+        self.caches = (*_CLUTTER, *(name for each in self.ecosystems for name in each.caches))
+        self.is_cache = globs.named(self.caches)
+        self._folders: list[str] = []
         self._installed = frozenset(name for each in self.ecosystems for name in each.installed)
         self._entries = _outermost([*snapshot.ignored, *snapshot.left_out])
         #: Files that are still on disk, though the change takes them out of git. A checkout of it has none.
@@ -100,6 +101,11 @@ class Ignored:
             for path in files
             if path not in self.untracked_by_change and (found := stamp(self._root / path))
         ]
+
+    @property
+    def watched(self) -> list[str]:
+        """The files and folders whose times show any change of `files`."""
+        return [*(path for files in self._listed.values() for path in files), *self._folders]
 
     def note_files(self) -> None:
         """List them before a check can write any, so that a mirror gets them as the run found them."""
@@ -155,6 +161,7 @@ class Ignored:
             return
         is_ours = path in (places.cache_root(), places.state_root())
         if {"CACHEDIR.TAG", ".git", *ENVIRONMENT_MARKS}.isdisjoint(names) and not is_ours:
+            self._folders.append(entry)
             for name in set(names) - self._installed:
                 yield from self._files(f"{entry}/{name}")
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 
 from greengate import globs, tools
 from greengate.model import Check, Files, Kind, Profile
 from greengate.text import decode
 from greengate.tools.tool import Tool
+from greengate.values import replace
 
 #: A manifest names these as its description.
 _DESCRIPTIONS = ("README*", "LICENSE*", "CHANGE*", "COPYING*", "NOTICE*", "AUTHORS*")

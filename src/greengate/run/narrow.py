@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from greengate import globs, system
@@ -18,7 +19,13 @@ def takes_files(check: Check) -> bool:
 
 
 def files_to_check(
-    check: Check, tool: Tool | None, inputs: Inputs, change: Change, touched: Sequence[str]
+    check: Check,
+    tool: Tool | None,
+    inputs: Inputs,
+    change: Change,
+    touched: Sequence[str],
+    *,
+    by_imports: bool,
 ) -> list[str] | None:
     """The only files that the check needs to see, or None if it must see everything."""
     links = {edit.new for edit in change.edits if not edit.regular}
@@ -27,13 +34,25 @@ def files_to_check(
         return None
     if takes_files(check):
         return among_targets(check, tool, inputs, present)
-    if not (tool and check.per_file and tool.file_flags is not None) or any(map(inputs.is_config, touched)):
+    if not (tool and tool.file_flags is not None) or any(map(inputs.is_config, touched)):
         return None
     line = split(tool, check.argv)
-    if not line.certain or line.tail or any(_is_pattern(target) for target in line.targets):
+    unknown = (
+        each for each in line.targets if _is_pattern(each) and not (tool.takes_globs and _is_plain_glob(each))
+    )
+    if not line.certain or line.tail or any(unknown):
         return None
     if links or (tool.sees_layout and any(e.old != e.new and inputs.is_source(e.path) for e in change.edits)):
         return None
+    if not check.per_file:
+        read = list(filter(inputs.is_started_by, touched))
+        scope = Scope(check.argv, check.dir, read, change.candidate, change.base)
+        affected = (
+            tool.affected(scope) if tool.affected and by_imports and set(read) <= set(present) else None
+        )
+        if affected is None:
+            return None
+        present = list(affected)
     if any(globs.join(check.dir, target) in present for target in line.targets):
         return None  # A file that the project names is checked whatever its name or the tool's exclusions.
     files = among_targets(check, tool, inputs, present)
@@ -45,10 +64,36 @@ def among_targets(check: Check, tool: Tool | None, inputs: Inputs, paths: Iterab
     """Those of the paths that the whole check would check."""
     if tool is None or takes_files(check):
         return [path for path in paths if inputs.is_covered(path)]
-    targets = [globs.join(check.dir, target) for target in split(tool, check.argv).targets or (".",)]
+    targets = split(tool, check.argv).targets or (".",)
+    wanted, unwanted = (
+        [each for each in targets if each.startswith("!") is is_not] for is_not in (False, True)
+    )
+
+    def is_among(path: str, given: Iterable[str]) -> bool:
+        return any(_stands_for(globs.join(check.dir, each.removeprefix("!")), path) for each in given)
+
     return [
-        path for path in paths if inputs.is_source(path) and any(globs.is_under(path, t) for t in targets)
+        path
+        for path in paths
+        if inputs.is_source(path) and is_among(path, wanted) and not is_among(path, unwanted)
     ]
+
+
+def _stands_for(target: str, path: str) -> bool:
+    if not _is_pattern(target):
+        return globs.is_under(path, target)
+    from greengate.detect.patterns import without_braces
+    from greengate.detect.workspaces import matches
+
+    return any(matches(path.split("/"), each.split("/")) for each in without_braces(target))
+
+
+def _is_plain_glob(target: str) -> bool:
+    """Only the part of the syntax on which all tools agree: `*`, `**`, `?`, `{a,b}` and a leading `!`."""
+    return (
+        re.fullmatch(r"!?(?:[\w@./*?-]|\{[\w./*-]*(?:,[\w./*-]*)+\})+", target) is not None
+        and ".." not in target
+    )
 
 
 def _is_pattern(name: str) -> bool:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from greengate.model import Finding, Severity, ShardPart
 from greengate.tools.instrumenting import Coverage
 from greengate.tools.reading import ParsedOutput
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 
 @frozen

@@ -53,10 +53,17 @@ class Background(Generic[R]):
         self._work = work
         self._lock = threading.Lock()
         self._results: list[R] = []
+        self._thread: threading.Thread | None = None
 
     def begin(self) -> None:
         if not (self._results or self._lock.locked()):
-            threading.Thread(target=self._try, daemon=True).start()
+            self._thread = threading.Thread(target=self._try, daemon=True)
+            self._thread.start()
+
+    def wait(self) -> None:
+        """Until it has ended, well or not."""
+        if self._thread:
+            self._thread.join()
 
     def result(self) -> R:
         with self._lock:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 
 from greengate import globs
 from greengate.model import Profile
 from greengate.repo.tree import Tree
 from greengate.store import cache
 from greengate.text import decode
+from greengate.values import replace
 
 #: They name every project, and no tool follows those names.
 _NOT_CODE = ("*.md", "*.lock", "*-lock.*", "*.sum")

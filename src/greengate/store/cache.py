@@ -56,7 +56,7 @@ class _Values(pickle.Unpickler):
 
     def find_class(self, module: str, name: str) -> Any:
         found = getattr(sys.modules.get(module), name, None) if module.startswith("greengate.") else None
-        if isinstance(found, type) and (issubclass(found, Enum) or hasattr(found, "__dataclass_fields__")):
+        if isinstance(found, type) and (issubclass(found, Enum) or "__dataclass_fields__" in vars(found)):
             return found
         raise pickle.UnpicklingError(f"{module}.{name} is not one of greengate's types")
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import sqlite3
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from enum import StrEnum
 from pathlib import Path
 
 from greengate.store import cache, database
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 #: An id is longer where another note has that one.
 _ID_LENGTH = 6

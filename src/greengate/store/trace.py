@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import time
 from collections.abc import Iterator
@@ -20,6 +19,8 @@ def span(event: str, **labels: str) -> Iterator[None]:
         yield
     finally:
         if os.environ.get("GREENGATE_DEBUG", "0") not in ("", "0"):
+            import json
+
             line = json.dumps({"event": event, **labels, "at": began, "seconds": time.time() - began})
             with suppress(GreengateError, OSError):
                 path = places.cache("logs") / f"trace-{os.getpid()}.jsonl"

@@ -8,9 +8,8 @@ import os
 import signal
 import sys
 
-from greengate import secrets, system
+from greengate import system
 from greengate.errors import CancelledError, GreengateError
-from greengate.text import printable
 
 BUG, INTERRUPTED = 4, 130
 #: These go round click, whose import every commit would wait for.
@@ -36,6 +35,9 @@ def _guarded(arguments: list[str]) -> int:
         code = _dispatch(arguments)
         sys.stdout.flush()
     except GreengateError as error:
+        from greengate import secrets
+        from greengate.text import printable
+
         print(printable(secrets.redact(f"greengate: {error}")), file=sys.stderr)
         return error.exit_code
     except (KeyboardInterrupt, CancelledError):

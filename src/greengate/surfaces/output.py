@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from greengate import report
@@ -12,7 +11,8 @@ from greengate.errors import GreengateError
 from greengate.gate import pipeline
 from greengate.gate.request import Request
 from greengate.model import Verdict
-from greengate.surfaces import terminal
+from greengate.surfaces import streams, terminal
+from greengate.values import replace
 
 
 def run_with_progress(request: Request) -> Verdict:
@@ -31,9 +31,7 @@ def show(
     if form == "text":
         from greengate.report import text
 
-        sys.stdout.write(
-            text.render(verdict, colour=terminal.wants_colour(sys.stdout), show_known=show_known)
-        )
+        sys.stdout.write(text.render(verdict, colour=streams.wants_colour(sys.stdout), show_known=show_known))
     else:
         sys.stdout.flush()
         sys.stdout.buffer.write(_encoded(form, verdict))

@@ -7,29 +7,22 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING
 
 from greengate import secrets
 from greengate.gate.request import Progress
-from greengate.model import Check, CheckResult, Grant
+from greengate.model import Check, CheckResult, Finding, Grant, Severity, State
+from greengate.surfaces.streams import is_terminal
 from greengate.text import one_line, some_of
 
 if TYPE_CHECKING:
+    from rich.console import RenderableType
     from rich.progress import Progress as Spinners
     from rich.progress import TaskID
 
 #: A run that ends sooner shows no spinner, and so never imports one.
 _PATIENCE_SECONDS = 0.4
-
-
-def is_terminal(stream: TextIO) -> bool:
-    return stream.isatty() and os.environ.get("TERM") != "dumb"
-
-
-def wants_colour(stream: TextIO) -> bool:
-    return not os.environ.get("NO_COLOR") and (
-        is_terminal(stream) or os.environ.get("FORCE_COLOR", "0") not in ("", "0")
-    )
+_MOST_FAILURES_SHOWN = 12
 
 
 def asker() -> Callable[[Grant, Sequence[Check]], bool | None] | None:
@@ -81,11 +74,14 @@ class OnlyWaits(Progress):
 
 
 class _Live(Progress):
+    """A spinner for each running check, below the failures so far. The report then takes their place."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._running: dict[str, str] = {}
         self._tasks: dict[str, TaskID] = {}
         self._spinners: Spinners | None = None
+        self._failures: list[Finding] = []
         self._closed = False
         self._timer = threading.Timer(_PATIENCE_SECONDS, self._show)
         self._timer.daemon = True
@@ -97,14 +93,17 @@ class _Live(Progress):
             self._running[check_id] = doing
             self._update()
 
-    def finished(self, result: CheckResult) -> None:
+    def finished(self, result: CheckResult, findings: Sequence[Finding]) -> None:
         with self._lock:
+            self._failures += (
+                each for each in findings if (each.state, each.severity) == (State.NEW, Severity.ERROR)
+            )
             self._running.pop(result.id, None)
             self._update()
 
     def pause(self) -> None:
         self.close()
-        self._tasks, self._spinners, self._closed = {}, None, False
+        self._tasks, self._failures, self._spinners, self._closed = {}, [], None, False
         self._timer = threading.Timer(_PATIENCE_SECONDS, self._show)
         self._timer.daemon = True
 
@@ -119,11 +118,21 @@ class _Live(Progress):
         from rich.console import Console
         from rich.progress import Progress as Spinners
         from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
+        from rich.text import Text
+
+        failures = self._failures
+
+        class BelowFailures(Spinners):
+            def get_renderables(self) -> Iterator[RenderableType]:
+                yield from (
+                    Text(line, no_wrap=True, overflow="ellipsis") for line in _failure_lines(failures)
+                )
+                yield from super().get_renderables()
 
         columns = (SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn())
         with self._lock:
             if not self._closed:
-                self._spinners = Spinners(*columns, console=Console(stderr=True), transient=True)
+                self._spinners = BelowFailures(*columns, console=Console(stderr=True), transient=True)
                 self._update()
                 self._spinners.start()
 
@@ -136,3 +145,12 @@ class _Live(Progress):
             if check_id not in self._tasks:
                 self._tasks[check_id] = self._spinners.add_task("", total=None)
             self._spinners.update(self._tasks[check_id], description=one_line(f"{check_id}: {doing}"))
+
+
+def _failure_lines(failures: list[Finding]) -> list[str]:
+    from greengate.report.agent import describe
+    from greengate.report.repeats import folded
+
+    more = len(failures) - _MOST_FAILURES_SHOWN
+    lines = [f"✗ {describe(each)[0]}" for each in folded(failures[:_MOST_FAILURES_SHOWN])]
+    return [*lines, f"… and {more:,} more"] if more > 0 else lines

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import field
 from pathlib import Path
 
 from greengate.model import Change, Files
-from greengate.values import frozen
+from greengate.values import field, frozen
 
 #: For each file that was measured: its lines of code, each with whether it ran.
 Coverage = Mapping[str, Mapping[int, bool]]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import field, replace
 from functools import cached_property, lru_cache
 from importlib import import_module
 from types import ModuleType
@@ -12,7 +11,7 @@ from types import ModuleType
 from greengate import system
 from greengate.model import Files, Finding
 from greengate.tools import registry
-from greengate.values import frozen
+from greengate.values import field, frozen, replace
 
 #: The trouble where a parser raised an error.
 UNREADABLE = "its output is not in the expected format"

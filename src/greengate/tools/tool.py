@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import field
 
 from greengate.model import Files, Finding, Kind
 from greengate.tools.instrumenting import Instrumented, Wanted
-from greengate.values import frozen
+from greengate.values import field, frozen
 
 Argv = tuple[str, ...]
 
@@ -21,6 +20,7 @@ class Scope:
     #: The changed files that the check reads. None of them is deleted, and none is configuration.
     changed: Sequence[str]
     files: Files
+    base: Files | None = None
 
 
 @frozen
@@ -99,6 +99,10 @@ class Tool:
     file_flags: Argv | None = None
     #: True if adding or removing a file can change what it says of another, though it reads one at a time.
     sees_layout: bool = False
+    #: True if it expands a target such as `src/**/*.{js,ts}` itself.
+    takes_globs: bool = False
+    #: For a tool that reads across files: all those of which it may now say something else, or None for all.
+    affected: Callable[[Scope], tuple[str, ...] | None] | None = None
     #: A narrower command that covers all that the change can affect, or None for the full run.
     related: Callable[[Scope], Argv | None] | None = None
     #: A command that runs at least these failing tests, given the check's argv and dir; or None.

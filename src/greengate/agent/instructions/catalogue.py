@@ -6,7 +6,6 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from greengate import globs, system
@@ -17,6 +16,7 @@ from greengate.agent.instructions.options import Options
 from greengate.errors import GreengateError
 from greengate.paths import DEPENDENCY_FOLDERS, is_in
 from greengate.repo.repository import Repository
+from greengate.values import replace
 
 #: A file system's clock may be this coarse, so a newer file can change again under the same stamp.
 _CLOCK_STEP_NS = 2 * 10**9

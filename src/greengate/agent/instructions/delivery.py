@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from greengate.agent.harness import Access, Harness, ToolUse
@@ -17,7 +17,7 @@ from greengate.agent.instructions.ledger import Given, Ledger
 from greengate.agent.instructions.options import Options
 from greengate.agent.worktrees import Workspace
 from greengate.text import printable
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 #: The most characters that one delivery inlines, and the most of those that were written for other tools.
 _ROOM, _ROOM_FOR_OTHER_TOOLS = 200_000, 20_000

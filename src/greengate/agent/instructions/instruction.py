@@ -6,14 +6,13 @@ import hashlib
 import os
 import re
 import stat
-from dataclasses import replace
 from functools import cached_property
 
 from greengate import globs, secrets
 from greengate.agent.instructions import frontmatter, patterns
 from greengate.agent.instructions.kinds import Kind, Scope, When
 from greengate.text import decode, is_binary
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 _LARGEST_FILE = 1024 * 1024
 #: Orders that are aimed past the user. After a quotation mark or a "never", they are only spoken of.

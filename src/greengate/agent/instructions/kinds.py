@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import StrEnum
 
 from greengate.agent.instructions import patterns
 from greengate.agent.instructions.frontmatter import Header
 from greengate.errors import nearest
-from greengate.values import frozen
+from greengate.values import frozen, mutable
 
 
 class When(StrEnum):
@@ -27,7 +26,7 @@ class Scope:
     warnings: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@mutable
 class Kind:
     tool: str
     #: A file, or a folder of files with these endings.

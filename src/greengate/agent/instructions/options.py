@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from greengate.agent.instructions import patterns
 from greengate.agent.instructions.instruction import text_of
 from greengate.config.settings import AgentSettings, Settings
 from greengate.text import load_jsonc
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 _AUTOLOAD = "pi-agents-autoload.json"
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 
 from greengate.commands.ci.bases import Search
 from greengate.commands.ci.systems import Job
@@ -14,6 +13,7 @@ from greengate.gate.request import Request
 from greengate.model import CheckStatus, Finding, Mode, State, Tier, Verdict
 from greengate.repo.clone import Clone, trust_checkout
 from greengate.repo.repository import Repository
+from greengate.values import replace
 
 RunGate = Callable[[Request], Verdict]
 

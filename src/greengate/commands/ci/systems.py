@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from greengate.text import decode
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 Variables = Mapping[str, str]
 

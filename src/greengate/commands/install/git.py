@@ -14,7 +14,7 @@ from greengate.commands.files import changing, current_repository
 from greengate.commands.install import grants, leftovers
 from greengate.detect.git_hooks import HUSKY_FOLDERS
 from greengate.errors import GreengateError
-from greengate.gate.hooks import no_message_checks_file
+from greengate.gate.message_hook import no_message_checks_file
 from greengate.model import Grant
 from greengate.repo.hooks_folder import (
     KEPT,

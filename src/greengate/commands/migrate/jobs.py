@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import replace
 from enum import StrEnum
 
 from greengate import tools
@@ -22,7 +21,7 @@ from greengate.detect.survey import Survey
 from greengate.model import Check, Grant, Kind, Profile, Stage
 from greengate.text import some_of
 from greengate.tools import commandline
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 #: Without these options, a linter only reports.
 _FIXING_OPTIONS = ("--fix", "--write-changes")

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 
 from greengate.model import Kind
 from greengate.tools.entries import argv, words
 from greengate.tools.tool import Tool
+from greengate.values import replace
 
 CLANG_FORMAT = Tool(
     name="clang-format",

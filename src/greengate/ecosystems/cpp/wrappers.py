@@ -1,9 +1,9 @@
 """Other names of its programs."""
 
 import re
-from dataclasses import replace
 
 from greengate.detect.shell import Command
+from greengate.values import replace
 
 
 def unwrap(command: Command) -> Command | None:

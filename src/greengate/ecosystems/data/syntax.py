@@ -5,11 +5,11 @@ from __future__ import annotations
 import codecs
 import json
 import re
-from dataclasses import replace
 
 from greengate import globs
 from greengate.text import decode, load_jsonc
 from greengate.tools.syntax import MIB, Fault, Language, Machine, one_by_one
+from greengate.values import replace
 
 #: Their readers take nothing but standard JSON in UTF-8.
 _STRICT_JSON = ("package.json", "package-lock.json", "composer.json", "manifest.json", "*.ipynb")

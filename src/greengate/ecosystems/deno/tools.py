@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from itertools import pairwise
 
 from greengate.model import Kind
 from greengate.tools.entries import argv, words
 from greengate.tools.tool import Argv, Tool
+from greengate.values import replace
 
 _CODE = argv("*.ts *.tsx *.mts *.cts *.js *.jsx *.mjs *.cjs")
 _SUFFIXES = (*(name[1:] for name in _CODE), ".md", "*")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from greengate import globs
@@ -11,6 +10,7 @@ from greengate.detect import leaks, markup
 from greengate.detect.ecosystem import Ecosystem, Found
 from greengate.detect.folder import Folder
 from greengate.model import Check, Project
+from greengate.values import replace
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey

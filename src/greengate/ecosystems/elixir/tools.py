@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from greengate.model import Kind
 from greengate.tools.entries import argv, words
 from greengate.tools.tool import Tool
+from greengate.values import replace
 
 _ENV = {"HEX_OFFLINE": "1", "REBAR_OFFLINE": "1"}
 _SOURCES = argv("*.ex *.exs *.heex *.eex *.leex")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +11,7 @@ from greengate.detect.ecosystem import Ecosystem, Environment, Found, Workdir
 from greengate.detect.folder import Folder, reaches
 from greengate.detect.manifest import Table, parse
 from greengate.model import Project
+from greengate.values import replace
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 
 from greengate.model import Kind
 from greengate.tools.entries import argv, instrumenting, narrowing, words
 from greengate.tools.tool import Tool
+from greengate.values import replace
 
 _BUILD_VALUED = "-tags -mod -modfile -p -ldflags -gcflags -asmflags -o -overlay -buildmode -C"
 _BUILD_SWITCHES = "-v -a -race -trimpath"

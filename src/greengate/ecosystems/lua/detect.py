@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from greengate.detect import leaks
 from greengate.detect.ecosystem import Ecosystem, Environment, Found, Runtime
 from greengate.detect.folder import Argv, Folder
 from greengate.model import Check, Project
+from greengate.values import replace
 
 if TYPE_CHECKING:
     from greengate.detect.survey import Survey

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from greengate import globs
 from greengate.detect.ecosystem import Ecosystem, Found
@@ -14,6 +13,7 @@ from greengate.detect.survey import Survey, remembered
 from greengate.detect.workspaces import matches
 from greengate.ecosystems.node import environment, typescript, workspaces
 from greengate.model import Check, Kind, Project
+from greengate.values import replace
 
 _GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 #: Each tool's own files, and its key in package.json.

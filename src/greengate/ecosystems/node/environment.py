@@ -35,7 +35,7 @@ _PACKAGE_LOCATION = (
     r'(?P<path>[^"]*+)"'
 )
 #: What npm, pnpm, Yarn 1 and later Yarns write about an install.
-_RECEIPTS = (".package-lock.json", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml")
+RECEIPTS = (".package-lock.json", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml")
 
 
 def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environment:
@@ -48,7 +48,7 @@ def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environme
     marker.update(
         os.fsencode(leaks.variables_marker(variables, ("NODE_OPTIONS", "NODE_PATH", "NODE_ENV"), root))
     )
-    receipts = [install / name for install in installs for name in _RECEIPTS if (install / name).is_file()]
+    receipts = [install / name for install in installs for name in RECEIPTS if (install / name).is_file()]
     manifests = [Path(entry.path, "package.json") for entries in packages.values() for entry in entries]
     for path in [*plugs, *receipts] or manifests:
         with suppress(OSError):

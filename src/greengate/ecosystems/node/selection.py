@@ -1,11 +1,15 @@
-"""vitest and jest follow static imports themselves. What those miss is added here, or rules narrowing out."""
+"""Narrower runs of vitest, jest and ESLint.
+
+The test runners follow static imports themselves. What those miss is added here, or rules narrowing out.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 
-from greengate.globs import ancestors, is_under, named, parent, relative
+from greengate.ecosystems.node.imports import importers
+from greengate.globs import ancestors, is_under, join, named, parent, relative
 from greengate.model import Finding
 from greengate.text import decode
 from greengate.tools import find
@@ -23,6 +27,10 @@ _UNTRACED = r"setupFiles|globalSetup|snapshotSerializers|\bprojects\b|typecheck(
 _TYPE_TESTS = ("*.test-d.*", "*.spec-d.*")
 _MEASURED = r"--(?:coverage|collectCoverage)\b|\b(?:enabled|collectCoverage)\b[\"']?\s*+:\s*+(?!false)"
 _FLOOR = r"\bthresholds\b|coverageThreshold"
+#: Rules that ask who imports a file, imports that no file shows, and an allowance for all files together.
+_WHOLE_PROJECT = r"no-unused-modules|\bnuxt\b|auto-import|--max-warnings[ =][1-9]|--config\b|\s-c\s"
+_MODULE = r"(?m)^\s*(?:import|export)\b|\bmodule\.exports\b|\brequire\("
+_GLOBAL = r"(?m)^\s*declare\s+(?:global|module)\b"
 _NO_COVERAGE = {"vitest": "--coverage.enabled=false", "jest": "--coverage=false"}
 
 
@@ -37,6 +45,46 @@ def jest_related(scope: Scope) -> Argv | None:
     tool = find("jest")
     sources = _sources(tool, scope, _DYNAMIC)
     return _on(tool, scope.argv, sources, "--findRelatedTests") if sources else None
+
+
+def eslint_affected(scope: Scope) -> tuple[str, ...] | None:
+    """Rules that read types or imports look only at what a file imports, unless something is global."""
+    tool, files = find("eslint"), scope.files
+    settings = _all_settings(tool, scope) + decode(files.read(join(scope.dir, "package.json")) or b"")
+    # Only a flat configuration leaves out the same files when they are named.
+    is_flat = any(
+        join(above, f"eslint.config{suffix}") in files.paths
+        for above in ancestors(scope.dir)
+        for suffix in CODE
+    )
+    if not (is_flat and scope.base and only_code(scope, *CODE)) or re.search(_WHOLE_PROJECT, settings):
+        return None
+    texts = {
+        path: decode(files.read(path) or b"")
+        for path in files.paths
+        if path.endswith(CODE) and is_under(path, scope.dir)
+    }
+    before = [decode(old) for path in scope.changed if (old := scope.base.read(path))]
+    affected = importers(scope.changed, texts, _installed_packages(scope))
+    # What a file with no import or export declares is global too.
+    scripts = (*scope.changed, *(path for path in affected if path.endswith(".d.ts")))
+    is_a_script = any(not re.search(_MODULE, text) for text in (*before, *map(texts.__getitem__, scripts)))
+    is_global = any(re.search(_GLOBAL, text) for text in (*before, *map(texts.__getitem__, affected)))
+    is_read_by_rules = any(map(named(("*.config.*", ".*rc.*")), scope.changed))
+    return None if is_a_script or is_global or is_read_by_rules else tuple(affected)
+
+
+def _installed_packages(scope: Scope) -> set[str]:
+    """Those that come from a registry, and so hold none of the project's code."""
+    manifests = (
+        decode(scope.files.read(join(above, "package.json")) or b"") for above in ancestors(scope.dir)
+    )
+    groups = (group for text in manifests for group in re.findall(r'ependencies"\s*:\s*\{([^}]*)', text))
+    return {
+        name
+        for group in groups
+        for name in re.findall(r'"([^"]+)"\s*:\s*"(?:[\d^~<>]|catalog:|npm:|latest)', group)
+    }
 
 
 def vitest_select(argv: Argv, folder: str, failures: Sequence[Finding]) -> Argv | None:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 
 from greengate.model import Kind
 from greengate.tools.entries import argv, instrumenting, narrowing, words
 from greengate.tools.tool import Argv, Tool
+from greengate.values import replace
 
 _SCRIPTS = argv("*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts")
 _COMPONENTS = ("*.vue", "*.svelte", "*.astro")
@@ -103,6 +103,8 @@ ESLINT = Tool(
     closed=False,
     needs_dependencies=True,
     file_flags=("--no-warn-ignored",),
+    takes_globs=True,
+    affected=narrowing("node", "eslint_affected"),
     whole_file_rules=words("max-lines max-classes-per-file eol-last unicorn/filename-case"),
     measured_rules=words(
         "complexity max-len max-lines max-lines-per-function max-depth max-params max-statements \
@@ -259,6 +261,7 @@ PRETTIER = Tool(
     configs=argv("package.json .prettierrc* prettier.config.* .prettierignore .editorconfig .gitignore"),
     closed=False,
     file_flags=("--ignore-unknown",),
+    takes_globs=True,
     reformat=("prettier", "--stdin-filepath", "{file}"),
     fix=argv("prettier --write --ignore-unknown"),
     minimum="2.1.0",

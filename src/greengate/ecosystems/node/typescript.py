@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 from greengate import globs
 from greengate.detect.folder import Folder
@@ -11,6 +10,7 @@ from greengate.detect.manifest import Table
 from greengate.detect.patterns import selecting
 from greengate.detect.survey import Survey
 from greengate.model import Check, Kind
+from greengate.values import replace
 
 _SOURCES = ("*.ts", "*.tsx", "*.mts", "*.cts", "*.vue")
 

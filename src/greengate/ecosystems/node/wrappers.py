@@ -1,10 +1,10 @@
 """Programs that only run another."""
 
 import re
-from dataclasses import replace
 from itertools import takewhile
 
 from greengate.detect.shell import Command
+from greengate.values import replace
 
 _COVERAGE = "-r --reporter -x --exclude -n --include --lines --branches --functions --statements"
 WRAPPERS = {

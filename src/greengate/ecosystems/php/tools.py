@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from greengate.model import Kind
 from greengate.tools.entries import argv, words
 from greengate.tools.tool import Tool
+from greengate.values import replace
 
 #: laravel/pao rewrites the reports for an agent, whatever format was asked for.
 _ENV = {"PAO_DISABLE": "1"}

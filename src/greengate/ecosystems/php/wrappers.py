@@ -1,9 +1,9 @@
 """Programs that only run another."""
 
 import re
-from dataclasses import replace
 
 from greengate.detect.shell import Command
+from greengate.values import replace
 
 WRAPPERS = {"composer exec": ""}
 

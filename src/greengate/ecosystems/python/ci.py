@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from greengate import globs
 from greengate.detect.ci_setup import CiSetUp, Subject, pinned_in
+from greengate.values import replace
 
 _LOCKFILES = ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock")
 _MANAGERS = "/tmp/managers"

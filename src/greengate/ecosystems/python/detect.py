@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from itertools import pairwise
 
 from greengate import globs
@@ -16,6 +15,7 @@ from greengate.detect.survey import Survey, remembered
 from greengate.ecosystems.python import environment, requirements
 from greengate.ecosystems.python.layout import PACKAGING, packages, undeclared_tests
 from greengate.model import Check, Kind, Project
+from greengate.values import replace
 
 #: These make a project only of a folder that lies in none.
 _HINTS = (

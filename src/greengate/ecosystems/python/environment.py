@@ -38,7 +38,7 @@ def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environme
     if prefix is None:
         # What is on PATH serves; each tool's own identity then covers the packages beside it.
         return Environment(marker=settings, interpreter=_activated(variables))
-    paths = (Path(line) for site in _sites(prefix) for line in _path_lines(site))
+    paths = (Path(line) for site in sites(prefix) for line in _path_lines(site))
     return Environment(
         bins=(prefix / system.SCRIPTS,),
         variables={"VIRTUAL_ENV": str(prefix)},
@@ -50,7 +50,7 @@ def environment(root: Path, dir: str, variables: Mapping[str, str]) -> Environme
 
 def installed_packages(prefix: Path) -> str:
     """The names and versions in an environment, and enough of each to show a reinstall."""
-    receipts = (path for site in _sites(prefix) for path in sorted(site.glob("*.dist-info/RECORD")))
+    receipts = (path for site in sites(prefix) for path in sorted(site.glob("*.dist-info/RECORD")))
     return " ".join(
         f"{path.parent.parent.parent.name}/{path.parent.name}:{path.stat().st_size}" for path in receipts
     )
@@ -103,7 +103,7 @@ def outside(workdir: Workdir, work_root: Path) -> tuple[Path, ...]:
         if prefix.is_relative_to(workdir.root) or prefix == Path("/usr"):
             continue
         if prefix.is_relative_to(work_root) or any(
-            _editable_naming(site, work_root) for site in _sites(prefix)
+            _editable_naming(site, work_root) for site in sites(prefix)
         ):
             found.append(prefix)
     return tuple(dict.fromkeys(found))
@@ -149,7 +149,7 @@ def _activated(variables: Mapping[str, str]) -> Path | None:
     return system.which("python", os.path.join(prefix, system.SCRIPTS)) if prefix else None
 
 
-def _sites(prefix: Path) -> list[Path]:
+def sites(prefix: Path) -> list[Path]:
     return sorted(
         {
             site.resolve()

@@ -31,22 +31,42 @@ def _name_for(path: Path) -> str:
     return base64.urlsafe_b64encode(hashlib.sha256(os.fsencode(path)).digest()).decode()[:8]
 
 
-def _pipenv(folder: Path, variables: Mapping[str, str]) -> Iterator[Path]:
+def stores(folder: Path, variables: Mapping[str, str]) -> Iterator[Path]:
+    """The files and folders outside the project that `candidates` looks into."""
+    yield from _pipenv_homes(variables)
+    if (folder / "pyproject.toml").exists():
+        poetry, hatch = _poetry_store(folder, variables), _hatch_store(variables)
+        yield from (_poetry_settings(variables), poetry, poetry / "envs.toml", hatch, *hatch.glob("*"))
+
+
+def _pipenv_homes(variables: Mapping[str, str]) -> list[Path]:
     data = Path(variables.get("XDG_DATA_HOME", "~/.local/share"))
-    for home in filter(None, (variables.get("WORKON_HOME"), str(data / "virtualenvs"), "~/.virtualenvs")):
-        yield from sorted(Path(home).expanduser().glob(f"*-{_name_for(folder / 'Pipfile')}*"))
+    homes = (variables.get("WORKON_HOME"), str(data / "virtualenvs"), "~/.virtualenvs")
+    return [Path(home).expanduser() for home in homes if home]
 
 
-def _poetry(folder: Path, variables: Mapping[str, str]) -> Iterator[Path]:
-    user = variables.get("POETRY_CONFIG_DIR") or system.user_folder("config", "pypoetry")
-    local, shared = disk.table_of(folder / "poetry.toml"), disk.table_of(Path(user, "config.toml"))
+def _pipenv(folder: Path, variables: Mapping[str, str]) -> Iterator[Path]:
+    for home in _pipenv_homes(variables):
+        yield from sorted(home.glob(f"*-{_name_for(folder / 'Pipfile')}*"))
+
+
+def _poetry_settings(variables: Mapping[str, str]) -> Path:
+    return Path(variables.get("POETRY_CONFIG_DIR") or system.user_folder("config", "pypoetry"), "config.toml")
+
+
+def _poetry_store(folder: Path, variables: Mapping[str, str]) -> Path:
+    local, shared = disk.table_of(folder / "poetry.toml"), disk.table_of(_poetry_settings(variables))
     cache = variables.get("POETRY_CACHE_DIR") or local.text("cache-dir") or shared.text("cache-dir")
     home = variables.get("POETRY_VIRTUALENVS_PATH") or local.table("virtualenvs").text("path")
     home = home or shared.table("virtualenvs").text("path")
     home = (home or "{cache-dir}/virtualenvs").replace(
         "{cache-dir}", cache or system.user_folder("cache", "pypoetry")
     )
-    store = folder / os.path.expanduser(home)
+    return folder / os.path.expanduser(home)
+
+
+def _poetry(folder: Path, variables: Mapping[str, str]) -> Iterator[Path]:
+    store = _poetry_store(folder, variables)
     found = sorted(store.glob(f"*-{_name_for(Path(os.path.normcase(folder)))}-py*"), key=os.path.getmtime)
     chosen = disk.table_of(store / "envs.toml")  # `poetry env use`
     for name in chosen:
@@ -54,8 +74,11 @@ def _poetry(folder: Path, variables: Mapping[str, str]) -> Iterator[Path]:
     yield from reversed(found)
 
 
+def _hatch_store(variables: Mapping[str, str]) -> Path:
+    return Path(variables.get("HATCH_DATA_DIR") or system.user_folder("data", "hatch"), "env/virtual")
+
+
 def _hatch(folder: Path, variables: Mapping[str, str]) -> Iterator[Path]:
-    data = Path(variables.get("HATCH_DATA_DIR") or system.user_folder("data", "hatch"))
-    for project in (data / "env/virtual").glob(f"*/{_name_for(folder)}"):
+    for project in _hatch_store(variables).glob(f"*/{_name_for(folder)}"):
         yield project / project.parent.name  # The default environment takes the project's name.
         yield from sorted(project.iterdir())

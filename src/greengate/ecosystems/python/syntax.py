@@ -7,11 +7,11 @@ import re
 import sys
 import warnings
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import islice
 
 from greengate import globs, system
 from greengate.tools.syntax import MIB, Fault, Language, Machine, UncheckableError, one_by_one
+from greengate.values import replace
 
 #: The parser takes up to 1.5 kB of memory for each token, whatever its length.
 _TOKEN_LIMIT = 500_000

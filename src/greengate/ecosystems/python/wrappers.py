@@ -1,9 +1,9 @@
 """Programs that only run another."""
 
 import re
-from dataclasses import replace
 
 from greengate.detect.shell import UNKNOWN, Command
+from greengate.values import replace
 
 _UV = (
     "--with --with-editable --with-requirements --from --python -p --group --only-group --no-group --extra "

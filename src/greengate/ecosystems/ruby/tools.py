@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from greengate.model import Kind
 from greengate.tools.entries import argv, words
 from greengate.tools.tool import Tool
+from greengate.values import replace
 
 _ENV = {"BUNDLE_AUTO_INSTALL": "false", "DISABLE_SPRING": "1"}
 _SOURCES = argv(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from greengate import globs
@@ -15,6 +14,7 @@ from greengate.detect.manifest import Table, parse
 from greengate.detect.survey import Survey, remembered
 from greengate.ecosystems.rust import environment
 from greengate.model import Check, Project
+from greengate.values import replace
 
 if TYPE_CHECKING:
     from collections.abc import Collection

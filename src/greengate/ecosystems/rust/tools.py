@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.model import Kind
 from greengate.tools.entries import argv, narrowing, words
 from greengate.tools.tool import Argv, Tool
+from greengate.values import replace
 
 _DROPPED = "--message-format --offline --keep-going --timings --locked --frozen"
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from greengate import globs
 from greengate.model import Finding
 from greengate.review.diff import Diff, finding
 from greengate.review.hiding import ANY
+from greengate.values import replace
 
 #: Where the settings of agents' programs, and hooks that are committed, lie.
 _FOLDERS = (".claude", ".codex", ".gemini", ".cursor", ".pi", ".github/hooks", ".husky", ".githooks")

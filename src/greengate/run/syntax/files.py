@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from functools import cache
 
 from greengate.model import Files
 from greengate.tools import registry
 from greengate.tools.syntax import MIB, Fault, Language, Machine, UncheckableError
+from greengate.values import replace
 
 #: How many bytes of files a checker is given at once.
 _BATCH = 4 * MIB

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import number, squash
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import lacking, trouble
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _PATH = r"(?P<path>(?:file://)?(?:[A-Za-z]:)?[^:\s][^:]*?)"
 _POSITION = r":(?P<line>\d+)(?::(?P<column>\d+))?"

@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from greengate.model import Finding, Severity
 from greengate.tools.reading import Output
+from greengate.values import replace
 
 _JSON_OPENING = r'(?m)^(?:\{\s*+["}]|\[\s*+[{\]])'
 

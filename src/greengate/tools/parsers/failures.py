@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import squash
+from greengate.values import replace
 
 SET_UP_FAILED = "a failed set-up kept tests from running"
 _LONGEST = 400

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.tools.parsers.patterns import AT, matching
 from greengate.tools.parsers.trouble import explained
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _FIELD = r"(?:[^|\\\n]|\\.)*+"
 _MACHINE = rf"\|\w+\|(?P<rule>\w+)\|(?P<path>{_FIELD})\|(?P<line>\d+)\|(?P<column>\d+)\|\d+\|(?P<message>.*)"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from greengate.ecosystems.deno.parsers import deno_check
@@ -14,6 +13,7 @@ from greengate.tools.parsers.failures import before_stack, failure, line_in
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _UNCAUGHT = r"(?m)^(\S.*) \(uncaught error\)\nerror: (?:\(in promise\) )?(.*)((?:\n.+)*+)"
 

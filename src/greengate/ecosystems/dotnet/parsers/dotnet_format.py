@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.tools.parsers import build, diff
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _FORM = (
     r"(?P<path>.+?)\((?P<line>\d+),(?P<column>\d+)\): (?:error|warning|info) (?P<rule>\w+): (?P<message>.+)"

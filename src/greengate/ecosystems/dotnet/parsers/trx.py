@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -12,6 +11,7 @@ from greengate.tools.parsers import build
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.places import Places
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _ABORTED = (
     r"(?:The active test run was aborted|Test Run Aborted|Testhost process .{0,500}exited with error).*"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from greengate.ecosystems.elixir.parsers import mix_compile
 from greengate.model import Finding
@@ -13,6 +12,7 @@ from greengate.tools.parsers.failures import failure, line_in
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _FAILURE = (
     r"(?m)^ *+\d+\) (?:(?:test|doctest|property) (.+) \(([\w.]+)\)|([\w.]+): failure on setup_all.*)\n"

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from greengate.ecosystems.elixir.parsers import mix_compile
 from greengate.tools.parsers.patterns import unformatted
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 
 def parse(output: Output) -> ParsedOutput:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.model import Finding
 from greengate.tools.parsers.patterns import AT, cut_short, matching
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _ERROR = r"^error: (?P<rule>.+)\n +┌─ " + AT + r"\n(?P<message>(?:(?!error: |warning: ).*\n)*+)"
 

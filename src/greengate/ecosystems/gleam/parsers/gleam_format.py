@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.ecosystems.gleam.parsers import gleam
 from greengate.tools.parsers.patterns import unformatted
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 
 def parse(output: Output) -> ParsedOutput:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.model import Finding
 from greengate.tools.parsers import build
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _PATH = r"(?P<path>(?:file://)?(?:[A-Za-z]:)?[^:\s\[][^:]*?)"
 _LEVEL = r"(?:\[ant:checkstyle\] )?(?:\[(?:ERROR|WARN|WARNING)\] |e: )?"

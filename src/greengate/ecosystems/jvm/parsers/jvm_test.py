@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from greengate.model import Finding
@@ -11,6 +10,7 @@ from greengate.tools.parsers import build, junit
 from greengate.tools.parsers.failures import failure, line_in
 from greengate.tools.parsers.places import Places
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _SUFFIXES = ("java", "kt", "scala", "groovy")
 #: Maven passes over a crash along with the failures that it is told to ignore.

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from greengate.model import Finding
 from greengate.text import lines_of, strip_colours
@@ -13,6 +12,7 @@ from greengate.tools.parsers.diagnostics import report
 from greengate.tools.parsers.failures import before_stack, coverage_floors, failure, line_in, spanning
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _FRAME = r"(?m)^\s*at (?:.*\()?(?:file://)?([^()\n]+?):(\d+):\d+\)?$"
 _SUITE_FAILED = "● Test suite failed to run"

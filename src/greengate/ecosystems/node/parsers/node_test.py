@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from urllib.parse import unquote
 
 from greengate.model import Finding
 from greengate.tools.parsers.failures import coverage_floors, failure, line_in, spanning
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, ParsedOutput
-from greengate.values import frozen
+from greengate.values import frozen, replace
 
 _NOT_RUN = ("hookFailed", "cancelledByParent")
 

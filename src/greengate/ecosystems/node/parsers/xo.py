@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-from dataclasses import replace
 
 from greengate.ecosystems.node.parsers import eslint
 from greengate.tools.parsers.diagnostics import json_in
 from greengate.tools.parsers.trouble import trouble
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 
 def parse(output: Output) -> ParsedOutput:

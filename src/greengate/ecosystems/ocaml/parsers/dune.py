@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.model import Finding
 from greengate.tools.parsers import build, diff
 from greengate.tools.parsers.patterns import CONTINUED, cut_short, matching
 from greengate.tools.parsers.trouble import lacking
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _ERROR = (
     r'^File "(?P<path>[^"\n]+)", lines? (?P<line>\d++).*\n(?:(?!File "|Error).*\n){0,30}+'

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from greengate.ecosystems.ocaml.parsers import dune
 from greengate.tools.parsers.diagnostics import paths_with
 from greengate.tools.parsers.trouble import explained, lacking, trouble
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 
 def parse(output: Output) -> ParsedOutput:

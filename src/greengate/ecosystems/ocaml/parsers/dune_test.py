@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from greengate.ecosystems.ocaml.parsers import dune
 from greengate.model import Finding
@@ -14,6 +13,7 @@ from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.places import Places
 from greengate.tools.parsers.trouble import explained, lacking, trouble
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _ALCOTEST = r"(?m)^│ \[FAIL\] ++(.*)│\n└.*\n((?:(?!Logs saved to|┌).*\n)*+)"
 _OUNIT = r"(?m)^={20,}\nError: (.+)\.\n((?:(?!-{20}).*\n)*+)"

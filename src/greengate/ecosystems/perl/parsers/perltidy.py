@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.tools.parsers.patterns import matching, unformatted
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 
 def parse(output: Output) -> ParsedOutput:

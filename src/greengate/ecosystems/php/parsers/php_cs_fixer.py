@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.model import Finding
 from greengate.tools.parsers import diff
 from greengate.tools.parsers.diagnostics import json_in
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 #: Both leave a file that they cannot parse out of the report. Pint gives a line to each, and the other a list.
 _UNPARSED = r"during linting before fixing:\n((?: *\d+\) .+\n?)+)"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from greengate import globs
@@ -13,6 +12,7 @@ from greengate.tools.parsers.diagnostics import number, report
 from greengate.tools.parsers.failures import failure, line_in
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 
 def parse(output: Output) -> ParsedOutput:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.globs import join
 from greengate.model import Finding, Severity
@@ -11,6 +10,7 @@ from greengate.text import decode
 from greengate.tools.parsers.diagnostics import json_in, option, paths_with, squash
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _LEVELS = ("ignore", "hint", "info", "warn", "error")
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from functools import partial
 from xml.etree.ElementTree import Element
 
@@ -15,6 +14,7 @@ from greengate.tools.parsers.diagnostics import report, squash
 from greengate.tools.parsers.failures import coverage_floors, failure, line_in, spanning
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _INTERRUPTED, _NO_TESTS = 2, 5
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.ecosystems.python.parsers.tracebacks import DEEPEST_MODULE, last_exception
 from greengate.globs import is_under
@@ -11,6 +10,7 @@ from greengate.model import Finding
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _HEADER = r"(?:ERROR|FAIL|UNEXPECTED SUCCESS): (\S+) \(([^)\n]*)\)(.*)"
 #: Told like a test, in place of those that it kept from running.

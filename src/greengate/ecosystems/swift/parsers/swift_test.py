@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.model import Finding
 from greengate.tools.parsers import build
 from greengate.tools.parsers.failures import failure
 from greengate.tools.parsers.places import Places
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _FAILURES = (
     r"(?P<path>[^:]+):(?P<line>\d+): error: (?:-\[)?(?P<test>[\w.]+(?: \w+)?)\]? : (?P<text>.*)",

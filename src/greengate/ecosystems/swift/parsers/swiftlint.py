@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from greengate.tools.parsers import checkstyle
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 
 def parse(output: Output) -> ParsedOutput:

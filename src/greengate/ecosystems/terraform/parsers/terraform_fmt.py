@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from greengate.tools.parsers import diff
 from greengate.tools.parsers.patterns import matching
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _SYNTAX = r"^Error: (?P<message>.+)\n\n  on (?P<path>.{1,1000}?) line (?P<line>\d+)"
 

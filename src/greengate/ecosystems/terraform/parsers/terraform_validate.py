@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from typing import Any
 
 from greengate.model import Finding
 from greengate.tools.parsers.diagnostics import json_in, squash
 from greengate.tools.parsers.trouble import explained, trouble
 from greengate.tools.reading import Output, ParsedOutput
+from greengate.values import replace
 
 _UNINITIALISED = r"(?:terraform|tofu) init\b|there is no package for|provider plugins are not installed"
 
