@@ -14,7 +14,7 @@ jobs:
         with: { python-version: "3.11" }
       - uses: actions/setup-node@v7
         with: { node-version: "22" }
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run
 
   # Neither of these has been run yet. They install the wheel and gate small changes from end to end.

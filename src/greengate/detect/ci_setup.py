@@ -45,6 +45,11 @@ class Subject:
         return sorted({check.argv[0] for check in own})
 
 
+def on_path(folder: str) -> str:
+    """A command that puts a folder on PATH. It is rewritten for a system that runs each step in a new shell."""
+    return f"export PATH={folder}:$PATH"
+
+
 def usual_install(subject: Subject) -> Iterable[str]:
     return filter(None, [subject.project.commands.get("install")])
 

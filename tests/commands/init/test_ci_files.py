@@ -45,6 +45,7 @@ def test_templates_and_written_files_are_valid(repo, name):
     if name == "github":
         repo.sh("actionlint", *files)
         assert "python-version: '3.13'" in written
+        assert 'echo /tmp/managers/bin >>"$GITHUB_PATH"' in written
         assert "node-version: '20'" in written
 
 

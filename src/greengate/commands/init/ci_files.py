@@ -12,6 +12,7 @@ import yaml
 from greengate.commands.init import ci_steps
 from greengate.commands.init.ci_steps import set_up_of
 from greengate.commands.source import PLACEHOLDER, Source
+from greengate.detect.ci_setup import on_path
 from greengate.errors import GreengateError
 from greengate.model import Files, Profile
 from greengate.values import frozen
@@ -86,16 +87,28 @@ class System:
     #: Where the system looks for its file.
     path: str
     set_up: SetUp
+    #: What puts the folder `{}` on PATH for the later steps; empty if no step can.
+    on_path: str = on_path("{}")
 
 
 SYSTEMS = {
-    "github": System("github.yml", ".github/workflows/greengate.yml", _github),
+    "github": System("github.yml", ".github/workflows/greengate.yml", _github, 'echo {} >>"$GITHUB_PATH"'),
     "gitlab": System("gitlab.yml", ".gitlab-ci.yml", _in_image),
-    "azure": System("azure.yml", "azure-pipelines.yml", _azure),
-    "circleci": System("circleci.yml", ".circleci/config.yml", partial(_in_image, key="run")),
+    "azure": System("azure.yml", "azure-pipelines.yml", _azure, 'echo "##vso[task.prependpath]{}"'),
+    "circleci": System(
+        "circleci.yml",
+        ".circleci/config.yml",
+        partial(_in_image, key="run"),
+        """echo 'export PATH={}:$PATH' >>"$BASH_ENV\"""",
+    ),
     "bitbucket": System("bitbucket.yml", "bitbucket-pipelines.yml", _in_image),
-    "buildkite": System("buildkite.yml", ".buildkite/pipeline.yml", lambda _, commands: _items(commands)),
-    "jenkins": System("Jenkinsfile", "Jenkinsfile", _jenkins),
+    "buildkite": System(
+        "buildkite.yml",
+        ".buildkite/pipeline.yml",
+        lambda _, commands: _items(commands),
+        "export PATH={}:$$PATH",
+    ),
+    "jenkins": System("Jenkinsfile", "Jenkinsfile", _jenkins, ""),
     "travis": System("travis.yml", ".travis.yml", _travis),
 }
 
@@ -137,6 +150,11 @@ def render(system: System, source: Source, profile: Profile, files: Files, branc
         text = re.sub(r'(greengate"? ci)\b', r"\1 --allow hooks", text)
         text = re.sub(r"(?m)^( *)- uses: \S+@.*\n", partial(_with_hooks_input, source), text)
     comment = "//" if system.template == "Jenkinsfile" else "#"
-    lines = system.set_up(runtimes, ci_steps.install_commands(profile, files))
+    exported = re.escape(on_path("FOLDER")).replace("FOLDER", r"(\S+)")
+    commands = (
+        re.sub(exported, lambda found: system.on_path.format(found[1]), command)
+        for command in ci_steps.install_commands(profile, files)
+    )
+    lines = system.set_up(runtimes, list(filter(None, commands)))
     lines += (f"{comment} {each}" for each in ci_steps.left_to_the_user(profile, files))
     return _SET_UP.sub(lambda match: "".join(f"{match[1]}{line}\n" for line in lines) or match[0], text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from greengate import globs
-from greengate.detect.ci_setup import CiSetUp, Subject, pinned_in
+from greengate.detect.ci_setup import CiSetUp, Subject, on_path, pinned_in
 from greengate.values import replace
 
 _LOCKFILES = ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock")
@@ -21,6 +21,7 @@ def _prepare(subject: Subject, _version: str) -> Iterator[str]:
     if subject.project.package_manager != "pip":
         yield f"python3 -m venv {_MANAGERS}"
         yield f"{_MANAGERS}/bin/pip install {subject.project.package_manager}"
+        yield on_path(f"{_MANAGERS}/bin")  # greengate installs the base's dependencies with it.
 
 
 def _install(subject: Subject) -> Iterator[str]:
