@@ -1,3 +1,3 @@
 """A gate that blocks only on what a change broke. The public names are in `greengate.api`."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -95,13 +95,13 @@ exit $code
     assert repo.run("--all").code == 1
 
 
-def test_a_red_base_is_narrowed_to_the_failing_files(repo):
+def test_a_red_base_runs_the_failing_tests_and_then_all_before_it_excuses_one(repo):
     tests = {f"test_{name}.py": f"def test_{name}():\n    assert {name == 'a'}\n" for name in "ab"}
     repo.commit({**PYTEST, **tests, "data.csv": ""})
     calls = repo.spy("pytest")
     repo.write({"data.csv": "1\n"})
     assert repo.run("--allow", "tests").code == 0
-    assert ["test_b.py" in call for call in calls()] == [False, True, True, True]
+    assert ["test_b.py" in call for call in calls()] == [False, True, True, True, False, True]
 
 
 def test_cached_and_narrowed_verdicts_equal_fresh_and_whole_ones(repo):

@@ -268,7 +268,8 @@ def _conclude(
         status, findings = CheckStatus.UNAVAILABLE, ()
         reason: str | None = f"something that it needs is not installed. {remedy}; {outcome.trouble}"
     elif new:
-        status, reason = CheckStatus.FAILED, _why_unchanged_code_fails(check, new, lookups)
+        undecided = comparison.doubt if comparison.errors(State.UNDECIDED) else None
+        status, reason = CheckStatus.FAILED, _why_unchanged_code_fails(check, new, lookups) or undecided
     elif reason := _why_incomplete(runner, outcome, comparison):
         status = CheckStatus.INCOMPLETE
     else:

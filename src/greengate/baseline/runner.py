@@ -147,7 +147,9 @@ class CheckRunner:
             )
         lenders = self.context.ignored.lenders
         doubt = audit.leak(self.binding, placed, self.tree, repository.root, lenders)
-        missing = list(filter(self.inputs.reads, mirror.missing))
+        remade = self.outputs_of(*self.prerequisites)
+        wanted = (path for path in mirror.missing if not any(globs.is_under(path, each) for each in remade))
+        missing = list(filter(self.inputs.reads, wanted))
         doubt = doubt or (f"{missing[0]} could not be copied" if missing else None)
         doubt = self._run_prerequisites(mirror) or doubt
         outcome = self._execute(self.binding, argv, placed)

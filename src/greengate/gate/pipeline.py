@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 
 from greengate import system
@@ -33,6 +34,10 @@ ACCEPT_TRAILER = "Greengate-Accept"
 
 
 def run(request: Request) -> Verdict:
+    taken, request = request.trees, replace(request, trees=None)
+    if taken:
+        with suppress(CannotJudgeError):  # The usual way, below, may repair that.
+            return _run(request, taken())
     repository = Repository.open(request.directory)
     if not repository.versioned:
         from greengate.gate import umbrella

@@ -5,11 +5,15 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from greengate.config.settings import Settings
 from greengate.model import Check, CheckResult, Finding, Grant, Mode, Profile, Stage, Tier
 from greengate.process import Cancellation
 from greengate.values import field, frozen
+
+if TYPE_CHECKING:
+    from greengate.gate.trees import Trees
 
 
 @frozen
@@ -79,5 +83,7 @@ class Request:
     out_of_order: Mapping[str, CheckResult] = field(default_factory=dict)
     #: Asks the user for a grant that these checks wait for. The answer is stored, unless it is None.
     ask: Callable[[Grant, Sequence[Check]], bool | None] | None = None
+    #: Gives its trees, where `trees.started_early` has begun to take them.
+    trees: Callable[[], Trees] | None = None
     progress: Progress = field(default_factory=Progress)
     cancellation: Cancellation = field(default_factory=Cancellation)

@@ -13,7 +13,8 @@ from greengate.repo import history, snapshot
 from greengate.repo.repository import Repository
 from greengate.repo.snapshot import Snapshot
 from greengate.repo.tree import Tree
-from greengate.values import frozen
+from greengate.run.schedule import Background
+from greengate.values import frozen, replace
 
 
 @frozen
@@ -111,6 +112,19 @@ def trees_of(request: Request, repository: Repository) -> Trees:
                 f"{named} cannot be checked: {why}.", "Name a file or folder that git can see."
             )
     return trees
+
+
+def started_early(request: Request) -> Request:
+    """Have git take the trees while the caller imports the engine, which takes about as long."""
+
+    def take() -> Trees:
+        trees = trees_of(request, Repository.open(request.directory))
+        _ = trees.changes
+        return trees
+
+    taking = Background(take)
+    taking.begin()
+    return replace(request, trees=taking.result)
 
 
 def mode_of(request: Request, trees: Trees) -> Mode:

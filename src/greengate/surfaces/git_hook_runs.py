@@ -8,12 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from greengate.errors import CannotJudgeError, GreengateError, nearest
-from greengate.gate import pipeline, strictness
 from greengate.gate.request import Request
+from greengate.gate.trees import started_early
 from greengate.model import Grant, Stage, Status, Tier
 from greengate.repo import history
-from greengate.report import text
-from greengate.surfaces import output, streams, terminal
+from greengate.surfaces import streams
 from greengate.text import printable
 from greengate.values import replace
 
@@ -36,7 +35,8 @@ def run(name: str, arguments: Sequence[str], pushed_refs: Callable[[], str]) -> 
     if stage is Stage.COMMIT:
         # Without GIT_INDEX_FILE, no commit is being made.
         may_fix = name == "pre-commit" and "GIT_INDEX_FILE" in os.environ
-        return _check(replace(request, staged=True, also_known=history.incoming(), may_fix=may_fix))
+        request = replace(request, staged=True, also_known=history.incoming(), may_fix=may_fix)
+        return _check(started_early(request) if may_fix else request)
     from greengate.commands import pushes
 
     # With no remote named, the caller is not git, and has no list of refs to give.
@@ -86,6 +86,10 @@ def _check_each(requests: Mapping[str, Request]) -> int:
 
 
 def _check(request: Request) -> int:
+    from greengate.gate import pipeline, strictness
+    from greengate.report import text
+    from greengate.surfaces import output, terminal
+
     try:
         verdict = (
             output.run_with_progress(request)

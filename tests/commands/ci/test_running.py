@@ -176,7 +176,7 @@ def test_the_default_branchs_results_decide_a_dependency_update_elsewhere(repo):
 
 def test_a_check_that_has_its_record_is_not_run_for_another(repo):
     project = {
-        "pyproject.toml": '[project]\nname = "x"\n[tool.pytest.ini_options]\n',
+        "pyproject.toml": "[project]\n[tool.pytest.ini_options]\n",
         "test_a.py": "def test_a():\n    assert 1\n",
     }
     repo.commit({f"{folder}/{name}": text for folder in ("idle", "busy") for name, text in project.items()})

@@ -38,7 +38,7 @@ def init(system: str | None, source: str | None, only_print: bool) -> None:
     \b
     Example:
       greengate init
-      greengate init --ci github --source OWNER/greengate@v0.1.0
+      greengate init --ci github --source OWNER/greengate@v0.2.0
     """
     repository, origin = current_repository(), sources.source_of(source)
     tree = repository.tree(snapshot.take(repository).tree)

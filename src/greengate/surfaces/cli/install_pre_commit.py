@@ -18,7 +18,7 @@ def install(source: str | None) -> None:
 
     \b
     Example:
-      greengate install pre-commit --source OWNER/greengate@v0.1.0
+      greengate install pre-commit --source OWNER/greengate@v0.2.0
     """
     pre_commit.install(source, click.echo, terminal.asker())
 
