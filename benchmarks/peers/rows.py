@@ -47,14 +47,26 @@ def every(workshop, options):
         0.5,
         6,
     )
-    for language, source, checks in (
-        ("Python", options.python, PYTHON),
-        ("TypeScript", options.typescript, TYPESCRIPT),
+    if options.python:
+        yield Row(
+            "commit of a tree that `run` has just checked ÷ pre-commit, trivial hook",
+            partial(just_checked, workshop, options.python),
+            lambda s: s["pre-commit"],
+            0.3,
+            3,
+        )
+    for language, source, checks, targets in (
+        ("Python", options.python, PYTHON, (1.1, 0.8)),
+        ("TypeScript", options.typescript, TYPESCRIPT, (1.0, 0.35)),
     ):
         if source:
             flow = partial(commits, workshop, source, checks)
-            yield Row(f"commit of one file, {language} ÷ fastest", partial(flow, whole=False), fastest, 1.15)
-            yield Row(f"run, commit, push, {language} ÷ fastest", partial(flow, whole=True), fastest, 0.5)
+            yield Row(
+                f"commit of one file, {language} ÷ fastest", partial(flow, whole=False), fastest, targets[0]
+            )
+            yield Row(
+                f"run, commit, push, {language} ÷ fastest", partial(flow, whole=True), fastest, targets[1]
+            )
     if options.hooks:
         for runner, extra in (("prek", 0), ("pre-commit", 0.3)):
             yield Row(
@@ -112,6 +124,23 @@ def trivial(workshop):
     return {
         name: editing(workshop, root, "file.txt", ["git commit -qm edit"], staged=True)
         for name, root in roots.items()
+    }
+
+
+def just_checked(workshop, source):
+    ours = workshop.hooked("greengate", PYTHON, source)
+    keep_to(workshop, ours, PYTHON)
+    edit = editing(workshop, ours, largest(source, ".py"), ["git commit -qm edit"], staged=True)
+
+    def checked_edit(number):
+        commit = edit(number)
+        workshop.run(ours, "greengate run")
+        return commit
+
+    theirs = workshop.hooked("pre-commit", [("t", "true", ".txt", False)])
+    return {
+        "greengate": checked_edit,
+        "pre-commit": editing(workshop, theirs, "file.txt", ["git commit -qm edit"], staged=True),
     }
 
 

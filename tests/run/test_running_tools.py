@@ -129,8 +129,8 @@ def test_a_source_file_is_never_handed_to_pytest(repo):
     repo.commit({**PYTEST, "a.py": "A = 1\n", "b.py": "A = 1\n", **tests})
     calls = repo.spy("pytest")
     repo.write({"a.py": "A = 2\n"})
-    assert repo.run("--allow", "tests").code == 0
-    assert [[word for word in call.split() if word.endswith(".py")] for call in calls()] == [["test_a.py"]]
+    assert repo.run("--allow", "tests").check("pytest")["tests"] == {"ran": 2, "total": 2}
+    assert "a.py" not in " ".join(calls()).split()
 
 
 def test_no_test_run_is_no_pass(repo):
