@@ -102,6 +102,7 @@ def main() -> None:
     options = parser.parse_args()
 
     root = options.clone.resolve()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     repository = Repository.open(root)
     tree = repository.tree(
         subprocess.check_output(["git", "rev-parse", "HEAD^{tree}"], cwd=root, text=True).strip()

@@ -58,6 +58,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     os.chdir(options.clone)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     times: dict[str, list[tuple[float, float]]] = defaultdict(list)
 
     def run(*argv: str, row: str = "", **variables: str) -> str:
@@ -78,6 +79,7 @@ def main() -> None:
         run(*install, "--compile-bytecode", "pytest-testmon", "coverage")
         testmon = {"PYTHONPATH": f"{scratch}/testmon", "TESTMON_DATAFILE": f"{scratch}/testmon.db"}
         try:
+            run(*PLAIN, "--collect-only")  # It writes the bytecode.
             run(*TESTMON, row="pytest-testmon, recording", **testmon)
             for number in range(options.full):
                 os.environ["GREENGATE_HOME"] = f"{scratch}/{number}"

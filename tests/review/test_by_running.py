@@ -73,6 +73,20 @@ def test_a_refactoring_gets_no_finding(repo, edit):
     assert found(repo, SHAPES, edit) == []
 
 
+def test_an_import_that_one_old_test_repeats_is_still_needed_by_the_others(repo):
+    inner = "\n\ndef test_path():\n    import sys\n\n    assert sys.path\n"
+    base = {**SHAPES, T: f"import sys\n{TESTS}    assert sys.argv\n{inner}"}
+    edit = {"shapes.py": CODE + "\n", T: TESTS + inner}
+    assert found(repo, base, edit) == []
+
+
+def test_a_word_of_the_tests_that_the_code_also_renames_fails_no_test(repo):
+    code = "def area(width, height):\n    round = width * height\n    return round\n"
+    tests = TESTS.replace("area(2, 3)", "round(area(2, 3))")
+    edit = {"shapes.py": code.replace("round", "product"), T: tests.replace("[0, 2]", "[0, 2, 3]")}
+    assert found(repo, {**SHAPES, "shapes.py": code, T: tests}, edit) == []
+
+
 def test_another_exception_in_the_code_and_its_test_is_no_rename(repo):
     code, test = (
         "def check():\n    raise KeyError\n",

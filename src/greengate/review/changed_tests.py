@@ -27,30 +27,38 @@ def failures_as_written(suite: Suite, base: Outcome) -> dict[Test, Finding]:
         return {}
     names = mixed_trees.renamed_in(suite.code_edits, lines)
     replaced = mixed_trees.restored(suite.settings, theirs.tree)
-    files = []
+    files, rewritten = [], {}
     for edit in (edit for edit in suite.test_edits if edit.old):
-        undone = mixed_trees.restored([edit], theirs.tree)
         if edit.new and language_of(edit.path):
             text = mixed_trees.as_refactored(edit, lines, names)
             if text.split() == "\n".join(lines.new_lines(edit.new)).split() and edit.old == edit.new:
                 continue
-            undone[edit.old or ""] = text.encode(errors="replace")
-        replaced |= undone
+            if text.split() != "\n".join(lines.old_lines(edit.old)).split():
+                rewritten[edit.old or ""] = text.encode(errors="replace")
+        replaced |= mixed_trees.restored([edit], theirs.tree)
         files.append(edit.old)
     if not (files or suite.affects_any_test):
         return {}
     # New test files may define what the old ones do, which not every language allows.
     replaced |= {edit.path: None for edit in suite.test_edits if not edit.old and is_named_as_test(edit.path)}
-    mixed = mixed_trees.on_mixture(theirs, suite.runner.tree, replaced)
+    mixed = mixed_trees.on_mixture(theirs, suite.runner.tree, replaced | rewritten)
     argv = None if suite.affects_any_test else suite.command_for(mixed, files)
     found = retry(mixed, mixed.run(argv), argv)
-    if argv and not found.green:  # Apart from the other files, a test may fail on the base too.
+    if found.green or found.doubt:
+        return {}
+    if argv:  # Apart from the other files, a test may fail on the base too.
         base = suite.lookup.current(suite.command_for(theirs, files))
-    return (
-        dict(_that_passed(suite, base, found, {new: old for old, new in names.items()}))
-        if not found.doubt
-        else {}
-    )
+    failures = dict(_that_passed(suite, base, found, {new: old for old, new in names.items()}))
+    if failures and rewritten:  # A rename that we guessed wrongly must not be what fails it.
+        exact = mixed_trees.on_mixture(theirs, suite.runner.tree, replaced)
+        return _also_in(suite, failures, exact.run(argv and suite.command_for(exact, files)))
+    return failures
+
+
+def _also_in(suite: Suite, failures: dict[Test, Finding], other: Outcome) -> dict[Test, Finding]:
+    failed = {suite.key(each.path, each.test or "", of_base=True) for each in other.findings}
+    passed = {suite.key(*test, of_base=True) for test in other.passed or ()} - failed
+    return {} if other.green else {test: each for test, each in failures.items() if test not in passed}
 
 
 def report(suite: Suite, failures: Mapping[Test, Finding]) -> Iterator[Finding]:

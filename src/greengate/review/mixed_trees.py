@@ -18,7 +18,8 @@ from greengate.text import decode
 from greengate.values import replace
 
 _DEFINED = (
-    r"(?m)\b(?:def|class|function|func|fn|const|let|var|type|interface|struct|enum)\b[^=\n]*?\b{0}\b"
+    r"(?m)\b(?:def|function|func|fn|const|let|var|type|interface|struct|enum)\b[^=\n]*?\b{0}\b"
+    r"|\bclass\s+{0}\b"
     r"|^\s*(?:self\.|this\.|export |async |static |readonly )*{0}\s*(?:[:(]|=(?!=))"
 )
 _IMPORT = (
@@ -82,7 +83,10 @@ def as_refactored(edit: Edit, lines: LineMap, names: Mapping[str, str]) -> str:
     """The base's version of a test file, with the change's renames, and with its imports of code that moved."""
     old = [wording.with_names(names, line) for line in lines.old_lines(edit.old)]
     new = lines.new_lines(edit.new)
-    imported = set(re.findall(r"\w+", "\n".join(line for line in new if re.match(_IMPORT, line))))
+    added = {at for hunk in edit.hunks for at in hunk.new}
+    # An old import inside one function does not serve the others.
+    serving = (line for at, line in enumerate(new, 1) if at in added or not line[:1].isspace())
+    imported = set(re.findall(r"\w+", "\n".join(line for line in serving if re.match(_IMPORT, line))))
     used = set(re.findall(r"\w+", "\n".join(line for line in old if not re.match(_IMPORT, line))))
     for hunk in reversed(edit.hunks):
         before, after = (
