@@ -261,7 +261,7 @@ def test_the_cache_is_bounded(red, monkeypatch):
     for number in range(3):
         (cache / f"logs/{number}").write_bytes(b"x" * 1000)
         os.utime(cache / f"logs/{number}", (time.time() + number + 1,) * 2)
-    monkeypatch.setitem(pruning.SHELVES, "logs", (2000, 100))
+    monkeypatch.setitem(pruning.SECTIONS, "logs", (2000, 100))
     pruning.prune()
     assert sorted(os.listdir(cache / "logs")) == ["1", "2"]
     (record,) = cache.glob("repos/*/root")

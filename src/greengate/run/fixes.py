@@ -1,4 +1,4 @@
-"""The command that mends what a check found: showing it, and running it."""
+"""The command that fixes what a check found: showing it, and running it."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def _takes_files(binding: Binding, *, flagged: bool) -> bool:
 def apply(
     binding: Binding, paths: Sequence[str], workdir: Workdir, timeout: float, cancellation: Cancellation
 ) -> str | None:
-    """Run the fixer. Returns why it was ended, if it was; what it could not mend, a check will show."""
+    """Run the fixer. Returns why it was ended, if it was; what it could not fix, a check will show."""
     if binding.check.shell and not binding.tool:
         return _apply_line(binding, paths, workdir, timeout, cancellation)
     for batch in batches(paths) if _takes_files(binding, flagged=False) else [list(paths)]:
@@ -82,11 +82,11 @@ def _apply_line(
 def fix_command(
     binding: Binding, root: Path, parsed: ParsedOutput, new: Iterable[Finding], touched: Sequence[str] | None
 ) -> str | None:
-    """What mends these findings, as a user would type it at the repository's root.
+    """What fixes these findings, as a user would type it at the repository's root.
 
-    `touched` are the paths of the change, or None where every file is judged.
+    `touched` are the paths of the change, or None where every file is checked.
     """
-    # No fixer mends code that does not parse or compile.
+    # No fixer repairs code that does not parse or compile.
     is_linter = binding.tool is not None and binding.tool.kind is Kind.LINT
     paths = [
         each.path

@@ -25,7 +25,7 @@ _CLUTTER = (
     *(".idea", ".vscode", ".claude", ".pi", ".cursor", ".husky"),
 )
 #: Local settings, which are not made from the code.
-_SETTINGS = (".env", ".env.*", ".envrc", "*.local", "*.local.*", "local_settings.py")
+_SETTINGS = (".env", ".env.*", ".envrc", "*.local", "*.local.*")
 
 
 @frozen

@@ -14,7 +14,7 @@ from greengate.store import cache, places, storage
 
 _HOUR, _DAY = 3600, 86400
 #: For each section: the most bytes that it holds, and how long an unused entry lives.
-SHELVES = {
+SECTIONS = {
     "results": (256 * 1024 * 1024, 30 * _DAY),
     "detection": (32 * 1024 * 1024, 30 * _DAY),
     "memos": (16 * 1024 * 1024, 30 * _DAY),
@@ -41,7 +41,7 @@ def prune_when_due() -> None:
 
 
 def prune() -> None:
-    for section, (room, life) in SHELVES.items():
+    for section, (room, life) in SECTIONS.items():
         _trim(places.cache_root().glob(f"{section}/*"), room, life)
     for folder in places.cache_root().glob("repos/*"):
         with suppress(OSError):  # Another run may be pruning too.

@@ -20,7 +20,15 @@ CACHES = (
     *("__pycache__", "*.py[co]", ".*_cache", ".tox", ".nox", ".hypothesis", ".coverage", ".coverage.*"),
     *("htmlcov", "coverage.xml", ".eggs", ".pytype", ".benchmarks", ".ipynb_checkpoints", ".pdm-build"),
 )
-STAMPS = ("_version.py", "version.py", "__version__.py", "*.egg-info", ".python-version", ".pdm-python")
+STAMPS = (
+    "_version.py",
+    "version.py",
+    "__version__.py",
+    "*.egg-info",
+    ".python-version",
+    ".pdm-python",
+    "local_settings.py",
+)
 MIRROR_ENV: Mapping[str, str] = {"UV_NO_SYNC": "1"}
 
 #: How Python, mypy, pylint and pyright say that a whole package is not there.
