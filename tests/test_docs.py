@@ -27,7 +27,8 @@ def blocks(page, language):
 
 
 def flags_of(command):
-    nested = getattr(command, "commands", {}).values()
+    names = command.list_commands(CONTEXT) if isinstance(command, click.Group) else ()
+    nested = [command.get_command(CONTEXT, name) for name in names]
     own = {flag for each in command.params for flag in (*each.opts, *each.secondary_opts)}
     return own.union(["--help"], *map(flags_of, nested))
 

@@ -105,22 +105,27 @@ class Clone:
         steps = iter(_STEPS)
         while True:
             found = history.common_ancestor(self.repository, commit, head)
-            sure = found and (found in (commit, head) or not self._is_cut_after(found, commit, head))
+            sure = found and (found in (commit, head) or not self._is_cut_among(commit, head, f"^{found}"))
             if sure or not self._deepen(next(steps, 0)):
                 return found
 
-    def fetch_files(self, commit: str) -> None:
-        """Bring a partial clone the files of this commit, but for those that its checkout does without."""
+    def fetch_change(self, head: str, bases: Sequence[str]) -> None:
+        """Bring the commits after these bases, which are searched for secrets, and the files of both."""
+        steps, change = iter(_STEPS), (head, *(f"^{base}" for base in bases))
+        while self._is_cut_among(*change) and self._deepen(next(steps, 0)):
+            pass
         git = self.repository.plain_git
         if not git.maybe("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"):
             return
         for _ in ("trees", "blobs"):
-            if missing := self._missing(commit) - self._missing("HEAD"):
+            # A partial clone does without what its checkout leaves out.
+            wanted = self._missing(*change) | self._missing("--no-walk", *bases)
+            if missing := wanted - self._missing("--no-walk", "HEAD"):
                 options = ("--no-write-fetch-head", "--filter=blob:none", "--stdin")
                 self._fetch(options, wanted_on_stdin=sorted(missing))
 
-    def _missing(self, commit: str) -> set[str]:
-        asked = ("rev-list", "--objects", "--no-object-names", "--no-walk", "--missing=print", commit, "--")
+    def _missing(self, *commits: str) -> set[str]:
+        asked = ("rev-list", "--objects", "--no-object-names", "--missing=print", *commits, "--")
         return {line[1:] for line in self.repository.plain_git.line(*asked).split() if line.startswith("?")}
 
     def _cuts(self) -> list[str]:
@@ -128,11 +133,11 @@ class Clone:
         path = self.repository.common_dir / "shallow"
         return path.read_text(encoding="ascii").split() if path.exists() else []
 
-    def _is_cut_after(self, ancestor: str, *tips: str) -> bool:
-        """Whether history is missing that could hold a later common ancestor."""
+    def _is_cut_among(self, *commits: str) -> bool:
+        """Whether history is missing from this range, as `git rev-list` reads it."""
         cuts = set(self._cuts())
         return bool(cuts) and not cuts.isdisjoint(
-            self.repository.plain_git.line("rev-list", *tips, f"^{ancestor}", "--").split()
+            self.repository.plain_git.line("rev-list", *commits, "--").split()
         )
 
     def _deepen(self, commits: int) -> bool:

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 
+import pygments
 import pytest
 from shipping import BROKEN, FINE, RED
 
@@ -103,10 +104,13 @@ def test_githubs_events(repo, commits, branch, event, base):
     assert run_ci(job, **github(job, event(commits))) == (1, commits[base], ["a.py"])
 
 
-def test_a_clone_is_deepened_no_further_than_it_must(repo, commits):
-    job = clone(repo, "merged", "--depth=1")
-    run_ci(job, **github(job, pull_request(commits["root"], commits["topic"])))
-    assert job.git("rev-list", "--count", "HEAD") == "3"
+def test_a_clone_is_deepened_no_further_than_it_must(repo):
+    repo.commit(RED)
+    base = [repo.commit() for _ in range(4)][-1]
+    head = repo.commit({"a.py": BROKEN})
+    job = clone(repo, "main", "--depth=1")
+    assert run_ci(job, **github(job, pull_request(base, head))) == (1, base, ["a.py"])
+    assert job.git("rev-list", "--count", "HEAD") == "2"
 
 
 @pytest.mark.parametrize("option", ["--filter=blob:none", "--filter=tree:0", "--single-branch"])
@@ -161,13 +165,14 @@ def test_a_linter_that_cannot_start_is_incomplete_and_a_change_cannot_excuse_tha
 
 
 def test_the_default_branchs_results_decide_a_dependency_update_elsewhere(repo):
-    before = repo.commit({**MYPY, "requirements.txt": "six==1.15.0\n", "old.py": 'A: int = ""\n'})
+    before = repo.commit({**MYPY, "requirements.txt": "pygments==1.0\n", "old.py": 'A: int = ""\n'})
     base = repo.commit({"logo.svg": "<svg/>\n"})
     assert run_ci(repo, **github(repo, {"ref": "refs/heads/main", "before": before})) == (0, before, [])
     repo.git("switch", "-qc", "update")
-    head = repo.commit({"requirements.txt": "six==1.16.0\n"})
+    head = repo.commit({"requirements.txt": f"pygments=={pygments.__version__}\n"})
     job, home = clone(repo, "update", name="another place"), repo.scratch / "another home"
     env = {**github(job, pull_request(base, head)), "GREENGATE_HOME": str(home)}
+    env |= {"PIP_NO_INDEX": "1", "UV_OFFLINE": "1"}  # So that the base cannot be installed.
     assert run_ci(job, **env)[0] == 3
     shutil.rmtree(home)
     shutil.move(repo.scratch / "greengate/cache/results", home / "cache/results")
@@ -255,3 +260,14 @@ def test_a_git_that_takes_safe_directory_only_from_files(repo, commits):
     real = shutil.which("git")
     repo.shim("git", f'GIT_CONFIG_COUNT=0 GIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec {real} "$@"')
     assert run_ci(repo, **gitlab(COMMIT_BEFORE_SHA=commits["fork"])) == (1, commits["fork"], ["theirs.py"])
+
+
+@pytest.mark.parametrize("option", ["--depth=1", "--filter=blob:none"])
+def test_a_secret_in_a_commit_that_the_clone_lacks_is_found(repo, commits, option):
+    repo.git("switch", "-q", "topic")
+    repo.commit({"key.txt": "gh" + "p_" + "aB3dE6gH9jK2mN5pQ8sT" + "1vW4yZ7bC0eF3hJ6"})
+    head = repo.commit({"key.txt": None})
+    repo.git("switch", "-qC", "merged", "main")
+    repo.git("merge", "-q", "--no-edit", "topic")
+    job = clone(repo, "merged", option)
+    assert run_ci(job, **github(job, pull_request(commits["main"], head)))[2] == ["a.py", "key.txt"]

@@ -65,10 +65,9 @@ def _with_bases(request: Request, search: Search) -> Request:
     if request.mode is Mode.ALL:
         return request
     bases = search.named(request.base) if request.base else search.implied()
-    for base in bases:
-        search.clone.fetch_files(base)
     if not bases:
         return replace(request, mode=Mode.ALL)
+    search.clone.fetch_change(search.head, bases)
     return replace(request, base=bases[0], also_known=tuple(bases[1:]))
 
 
