@@ -403,6 +403,8 @@ class Profile:
     #: Short phrases about the whole repository, under `ci`, `ci runs`, `services`, `tests` and `generated`.
     facts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     not_run: tuple[NotRun, ...] = ()
+    #: The hooks of the `manual` stage, which are checks only of a run that names them.
+    manual: tuple[Check, ...] = ()
 
     @property
     def not_run_summary(self) -> tuple[str, ...]:

@@ -117,3 +117,34 @@ def test_a_catalogued_tool_runs_at_the_hooks_version(repo, config, monkeypatch):
     assert "pins 6.1.0" in repo.run().printed
     repo.shim("flake8", "exit 0")
     assert [each["rule"] for each in repo.run(*HOOKS).findings()] == ["F401"]
+
+
+def test_an_old_rewrite_does_not_excuse_another_fault_on_its_line(repo, config):
+    repo.commit({**config(spell="sed -i s/colour/color/;s/grey/gray/"), "a.txt": "one\na colour\n"})
+    repo.write({"a.txt": "one\na fine colour\n"})
+    assert repo.run(*HOOKS).places("known") == [("a.txt", 2)]
+    repo.write({"a.txt": "one\na grey colour\n"})
+    assert repo.run(*HOOKS).places() == [("a.txt", 2)]
+
+
+def test_an_old_finding_does_not_excuse_a_new_complaint_without_a_line(repo, config):
+    lint = 'grep -Hn teh $1; echo "  1 | $(head -1 $1)"; grep -q BAD $1 && echo "$1: cannot be read"; false'
+    repo.commit({**config(lint="sh lint"), "lint": lint, "a.txt": "first\nteh end\n"})
+    repo.write({"a.txt": "raise Error\nteh end\n"})
+    assert repo.run(*HOOKS).code == 0
+    repo.write({"a.txt": "first\nteh end\nBAD\n"})
+    run = repo.run(*HOOKS)
+    assert run.code == 3
+    assert "a.txt: cannot be read" in run.check("lint")["reason"]
+
+
+def test_a_manual_hook_runs_only_when_it_is_named(repo, config, either_runner):
+    trim = {"entry": "sed -i 's/ *$//'", "stages": ["manual"]}
+    repo.commit({**config(fine="true", tidy=trim), "a.txt": OLD})
+    repo.write({"a.txt": OLD + "new \n"})
+    assert [each["id"] for each in repo.run(*HOOKS).data["checks"]] == ["fine"]
+    assert "greengate run --only tidy" in repo.gate("detect").stdout
+    run = repo.run(*HOOKS, "--only", "tidy")
+    assert (run.places(), run.places("known")) == ([("a.txt", 4)], [("a.txt", 2)])
+    assert repo.gate("fix", *HOOKS, "--only", "tidy").returncode == 0
+    assert repo.read("a.txt").endswith("new\n")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from greengate.gate import pipeline
 from greengate.gate.fixing import run_fixers
-from greengate.gate.policy import policy_of
+from greengate.gate.policy import policy_of, with_named
 from greengate.gate.request import Request
 from greengate.gate.trees import trees_of
 from greengate.model import Mode, Tier, Verdict
@@ -19,7 +19,7 @@ def fix(request: Request) -> Verdict:
     """Fix, then run the static checks again. The verdict's notes say what was fixed and what was left alone."""
     repository = Repository.open(request.directory)
     trees = trees_of(request, repository)
-    policy = request.policy or policy_of(repository, trees.tree)
+    policy = with_named(request.policy or policy_of(repository, trees.tree), request.only)
     for option, names in (("--only", request.only), ("--skip", request.skip)):
         select.refuse_unknown(option, names, policy.profile)
     paths = trees.tree.paths if request.mode is Mode.ALL and not trees.scope else trees.touched

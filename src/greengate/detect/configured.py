@@ -47,7 +47,8 @@ def configure(profile: Profile, entries: Sequence[CheckSettings], files: Files) 
     if left and any(entry.command for entry in entries):
         still = {(each.name, each.evidence) for each in not_run.find(survey, profile.projects, resolved)}
         left = [each for each in left if (each.name, each.evidence) in still]
-    return replace(profile, checks=resolved, not_run=tuple(left))
+    manual = tuple(check for check in profile.manual if check.id not in checks)
+    return replace(profile, checks=resolved, not_run=tuple(left), manual=manual)
 
 
 def _written(entry: CheckSettings, detected: Check | None) -> Check:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Sequence
 
 from greengate import globs, tools
@@ -28,6 +29,17 @@ def with_hooks(survey: Survey, detected: Sequence[Check]) -> list[Check]:
     if not any(check.kind is Kind.MESSAGE and "commitlint" in check.id for check in checks.values()):
         checks |= {check.id: check for check in _commitlint(survey)}
     return list(checks.values())
+
+
+def manual_checks(survey: Survey, others: Sequence[Check]) -> tuple[Check, ...]:
+    """Once it is named, a manual hook runs as a commit's hook does."""
+    checks = {check.id: check for check in others}
+    for path in hooks.configurations(survey):
+        for hook in filter(hooks.is_manual, hooks.hooks_in(survey, path)):
+            entry = json.dumps({**json.loads(hook.entry), "stages": ["pre-commit"]})
+            check = _own_check(replace(hook, entry=entry, stages=("pre-commit",)), checks)
+            checks[check.id] = check
+    return tuple(checks.values())[len(others) :]
 
 
 def _commitlint(survey: Survey) -> Iterator[Check]:

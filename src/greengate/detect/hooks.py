@@ -61,6 +61,10 @@ def is_a_check(hook: Hook) -> bool:
     return not hook.stages or not _CHECKING_STAGES.isdisjoint(hook.stages)
 
 
+def is_manual(hook: Hook) -> bool:
+    return "manual" in hook.stages and not is_a_check(hook)
+
+
 def pinned_version(survey: Survey, hook: Hook, program: str) -> str | None:
     """The version of a tool that a hook installs, where its configuration shows that."""
     name = re.escape(program)

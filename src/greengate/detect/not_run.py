@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from greengate import globs, tools
-from greengate.detect import coverage, git_hooks, hooks, sources
+from greengate.detect import coverage, git_hooks, hook_checks, hooks, sources
 from greengate.detect.calls import Call, calls_of
 from greengate.detect.effects import Effect, only_checks
 from greengate.detect.script import Origin, Script, is_fixing, kind_of, parts
@@ -92,7 +92,7 @@ def starts_a_hook_runner(call: Call) -> bool:
 def find(survey: Survey, projects: Sequence[Project], checks: Sequence[Check]) -> tuple[NotRun, ...]:
     covered = Covered(survey, checks)
     found = [
-        *_framework_hooks(survey),
+        *_framework_hooks(survey, checks),
         *_git_hooks(survey, covered),
         *_scripts(survey, sorted({".", *(project.dir for project in projects)}), covered, checks),
         *_actions(survey, checks),
@@ -100,10 +100,13 @@ def find(survey: Survey, projects: Sequence[Project], checks: Sequence[Check]) -
     return tuple(dict.fromkeys(found))
 
 
-def _framework_hooks(survey: Survey) -> Iterator[NotRun]:
+def _framework_hooks(survey: Survey, checks: Sequence[Check]) -> Iterator[NotRun]:
+    for check in hook_checks.manual_checks(survey, checks):
+        reason = f"its stage is `manual`, so it runs only when named: `greengate run --only {check.id}`"
+        yield NotRun(check.hook or check.id, check.evidence, reason)
     for path in hooks.configurations(survey):
         for hook in hooks.hooks_in(survey, path):
-            if not hooks.is_a_check(hook):
+            if not (hooks.is_a_check(hook) or hooks.is_manual(hook)):
                 stages = " and ".join(f"`{stage}`" for stage in hook.stages)
                 reason = f"it runs only at the stage {stages}. Add `pre-commit` to its `stages` to run it"
                 yield NotRun(hook.id, f"{path} ({hook.id})", reason)

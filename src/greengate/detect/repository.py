@@ -32,7 +32,8 @@ def detect(files: Files, ignore: tuple[str, ...] = ()) -> Profile:
     checks = hook_checks.with_hooks(survey, checks)
     about = facts.of_repository(survey)
     problems = survey.problems  # A file that is read only for the list below costs no check.
-    return Profile(tuple(projects), tuple(checks), problems, about, not_run.find(survey, projects, checks))
+    listed, manual = not_run.find(survey, projects, checks), hook_checks.manual_checks(survey, checks)
+    return Profile(tuple(projects), tuple(checks), problems, about, listed, manual)
 
 
 def _projects(survey: Survey) -> Iterator[Found]:

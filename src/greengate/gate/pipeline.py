@@ -14,7 +14,7 @@ from greengate.gate import checks, findings, message_hook, storing, unseen
 from greengate.gate.evidence import lines_to_measure, tested_lines, with_evidence
 from greengate.gate.hooks import Hooks
 from greengate.gate.plan import installs_for, listed_in, once_install_is_allowed, plan_for
-from greengate.gate.policy import policy_of, profile_of, settings_of
+from greengate.gate.policy import policy_of, profile_of, settings_of, with_named
 from greengate.gate.recording import record
 from greengate.gate.request import Policy, Request
 from greengate.gate.reviewing import reviewed
@@ -54,7 +54,7 @@ def run(request: Request) -> Verdict:
 
 def _run(request: Request, trees: Trees, saved_meanwhile: Sequence[str] = ()) -> Verdict:
     repository = trees.repository
-    policy = request.policy or policy_of(repository, trees.tree)
+    policy = with_named(request.policy or policy_of(repository, trees.tree), request.only)
     if request.may_fix and policy.settings.fix_on_commit:
         from greengate.gate import commit_fixes
 

@@ -15,6 +15,7 @@ from greengate.model import Profile
 from greengate.repo import snapshot
 from greengate.repo.repository import Repository
 from greengate.repo.tree import LINK, Tree
+from greengate.run.select import selects
 from greengate.run.siblings import with_siblings
 from greengate.store import cache, places, preferences
 from greengate.values import field, frozen, replace
@@ -31,6 +32,13 @@ def current_policy(repository: Repository) -> Policy:
 def policy_of(repository: Repository, tree: Tree) -> Policy:
     settings = settings_of(repository, tree)
     return Policy(settings, profile_of(tree, settings), preferences.grants(repository.common_dir))
+
+
+def with_named(policy: Policy, names: Collection[str]) -> Policy:
+    """With the manual hooks that `--only` names among its checks."""
+    profile = policy.profile
+    named = [each for each in profile.manual if selects(names, each.id) and each not in profile.checks]
+    return replace(policy, profile=replace(profile, checks=(*profile.checks, *named))) if named else policy
 
 
 def settings_of(repository: Repository, tree: Tree) -> Settings:
@@ -136,7 +144,7 @@ def _detect(files: _Watched, settings: Settings) -> Profile:
 
     profile = detect(files, settings.ignore)
     if not settings.detect:
-        profile = replace(profile, checks=(), problems=(), not_run=())
+        profile = replace(profile, checks=(), problems=(), not_run=(), manual=())
     if settings.checks:
         profile = configure(profile, settings.checks, files)
     links = {path: files.tree.resolve(path) for path in files.tree.with_mode(LINK)}

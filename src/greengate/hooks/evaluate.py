@@ -146,7 +146,11 @@ class HookChecks:
             Comparison() if new.green else compare(new, was, base.lines, None, whole=False)
             for new, was in ((outcome.rewrites, old.rewrites), (outcome.printed, old.printed))
         )
-        comparison = Comparison((*rewrites.findings, *printed.findings), rewrites.doubt or printed.doubt)
+        rewritten = (
+            replace(each, state=State.NEW) if _has_another_fault(each, outcome, old, base) else each
+            for each in rewrites.findings
+        )
+        comparison = Comparison((*rewritten, *printed.findings), rewrites.doubt or printed.doubt)
         if comparison.errors(State.NEW) or outcome.printed.green or not item.installed.takes_files:
             return comparison
         # One file's old failure must not hide another file's new one that is printed without a line.
@@ -168,8 +172,9 @@ class HookChecks:
     def _on_base(self, base: Base, item: _Item, files: Sequence[str]) -> HookOutcome:
         """The base's own version of the hook, on the base's versions of the files."""
         context = self.context
-        theirs = [each.hook_config for each in base.profile().checks if each.hook == item.hook.id]
-        same = (each for each in base.profile().checks if each.id == item.check.id and each.needs_hook_runner)
+        checks = (*base.profile().checks, *base.profile().manual)
+        theirs = [each.hook_config for each in checks if each.hook == item.hook.id]
+        same = (each for each in checks if each.id == item.check.id and each.needs_hook_runner)
         hook = item.hook if item.hook in theirs else next((each.hook_config for each in same), None)
         if hook is None:
             return HookOutcome()
@@ -229,6 +234,19 @@ class HookChecks:
             else each
             for each in comparison.findings
         )
+
+
+def _has_another_fault(finding: Finding, new: HookOutcome, old: HookOutcome, base: Base) -> bool:
+    """Whether an edited line holds a word that the hook takes out more often than it did on the base."""
+    lines, path = base.lines, finding.path
+    if not (path and finding.line and finding.state is State.KNOWN and lines.is_on_changed_line(finding)):
+        return False
+    words = reading.words_in(lines.new_lines(path)[finding.line - 1 : finding.line])
+
+    def count(outcome: HookOutcome, word: int) -> int:
+        return sum(each.get(word, 0) for each in outcome.removed.values())  # The line may have moved.
+
+    return any(count(new, word) > count(old, word) for word in words)
 
 
 def _real_stage(stage: str) -> Stage:

@@ -6,7 +6,9 @@ import difflib
 import os
 import re
 import time
-from collections.abc import Callable
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,13 +16,14 @@ from greengate import globs
 from greengate.detect import leaks
 from greengate.hooks.running import Result
 from greengate.model import Check, Files, Finding, Severity
+from greengate.run.accounting import accounted
 from greengate.run.execute import LOG_END, MESSAGE_LIMIT
 from greengate.run.outcome import Outcome
 from greengate.store import places
 from greengate.text import decode, is_binary, lines_of
 from greengate.tools import reading
 from greengate.tools.parsers import diff
-from greengate.values import frozen, replace
+from greengate.values import field, frozen, replace
 
 NO_FILES = "no files to check"
 
@@ -30,6 +33,8 @@ _NO_PROGRAM = r"\AExecutable `.*` (?:not found|is not executable|is a directory)
 _ARROW = r"(?m)^(\S.*)\n +(?:-->|╭▸|┌─) (\S.*:\d+:\d+)$"
 #: A level before the place, as in `WARNING README.rst:12 message`.
 _LEVEL_FIRST = r"(?im)^\[?(severe|error|warning)\]?:? +(\S+:\d+):? +"
+#: What stands before a quoted line of the source.
+_MARGIN = r"^[\s>]*\d* *[|│][ |│/╭╰]*"
 
 
 @frozen
@@ -42,6 +47,8 @@ class HookOutcome:
     text: str = ""
     #: Why the runner did not start it.
     skipped: str | None = None
+    #: For each rewritten file: how often it took out each word, as `words_in` counts them.
+    removed: Mapping[str, Mapping[int, int]] = field(default_factory=dict)
 
     @property
     def green(self) -> bool:
@@ -73,7 +80,17 @@ def read(check: Check, result: Result, files: Files, redact: Callable[[str], str
     if rewrites or report.exit_code:
         ran = replace(ran, log=_log(check, tidy(call.printed)))
     printed = _printed(check, result, report.exit_code, text, files, ran) if report.exit_code else ran
-    return HookOutcome(replace(ran, findings=tuple(rewrites)), printed, text)
+    removed = {
+        path: dict(words_in(lines_of(files.read(path))) - words_in(lines_of(data)))
+        for path, data in result.rewritten.items()
+    }
+    return HookOutcome(replace(ran, findings=tuple(rewrites)), printed, text, removed=removed)
+
+
+def words_in(lines: Iterable[str]) -> Counter[int]:
+    """By checksum, since the counts are stored and a word may be a secret."""
+    words = (word for line in lines for word in re.findall(r"\w+", line))
+    return Counter(zlib.crc32(word.encode(errors="replace")) for word in words)
 
 
 def _printed(check: Check, result: Result, exit_code: int, text: str, files: Files, ran: Outcome) -> Outcome:
@@ -95,7 +112,18 @@ def _printed(check: Check, result: Result, exit_code: int, text: str, files: Fil
                 else each
                 for each in findings
             ]
-    return replace(ran, findings=tuple(findings), stopped=parsed.stopped, unread=parsed.unread)
+    read = replace(ran, findings=tuple(findings), stopped=parsed.stopped, unread=parsed.unread)
+    if check.parser:
+        return read
+    # A complaint without a line, or a crash, must not hide behind the old findings beside it.
+    return accounted(read, replace(output, stdout=_without_quoted(flat, findings, files)), str)
+
+
+def _without_quoted(text: str, findings: Iterable[Finding], files: Files) -> str:
+    """Less the lines that quote the source, as many tools do below a finding."""
+    paths = {each.path for each in findings if each.path}
+    source = {line.strip() for path in paths for line in lines_of(files.read(path))}
+    return "\n".join(line for line in text.split("\n") if re.sub(_MARGIN, "", line).strip() not in source)
 
 
 def last_words(exit_code: int, text: str) -> str:

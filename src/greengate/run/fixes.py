@@ -11,7 +11,7 @@ from greengate.model import Finding, Kind
 from greengate.process import Cancellation, launch
 from greengate.run.bind import Binding
 from greengate.run.invocation import invocation
-from greengate.run.narrow import batches, commands_for, takes_files
+from greengate.run.narrow import batches, can_be_named, commands_for, takes_files
 from greengate.run.variables import user_variables
 from greengate.store import places
 from greengate.tools.commandline import as_target, split
@@ -31,15 +31,18 @@ def fixer(binding: Binding, paths: Sequence[str], *, flagged: bool = False) -> A
     options = (
         [word for word in line.options if word not in (*tool.required, *tool.fix)] if line.certain else []
     )
-    if not _takes_files(binding, flagged=flagged):
+    if not _takes_files(binding, paths, flagged=flagged):
         tail = [word for word in line.tail if word not in tool.required]
         return (*tool.fix, *options, *line.targets, *(tail if tail[1:] else ()))
     files = (as_target(globs.relative(path, check.dir)) for path in dict.fromkeys(paths))
     return (*tool.fix, *options, *files)
 
 
-def _takes_files(binding: Binding, *, flagged: bool) -> bool:
-    return bool(binding.tool and binding.tool.file_flags is not None) or (flagged and binding.check.per_file)
+def _takes_files(binding: Binding, paths: Sequence[str], *, flagged: bool) -> bool:
+    tool = binding.tool
+    if tool and tool.file_flags is not None:
+        return flagged or can_be_named(tool, paths)
+    return flagged and binding.check.per_file
 
 
 def apply(
@@ -48,7 +51,7 @@ def apply(
     """Run the fixer. Returns why it was ended, if it was; what it could not fix, a check will show."""
     if binding.check.shell and not binding.tool:
         return _apply_line(binding, paths, workdir, timeout, cancellation)
-    for batch in batches(paths) if _takes_files(binding, flagged=False) else [list(paths)]:
+    for batch in batches(paths) if _takes_files(binding, paths, flagged=False) else [list(paths)]:
         argv = fixer(binding, batch) or ()
         scratch = places.scratch_name(workdir.cache)
         _, variables = invocation(binding, binding.check.argv, workdir, scratch)
@@ -98,7 +101,7 @@ def fix_command(
     argv = None if parsed.stopped else fixer(binding, paths, flagged=True)
     if argv is None:
         return None
-    if not _takes_files(binding, flagged=True):
+    if not _takes_files(binding, paths, flagged=True):
         # Run as it is, it would rewrite other files too. `greengate fix` runs nothing that needs a grant.
         changed = set(paths if touched is None else touched)
         own = [as_target(path) for path in dict.fromkeys(paths) if path in changed]

@@ -57,7 +57,11 @@ def files_to_check(
         return None  # A file that the project names is checked whatever its name or the tool's exclusions.
     files = among_targets(check, tool, inputs, present)
     fits = sum(len(path) + 3 for path in files) < system.COMMAND_LINE_LIMIT
-    return files if fits and not any(map(_is_pattern, files)) else None
+    return files if fits and can_be_named(tool, files) and not any(map(_is_pattern, files)) else None
+
+
+def can_be_named(tool: Tool, paths: Iterable[str]) -> bool:
+    return not (tool.never_named and any(map(globs.named(tool.never_named), paths)))
 
 
 def among_targets(check: Check, tool: Tool | None, inputs: Inputs, paths: Iterable[str]) -> list[str]:

@@ -97,6 +97,8 @@ class Tool:
     # Narrowing. A tool that cannot be given a folder has `{files}` among its `defaults`.
     #: Options that keep its own exclusions when files are named. None: it is never given files.
     file_flags: Argv | None = None
+    #: Those of `sources` that some releases pass over in a folder, and refuse or misread when they are named.
+    never_named: tuple[str, ...] = ()
     #: True if adding or removing a file can change what it says of another, though it reads one at a time.
     sees_layout: bool = False
     #: True if it expands a target such as `src/**/*.{js,ts}` itself.

@@ -117,7 +117,7 @@ def _hook_outcome(hook: Hook, policy: Policy, staying: Mapping[str, str]) -> Out
     ours = [each for each in policy.profile.checks if each.hook_config and _is_same(each.hook_config, hook)]
     stages = hook.stages or ("pre-commit",)
     if set(stages) == {"manual"}:
-        return outcome(Fate.KEPT, "runs only by hand, through its own runner, as before")
+        return outcome(Fate.KEPT, "runs only by hand, as before. `greengate detect` shows how")
     if set(stages).isdisjoint(git.HOOKS):
         if runner := next((staying[stage] for stage in stages if stage in staying), None):
             return outcome(Fate.KEPT, f"{runner} still runs it, on old problems too")

@@ -63,6 +63,7 @@ RUFF_FORMAT = Tool(
     sources=(*_SOURCES, "*.pyw", "*.ipynb", "*.md"),
     configs=_RUFF_CONFIGS,
     file_flags=("--force-exclude",),
+    never_named=("*.md",),
     fix=argv("ruff format --force-exclude"),
     install="pip install ruff",
     minimum="0.1.2",
