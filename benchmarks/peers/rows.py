@@ -177,7 +177,10 @@ def real_hooks(workshop, source, runner):
         folders = [each for each in workshop.env["PATH"].split(os.pathsep) if not Path(each, "prek").exists()]
         commit["greengate"] = f"env PATH={os.pathsep.join(folders)} {commit['greengate']}"
     path = largest(source, ".py")
-    return {name: editing(workshop, root, path, [commit[name]], staged=True) for name, root in roots.items()}
+    line = "\n\n# {}\n"  # A formatter wants two blank lines after a function.
+    return {
+        name: editing(workshop, root, path, [commit[name]], line, staged=True) for name, root in roots.items()
+    }
 
 
 def already_red(workshop, source):
