@@ -20,6 +20,7 @@ def profile(words: tuple[str, ...]) -> None:
       refresh                      try again the checks that could not run
       set KIND|ID COMMAND          replace a command; `-` turns it off, `default` restores it
       tests|build allow|deny|ask   decide a grant
+      accept                       clear "needs review", and confirm settings changed during a turn
       verify on|off                check an agent's work here, or not
       config                       list the [agent] settings, and create your settings file
       note, notes, history, storage, forget

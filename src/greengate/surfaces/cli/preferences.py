@@ -50,7 +50,7 @@ def allow(grants: tuple[str, ...]) -> None:
 @click.option("--ask", is_flag=True, help="Forget the decision, so that it is asked again.")
 @in_folder
 def deny(grants: tuple[str, ...], ask: bool) -> None:
-    """Forbid tests, builds or unrecognised scripts, and stop asking.
+    """Forbid what `allow` would permit, and stop asking.
 
     \b
     Example:
