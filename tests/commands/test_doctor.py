@@ -130,3 +130,12 @@ def test_the_profile_has_the_same_report(repo):
 def test_a_missing_package_manager_is_not_asked_to_install_itself(repo):
     repo.commit({"package.json": '{"scripts": {"lint": "node check.js"}}', "bun.lock": ""})
     assert "fix: install bun, or put it on PATH" in doctor(repo)[1]
+
+
+def test_a_grant_that_the_repository_requires_is_missing_until_it_is_given(repo):
+    check = '[[checks]]\nid = "t"\nkind = "test"\ncommand = "true"\n'
+    repo.commit({"greengate.toml": f'require_grants = ["tests"]\n{check}'})
+    code, said = doctor(repo)
+    assert (code, "this repository requires it" in said) == (3, True)
+    repo.gate("allow", "tests")
+    assert doctor(repo)[0] == 0

@@ -19,6 +19,7 @@ def package(**scripts):
         (package(lint="eslint .", lint_md="markdownlint ."), {"lint:md": "npm run lint:md"}),
         (package(lint="eslint src", lint_docs="eslint docs"), {"lint:docs": "npm run lint:docs"}),
         (package(lint="eslint .", lint_src="eslint src", lint_fix="eslint --fix .", dev="vite"), {}),
+        (package(lint="eslint . && prettier -c app docs") | PYTHON, {}),
         (package(test_e2e="playwright test"), {"test:e2e": "npm run test:e2e"}),
         (
             package(lint="eslint .", lint_md="mdl .") | workflow("{run: npm run lint:md}"),

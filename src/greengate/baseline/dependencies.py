@@ -66,11 +66,13 @@ def not_installed(candidate: CheckRunner) -> list[Finding]:
     for project, versions in _versions(candidate):
         if names := versions.not_installed_since(_wanted(candidate, project, bases[0])):
             install = project.commands.get("install")
-            ways = [f"Run `{install}`" if install else "Install the dependencies again"]
-            ways += ["or `greengate allow install` to have that done in a copy"] * note_refusal(candidate)
+            remedy = f"Run `{install}`" if install else "Install the dependencies again"
+            if note_refusal(candidate):
+                remedy = "Run `greengate allow install` to have it installed in a copy"
+                remedy += f", or run `{install}`" if install else ""
             message = (
                 f"Your change to {some_of(names)} is not installed, so {candidate.check.id} did not check it. "
-                + ", ".join(ways)
+                + remedy
             )
             path = versions.candidate.file
             warnings.append(

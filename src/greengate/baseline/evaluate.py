@@ -1,4 +1,4 @@
-"""One check, from running it to saying whether the change broke it. `evaluate` shows the order."""
+"""One check, from running it to saying whether the change broke it. `_evaluate` shows the order."""
 
 from __future__ import annotations
 

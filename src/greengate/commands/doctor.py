@@ -256,7 +256,10 @@ def _grants(policy: Policy) -> Iterator[Observation]:
             yield Observation("Grants", grant, Health.WELL, "allowed")
         elif ids:
             said = f"{'denied' if allowed is False else 'not yet allowed'}, which skips {some_of(ids, 4)}"
-            yield Observation("Grants", grant, Health.NOTE, said, (f"greengate allow {grant}",))
+            health = Health.NOTE
+            if grant in policy.settings.require_grants:
+                health, said = Health.MISSING, f"{said}; this repository requires it"
+            yield Observation("Grants", grant, health, said, (f"greengate allow {grant}",))
 
 
 def _hooks(repository: Repository) -> Iterator[Observation]:

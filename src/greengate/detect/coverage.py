@@ -42,16 +42,17 @@ def targets(survey: Survey, tool: Tool, folder: str, argv: Argv) -> Argv:
     return (*doubtful, *line.targets)
 
 
-def choices(argv: Argv) -> Argv:
+def choices(tool: Tool, argv: Argv) -> Argv:
     """The settings files and packages that its options choose."""
     words = [piece for word in argv for piece in (word.split("=", 1) if word.startswith("-") else [word])]
-    chosen = (globs.join(".", value) for option, value in pairwise(words) if option in _CHOOSING.split())
+    choosing = {*_CHOOSING.split()} - ({*tool.switches, *tool.dropped} - {*tool.valued})
+    chosen = (globs.join(".", value) for option, value in pairwise(words) if option in choosing)
     return tuple(value for value in chosen if value not in (".", "tsconfig.json", "pyproject.toml"))
 
 
 def names_absent_path(survey: Survey, tool: Tool, folder: str, argv: Argv) -> bool:
     """Whether it needs a path that only its CI job or its own environment has."""
-    paths = (*commandline.split(tool, argv).targets, *choices(argv))
+    paths = (*commandline.split(tool, argv).targets, *choices(tool, argv))
     return any("/" in path and "//" not in path and not survey.exists(stem(folder, path)) for path in paths)
 
 
@@ -142,7 +143,7 @@ def distinct(survey: Survey, tool: Tool, folder: str, runs: Sequence[Argv]) -> l
         or {folder}
         for run in runs
     ]
-    chosen = list(map(choices, runs))
+    chosen = [choices(tool, run) for run in runs]
 
     def covers(outer: int, inner: int) -> bool:
         return chosen[outer] == chosen[inner] and not any(
@@ -168,7 +169,7 @@ def is_repeated_by(
     argv = (*tool.command, *(word for word in words if word != FILES))
 
     def settings(dir: str, command: Argv) -> set[str]:
-        chosen = {globs.join(dir, each) for each in choices(command)}
+        chosen = {globs.join(dir, each) for each in choices(tool, command)}
         return {
             path for path in chosen if survey.exists(path) and not _is_found_anyway(survey, tool, dir, path)
         }
@@ -194,7 +195,7 @@ def _is_found_anyway(survey: Survey, tool: Tool, folder: str, path: str) -> bool
 
 def label(survey: Survey, tool: Tool, folder: str, argv: Argv) -> str:
     """What tells this run of a tool from the others; empty for the one with its usual settings and reach."""
-    named = [*choices(argv), *targets(survey, tool, folder, argv)]
+    named = [*choices(tool, argv), *targets(survey, tool, folder, argv)]
     said = parts(re.sub(r"(?<=\w)\.\w+$", "", named[0])) if named else []
     common = {*parts(tool.name), "tsconfig", "config"}
     return "-".join([part for part in said if part not in common] or said)
@@ -220,7 +221,7 @@ def reaches(survey: Survey, check: Check, folder: str) -> bool:
 
 def is_left_to(survey: Survey, check: Check, others: Sequence[Check]) -> bool:
     """Whether all its targets are in the checks of projects below it: `mypy api/app` and api's `mypy app`."""
-    if not check.tool or choices(check.argv):
+    if not check.tool or choices(tools.find(check.tool), check.argv):
         return False
     tool = tools.find(check.tool)
 

@@ -151,7 +151,7 @@ def own_checks(
         return []
     kept = coverage.distinct(survey, tool, folder, [argv for _, argv in runs])
     # The usual run, or else the first, has the tool's own name, which it keeps when others are added.
-    kept.sort(key=lambda index: bool(coverage.choices(runs[index][1])))
+    kept.sort(key=lambda index: bool(coverage.choices(tool, runs[index][1])))
     checks: list[Check] = []
     for index in kept:
         use, argv = runs[index]

@@ -121,7 +121,8 @@ def plan_for(
     plan.may_use_hooks = bool(answers.get(Grant.HOOKS))
     if request.message:  # The commit's own run has named the hooks that are left out.
         plan.set_aside = [each for each in plan.set_aside if each.kind is Kind.MESSAGE]
-    plan.gaps = _required(policy, plan.set_aside, checks, answers, request.stage)
+    required = _required(policy, plan.set_aside, checks, answers, request.stage)
+    plan.gaps = required or _asked_for(request, plan.set_aside)
     if first and (touched is None or touched):
         plan.gaps += _gaps(policy, lacks, touched)
         if request.stage in (Stage.RUN, Stage.CI) and not request.only:
@@ -163,6 +164,16 @@ def _required(
         if not answers.get(grant)
         if (names := [each.id for each in checks if each.id in waiting and grant in grants_for(each, stage)])
     ]
+
+
+def _asked_for(request: Request, set_aside: Sequence[CheckResult]) -> list[str]:
+    """A run of named checks, or of only the tests or builds, cannot pass without them."""
+    is_chosen = request.only or (request.tiers and {*request.tiers} <= {Tier.TEST, Tier.BUILD})
+    waiting = [each for each in set_aside if each.awaits and not each.advisory]
+    if not (is_chosen and waiting):
+        return []
+    names, grants = [each.id for each in waiting], sorted({str(each.awaits) for each in waiting})
+    return [f"You asked for {some_of(names)}, which did not run. Run `greengate allow {' '.join(grants)}`."]
 
 
 def _grant_keeper(

@@ -98,7 +98,10 @@ class Installer:
                 self._failed[hook] = Installed(trouble=trouble)
             else:
                 said = done.failure if done.exit_code else "its clone is not in the runner's store"
-                remedy = f"Check the network, and `repo` and `rev` in {hook.file}"
+                remedy = (
+                    f"Check the network, and `repo` and `rev` in {hook.file}, "
+                    "or go on without hooks after `greengate deny hooks`"
+                )
                 trouble = f"{framework.name} could not install it. {remedy}; {said}"
                 self._failed[hook] = Installed(trouble=trouble)
 

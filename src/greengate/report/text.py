@@ -14,6 +14,8 @@ from greengate.values import frozen
 #: More new findings than this are counted and not listed; the JSON has them all.
 MOST_LISTED = 50
 _MESSAGE_LINES = 14
+#: More checks than this that are skipped for one reason share a line.
+_MOST_SKIPPED_APART = 3
 _RED, _GREEN, _YELLOW, _DIM, _BOLD = "31", "32", "33", "2", "1"
 _MARKS = {
     CheckStatus.PASSED: ("✓", _GREEN),
@@ -89,18 +91,28 @@ class _Page:
         return f"\x1b[{code}m{text}\x1b[0m" if self.colour else text
 
     def checks(self) -> Iterator[str]:
-        errors = (finding for finding in self.verdict.findings if finding.severity is not Severity.NOTICE)
-        counts = Counter((finding.source, finding.state) for finding in errors)
-        width = max((len(check.id) for check in self.verdict.checks), default=0)
+        advisory = {check.id for check in self.verdict.checks if check.advisory}
+        counts = Counter(
+            (each.source, None if _is_only_a_warning(each) and each.source not in advisory else each.state)
+            for each in self.verdict.findings
+            if each.severity is not Severity.NOTICE
+        )
+        skipped: dict[str | None, list[str]] = {}
         for check in self.verdict.checks:
+            if check.status is CheckStatus.SKIPPED and check.reason:
+                skipped.setdefault(check.reason, []).append(check.id)
+        together = {reason: ids for reason, ids in skipped.items() if len(ids) > _MOST_SKIPPED_APART}
+        listed = [check for check in self.verdict.checks if check.reason not in together]
+        width = max((len(check.id) for check in listed), default=0)
+        for check in listed:
             mark, code = (
                 ("!", _YELLOW)
                 if check.advisory and check.status is CheckStatus.FAILED
                 else _MARKS[check.status]
             )
-            tally = ", ".join(
-                f"{counts[check.id, state]:,} {state}" for state in State if counts[check.id, state]
-            )
+            states = [f"{counts[check.id, state]:,} {state}" for state in State if counts[check.id, state]]
+            warnings = counts[check.id, None]
+            tally = ", ".join([*states, *[plural(warnings, "warning")] * bool(warnings)])
             is_decided = check.status in (CheckStatus.PASSED, CheckStatus.KNOWN, CheckStatus.FAILED)
             said = tally if is_decided and tally else str(check.status)
             if check.status is CheckStatus.SKIPPED and check.reason:
@@ -109,6 +121,8 @@ class _Page:
             took = "cached" if check.cached else f"{check.seconds:.1f} s" if check.seconds else ""
             line = f"{self._paint(mark, code)} {one_line(check.id):{width}}  {one_line(said)}"
             yield line + " (advisory)" * check.advisory + (f"  {self._paint(took, _DIM)}" if took else "")
+        for reason, ids in together.items():
+            yield f"{self._paint('-', _DIM)} {one_line(', '.join(ids))}: {one_line(reason or '')}"
 
     def findings(self, states: Sequence[State], *, everything: bool) -> Iterator[str]:
         chosen = folded(self.verdict.findings_in(*states))
@@ -159,11 +173,17 @@ class _Page:
             each.severity is Severity.WARNING for each in verdict.findings_in(State.NEW, State.FLAKY)
         )
         skipped = [check.id for check in verdict.checks if check.status is CheckStatus.SKIPPED]
+        unchecked = [
+            check.id
+            for check in verdict.checks
+            if check.status in (CheckStatus.UNAVAILABLE, CheckStatus.INCOMPLETE) and not check.advisory
+        ]
         counts = [
             (
                 errors[State.NEW],
                 plural(errors[State.NEW], "failure" if verdict.counts_all else "new failure"),
             ),
+            (len(unchecked), one_line(f"no verdict from {some_of(unchecked, 6)}")),
             (errors[State.UNDECIDED], f"{errors[State.UNDECIDED]:,} undecided"),
             (warnings, plural(warnings, "warning")),
             (errors[State.FIXED], self._paint(f"{errors[State.FIXED]:,} fixed", _GREEN)),
@@ -180,6 +200,10 @@ class _Page:
         yield self._paint(f"greengate: {verdict.status}", f"{_BOLD};{code}") + (
             f" ({', '.join(said)})" if said else ""
         )
+
+
+def _is_only_a_warning(finding: Finding) -> bool:
+    return finding.state is State.NEW and finding.severity is Severity.WARNING
 
 
 def _wants_reading(check: CheckResult) -> bool:

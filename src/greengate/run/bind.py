@@ -150,7 +150,8 @@ def _locate(name: str, path: str, environments: list[Environment], *, catalogued
 
 def _how_to_install(check: Check, tool: Tool | None, install: str | None) -> str:
     apart = check.kind is not Kind.TEST and any(name in check.evidence for name in _OWN_ENVIRONMENTS)
-    if tool and tool.install and apart:
+    # A tool that has only a page to point to is no package of the project's manager.
+    if tool and tool.install and (apart or tool.install.startswith("see ")):
         install = None
     where = "" if check.dir == "." else f" in {check.dir}"
     hints = filter(None, (install, tool.install if tool else None))
