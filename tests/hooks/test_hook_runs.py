@@ -148,3 +148,16 @@ def test_a_manual_hook_runs_only_when_it_is_named(repo, config, either_runner):
     assert (run.places(), run.places("known")) == ([("a.txt", 4)], [("a.txt", 2)])
     assert repo.gate("fix", *HOOKS, "--only", "tidy").returncode == 0
     assert repo.read("a.txt").endswith("new\n")
+
+
+def test_a_broken_link_is_given_to_the_hooks(repo, config, either_runner):
+    repo.commit(config(links={"entry": "ls -L", "types": ["symlink"]}))
+    (repo.root / "link").symlink_to("nowhere")
+    assert repo.run(*HOOKS).places() == [("link", None)]
+
+
+def test_an_old_line_end_does_not_excuse_a_new_one(repo, config):
+    repo.commit({**config(ends="sed -i 's/\\r$//'"), "a.txt": "one\r\ntwo\n"})
+    repo.write({"a.txt": "one\r\ntwo\nthree\r\nfour\n"})
+    run = repo.run(*HOOKS)
+    assert (run.places(), run.places("known")) == ([("a.txt", 3)], [("a.txt", 1)])

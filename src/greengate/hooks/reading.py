@@ -144,6 +144,8 @@ def _rewrites(path: str, files: Files, after: bytes | None) -> list[Finding]:
     before = files.read(path) or b""
     is_text = after is not None and not is_binary(before)
     lines = diff.findings_between(path, decode(before), decode(after or b"")) if is_text else []
+    if is_text and not lines:  # It may have changed only the line ends, which `decode` makes alike.
+        lines = diff.findings_between(path, *(each.decode("latin-1") for each in (before, after or b"")))
     whole = "the hook would " + (
         "delete this file"
         if after is None

@@ -49,15 +49,22 @@ class Job:
         if folder != ".":
             _make_a_repository(place.mirror, folder, self.framework)
         config = self.framework.configuration(hooks, **self.overrides)
-        words = ("run", "--config", config, "--hook-stage", self.stage, *self.arguments, "--files")
         names = [
             as_target(globs.relative(path, folder)) for path in self.files if globs.is_under(path, folder)
         ]
+        words = ("run", "--config", config, "--hook-stage", self.stage, *self.arguments)
+        top = place.mirror.root / folder
         calls = [
-            self.framework.call((*words, *batch), place.mirror.root / folder, place.variables, self.timeout)
+            self.framework.call((*words, *self._selecting(batch, top)), top, place.variables, self.timeout)
             for batch in batches(names or [_NO_FILE])
         ]
         return calls[0] if len(calls) == 1 else _joined(calls)
+
+    def _selecting(self, names: Sequence[str], top: Path) -> list[str]:
+        """prek passes over a broken link among `--files`, but takes it from git's index by `--directory`."""
+        links = [name for name in names if self.framework.prek and os.path.islink(top / name)]
+        broken = [name for name in links if not os.path.exists(top / name)]
+        return [*(f"--directory={name}" for name in broken), "--files", *names]
 
 
 @frozen
