@@ -190,3 +190,14 @@ def test_a_condition_that_is_not_carried_over_is_named(repo):
     repo.commit({"lefthook.yml": "pre-commit:\n  only: [{ref: main}]\n  jobs: [{run: wordcheck a | cat}]\n"})
     assert "without its `only`" in repo.gate("migrate").stdout
     assert written(repo)["checks"][0]["command"] == "wordcheck a | cat"
+
+
+def test_a_push_that_checks_what_the_commit_fixes_adds_no_second_check(repo):
+    def job(run):
+        return {"commands": {"docs": {"glob": "*.md", "run": run, "stage_fixed": "--fix" in run}}}
+
+    jobs = {"pre-commit": job("npx mdl --fix {staged_files}"), "pre-push": job("npx mdl {push_files}")}
+    repo.commit({"lefthook.yml": json.dumps(jobs)})
+    assert "2 kept" in repo.gate("migrate").stdout
+    assert [each["command"] for each in written(repo)["checks"]] == ["mdl {files}"]
+    assert "write to" not in repo.gate("migrate").stdout

@@ -56,6 +56,8 @@ class Converter:
         self.entries: dict[tuple[object, ...], CheckSettings] = {}
         #: Whether the old runner committed what its fixers wrote.
         self.fixes = False
+        #: The checks that stand for a job of the old runner's commit hook.
+        self._at_commit: set[str] = set()
 
     def convert(self, job: Job) -> tuple[Fate, str] | None:
         """None for a job that checks nothing itself, such as the one that starts lint-staged."""
@@ -78,7 +80,7 @@ class Converter:
             if command is None:
                 return (
                     Fate.LOST,
-                    "it rewrites files or installs something, and no form that only checks is known",
+                    "it may rewrite files or install something, and no form that only checks is known",
                 )
             entry = self._add(
                 job, missed, command, job.command if any(_writes(each, job) for each in missed) else None
@@ -89,7 +91,8 @@ class Converter:
                 call.tolerated for call in missed if command != job.command
             )
         self.fixes |= writes and job.restages
-        changes += self._moved(job, kinds)
+        self._at_commit.update(names if job.stage == "pre-commit" else ())
+        changes += self._moved(job, kinds, names)
         changes += [f"without its {some_of([f'`{each}`' for each in job.conditions])}"] * bool(job.conditions)
         changes += ["it only checks, and fixes nothing"] * (writes and not job.restages)
         detail = "; ".join([f"runs as {some_of([f'`{name}`' for name in names], 4)}", *changes])
@@ -106,7 +109,7 @@ class Converter:
             if not check.paths or all(map(selecting(check.paths), files))
         ]
 
-    def _moved(self, job: Job, kinds: set[Kind]) -> list[str]:
+    def _moved(self, job: Job, kinds: set[Kind], names: Sequence[str]) -> list[str]:
         """How the moment at which it runs has changed."""
         at = {
             stage: all(kind.tier in self._settings.tiers_at(stage) for kind in kinds)
@@ -117,13 +120,18 @@ class Converter:
         if not at[Stage.PUSH]:
             return ["now in `greengate run` and CI, not in a git hook"]
         if job.stage == "pre-push":
-            return ["now at each commit too"] * at[Stage.COMMIT]
+            return ["now at each commit too"] * (at[Stage.COMMIT] and not self._at_commit.issuperset(names))
         return ["now at a push, not at each commit"]
 
     def _add(self, job: Job, calls: Sequence[Call], command: str, fix: str | None) -> CheckSettings:
         kind = _kind(job, calls)
         folder = job.dir if command == job.command or not calls else calls[0].dir
         fix = fix if folder == job.dir else None
+        # A push often checks what the commit has fixed.
+        same = (_read_only(job, calls), None if folder == "." else folder, job.paths or None)
+        for each in () if fix else self.entries.values():
+            if each.fix and (each.command, each.dir, each.paths) == same:
+                return each
         # One job's exclusions must not take files away from another.
         key = (command, fix, folder, kind, any(each[:1] == "!" for each in job.paths) and job.paths)
         if earlier := self.entries.get(key):
