@@ -56,3 +56,15 @@ def test_a_tool_that_was_never_run_is_excused_only_if_all_that_it_said_is_unders
     repo.write({"b.php": "<?php\n// odd\n"})
     run = repo.run("--only", "pint")
     assert run.code == code, run
+
+
+@pytest.mark.parametrize(("edited", "target"), [(["a.py"], "a.py"), (["a.py", "a.md"], ".")])
+def test_markdown_is_not_named_to_ruff_format(repo, edited, target):
+    """Older releases read a named file as Python, whatever its suffix."""
+    repo.commit({**RUFF, "Makefile": "lint:\n\truff format --check .\n", "a.py": "", "a.md": ""})
+    calls = repo.scratch / "calls"
+    repo.shim("ruff", f'[ "$1" != --version ] || exec echo "ruff 0.5.0"\necho "$@" >>{calls}')
+    repo.write(dict.fromkeys(edited, "# Words\n"))
+    assert repo.run("--only", "ruff-format").code == 0
+    words = calls.read_text().split()
+    assert [word for word in words if word in (".", *edited)] == [target]
