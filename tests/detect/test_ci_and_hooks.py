@@ -88,6 +88,7 @@ def test_cis_own_plugins_are_left_out(commands):
         (hook("id: ruff, args: [--fix, --select, F]"), "ruff check --no-fix --force-exclude --select F ."),
         (hook("id: black", top="exclude: ^tools/"), "black --check app"),
         (hook("id: mypy, files: ^tools/"), "mypy --ignore-missing-imports tools"),
+        ({**hook("id: mypy"), "tests/a.py": ""}, "mypy --ignore-missing-imports app tests tools"),
         (hook("id: own, entry: uv run mypy tools, pass_filenames: false"), "mypy tools"),
     ],
 )

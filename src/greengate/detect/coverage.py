@@ -122,6 +122,12 @@ def hook_targets(survey: Survey, hook: Script, tool: Tool, folder: str) -> Argv 
     return found if len(found) <= _MOST_TARGETS else None
 
 
+def beyond(survey: Survey, tool: Tool, folder: str, named: Argv) -> Argv:
+    """Few targets for the code that these leave out."""
+    places, every = {stem(folder, each) for each in named}, code(survey, tool, folder)
+    return cover(folder, [path for path in every if places.isdisjoint((".", *globs.ancestors(path)))], every)
+
+
 def cover(folder: str, chosen: Collection[str], every: Collection[str]) -> Argv:
     """The fewest folders and files, named from `folder`, that hold the chosen paths and none of the rest."""
     mixed = {

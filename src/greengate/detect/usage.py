@@ -222,9 +222,21 @@ def _argv(survey: Survey, use: Use, tool: Tool, targets: Argv | None) -> Argv | 
     usual = commandline.split(tool, (*tool.command, *tool.defaults)).targets
     if FILES in words:
         chosen = coverage.hook_targets(survey, use.entry, tool, call.dir) if targets != () else None
+        if chosen is None and targets and _is_given_every_file(survey, use, tool):
+            chosen = (*targets, *coverage.beyond(survey, tool, call.dir, targets))
         return None if chosen == () else _with(argv, chosen or (usual if targets is None else targets))
     # `eslint --fix` has lost its only argument, and an older eslint would then read nothing.
     return _with(argv, usual) if not named and argv == (*tool.command, *tool.required) else argv
+
+
+def _is_given_every_file(survey: Survey, use: Use, tool: Tool) -> bool:
+    """A hook that filters nothing out checks the tests and loose scripts too, which our usual targets leave out."""
+    if use.entry.origin is not Origin.HOOK:
+        return False
+    return coverage.hook_files(survey, use.entry, tool, use.call.dir) in (
+        None,
+        coverage.code(survey, tool, use.call.dir),
+    )
 
 
 def _may_write(tool: Tool, argv: Argv) -> bool:
