@@ -201,3 +201,12 @@ def test_a_push_that_checks_what_the_commit_fixes_adds_no_second_check(repo):
     assert "2 kept" in repo.gate("migrate").stdout
     assert [each["command"] for each in written(repo)["checks"]] == ["mdl {files}"]
     assert "write to" not in repo.gate("migrate").stdout
+
+
+def test_it_names_the_grant_for_a_build_that_the_checks_read(repo):
+    core = {"name": "core", "main": "dist/index.js", "scripts": {"build": "tsc"}}
+    app = {"name": "app", "dependencies": {"core": "*"}, "scripts": {"lint": "eslint ."}}
+    manifests = {".": {"workspaces": ["core", "app"]}, "core": core, "app": app}
+    files = {f"{folder}/package.json": json.dumps(each) for folder, each in manifests.items()}
+    repo.commit({**files, ".gitignore": "dist\n", ".husky/pre-commit": "wordcheck a.txt\n", "app/a.js": ""})
+    assert "`greengate allow build`: core:" in repo.gate("migrate").stdout
