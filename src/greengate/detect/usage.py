@@ -170,7 +170,7 @@ def command_of(survey: Survey, script: Script, call: Call) -> Argv | None:
 def _is_a_sample(use: Use, tool: Tool, argv: Argv) -> bool:
     """A CI job that names test files which the runner would find by itself runs only a part of the suite."""
     named = commandline.split(tool, argv).targets
-    in_ci = tool.kind is Kind.TEST and tool.related and use.call.script.origin is Origin.CI
+    in_ci = tool.kind is Kind.TEST and (tool.related or tool.records) and use.call.script.origin is Origin.CI
     return bool(
         in_ci
         and named
