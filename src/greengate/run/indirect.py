@@ -15,6 +15,9 @@ from greengate.values import replace
 
 #: A manifest names these as its description.
 _DESCRIPTIONS = ("README*", "LICENSE*", "CHANGE*", "COPYING*", "NOTICE*", "AUTHORS*")
+#: What an import may leave out.
+_IMPLIED = (".js", ".ts", "/index.js", "/index.ts")
+_IMPORT = r"""\b(?:from|require|import)[ (]{0,3}["'](\.\.?/[^"'\n]*+)"""
 _VARIABLE = r"(?<![\w])([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*)\b|\b(?i:env|environ|getenv)\W{1,3}(\w+)"
 
 
@@ -30,6 +33,10 @@ def with_indirect_inputs(profile: Profile, files: Files, links: Mapping[str, str
         return frozenset(re.findall(r"[\w@./-]+", decode(files.read(path) or b"")))
 
     @cache
+    def imports_in(path: str) -> frozenset[str]:
+        return frozenset(re.findall(_IMPORT, decode(files.read(path) or b"")))
+
+    @cache
     def variables_in(path: str) -> frozenset[str]:
         return frozenset(
             one or other for one, other in re.findall(_VARIABLE, decode(files.read(path) or b""))
@@ -38,14 +45,16 @@ def with_indirect_inputs(profile: Profile, files: Files, links: Mapping[str, str
     def named_by(check: Check, tool: Tool, settings: Sequence[str]) -> set[str]:
         """Settings that are extended, and scripts with no extension that are listed."""
         is_source, found, pending = globs.named(tool.sources), set(), list(settings)
+        is_narrowed = check.per_file or tool.affected is not None
         while pending:
             naming = pending.pop()
             suffix = posixpath.splitext(naming)[1]
             # A manifest names entry points; only the tool's own file imports code to set its rules.
-            imports = check.per_file and (naming in found or tool.name in posixpath.basename(naming))
+            imports = is_narrowed and (naming in found or tool.name in posixpath.basename(naming))
             for word in words_in(naming):
-                imported = imports and word.startswith(("./", "../"))
-                for ending in ("", suffix, ".json") if imported else ("",):
+                is_code = imports and word in imports_in(naming)
+                imported = is_code or (imports and check.per_file and word.startswith(("./", "../")))
+                for ending in ("", suffix, ".json", *(_IMPLIED if is_code else ())) if imported else ("",):
                     path = globs.join(globs.parent(naming), word + ending)
                     # Settings that are named and gone are what a change that deletes them breaks.
                     named = path in files.paths or bool(suffix and word.endswith(suffix))
@@ -54,7 +63,7 @@ def with_indirect_inputs(profile: Profile, files: Files, links: Mapping[str, str
                     )
                     if wanted and path not in found:
                         found.add(path)
-                        pending += [path] if suffix and path.endswith(suffix) else []
+                        pending += [path] if is_code or (suffix and path.endswith(suffix)) else []
         return found.difference(settings)
 
     def completed(check: Check) -> Check:
@@ -62,7 +71,7 @@ def with_indirect_inputs(profile: Profile, files: Files, links: Mapping[str, str
         if tool is None:
             return check
         settings = [path for path in settings_named(tool.configs) if _in_line(check, path)]
-        selective = tool.sources and (tool.closed or check.per_file)
+        selective = tool.sources and (tool.closed or check.per_file or tool.affected)
         included = named_by(check, tool, settings) if selective else set()
         included.update(check.includes, (links[path] for path in settings if path in links))
         folders, is_static = set(check.reads), check.kind not in (Kind.TEST, Kind.BUILD)
