@@ -119,6 +119,15 @@ def test_fixing_an_error_does_not_pay_for_its_twin_in_another_function():
     assert ([each.line for each in matching.new], [each.line for each in matching.gone]) == ([6], [2])
 
 
+def test_a_method_does_not_pay_for_its_namesake_in_another_class():
+    def classes(*bodies):
+        return {
+            "a": [line for n, body in enumerate(bodies) for line in (f"class C{n}:", " def run():", body)]
+        }
+
+    assert new_places(classes("  bad_a()", "  one"), classes("  two", "  bad_a()")) == [("a", 6)]
+
+
 def test_lines_extracted_into_a_new_function_keep_their_errors():
     old = {"a": ["def f():", "    first()", "    bad_a()", "    x", "    y", "    z"]}
     new = {"a": ["def f():", "    g()", "    x", "    y", "    z", "def g():", "    first()", "    bad_a()"]}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, partial
 
 from greengate.baseline import failures, source, wording
@@ -64,16 +64,13 @@ def match(
     if any(finding.cell for finding in (*base, *candidate)):
         return _match_with_cells(base, candidate, lines, tool)
     rename_files, steps = wording.renamer(lines.change), _Steps(lines, tool)
-    again: dict[Hashable, list[Finding]] = {}
-    for of_base, found in zip((True, False), repeats, strict=True):
-        for each in found:
-            again.setdefault((of_base, each.path, each.test), []).append(each)
+    again = {True: _repeats_of(base, repeats[0]), False: _repeats_of(candidate, repeats[1])}
 
     def item(finding: Finding, rename: Callable[[str], str], of_base: bool) -> _Item:
         message = wording.masked(rename(finding.message))
         if tool and finding.rule in tool.measured_rules:
             message = wording.without_measures(message)
-        runs = (finding, *again.get((of_base, finding.path, finding.test), ())) if finding.test else ()
+        runs = (finding, *again[of_base].get(id(finding), ())) if finding.test else ()
         path = lines.forward(finding.path) if of_base else finding.path
         return _Item(finding, of_base, path, rename, (finding.rule, finding.severity, message), runs)
 
@@ -105,6 +102,20 @@ def match(
             differing[now.finding] = alike
             varies |= failures.varies(before.texts, now.texts)
     return Matching(_findings(known), _findings(new), _findings(old + gone), differing, varies)
+
+
+def _repeats_of(findings: Sequence[Finding], repeats: Sequence[Finding]) -> dict[int, list[Finding]]:
+    """By the `id` of each finding. A test that has several failures tells them in one order in each run."""
+    by_test: dict[Hashable, tuple[list[Finding], list[Finding]]] = {}
+    for side, found in enumerate((findings, repeats) if repeats else ()):
+        for each in found:
+            by_test.setdefault((each.path, each.test), ([], []))[side].append(each)
+    return {
+        id(each): again[at :: len(own)]
+        for own, again in by_test.values()
+        for at, each in enumerate(own)
+        if len(again) % len(own) == 0
+    }
 
 
 def _findings(items: list[_Item]) -> list[Finding]:
@@ -171,7 +182,7 @@ class _Steps:
             self._moved_with_its_block,
             partial(self._moved_with_a_neighbour, -1),
             partial(self._moved_with_a_neighbour, +1),
-            self._moved_with_its_block_to_another_file,
+            self._moved_with_its_block_elsewhere,
             self._in_the_same_hunk_and_function,
             self._in_the_same_hunk_of_a_kept_function,
         ]
@@ -230,15 +241,26 @@ class _Steps:
         line = item.finding.line or 0
         if not self.is_edited(item) or line > len(self._source(item)):
             return None
-        heading = self._headings(item.of_base, item.finding.path, item.rename)[line - 1]
-        return source.squeezed(self._source(item), line), heading, item.meaning
+        text, heading = self._source(item), next(self._blocks_around(item), 0)
+        return source.squeezed(text, line), source.squeezed(text, heading), item.meaning
+
+    def _blocks_around(self, item: _Item) -> Iterator[int]:
+        """The lines that open them, the innermost first."""
+        headings, line = self._headings(item.of_base, item.finding.path, item.rename), item.finding.line or 0
+        while line := headings[line - 1]:
+            yield line
 
     def _moved_with_its_block(self, item: _Item) -> Hashable | None:
         key = self._text_and_block(item)
-        return key and (item.path, key)
+        text = self._source(item) if key else ()
+        return key and (item.path, key, *(source.squeezed(text, at) for at in self._blocks_around(item)))
 
-    def _moved_with_its_block_to_another_file(self, item: _Item) -> Hashable | None:
-        return self._text_and_block(item) if self._is_changed(item, item.finding.line or 0) else None
+    def _moved_with_its_block_elsewhere(self, item: _Item) -> Hashable | None:
+        """Two blocks that both stay where they were are twins, as are methods of one name in two classes."""
+        if not (key := self._text_and_block(item)):
+            return None
+        moving = list(self._blocks_around(item)) or [item.finding.line or 0]
+        return key if any(self._is_changed(item, at) for at in moving) else None
 
     def _moved_with_a_neighbour(self, direction: int, item: _Item) -> Hashable | None:
         line = item.finding.line or 0

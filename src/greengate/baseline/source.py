@@ -23,19 +23,19 @@ def _depth(text: str) -> int:
     return len(text) - len(text.lstrip())
 
 
-def headings(lines: Sequence[str]) -> list[str]:
-    """For each line, the line that opens its block, spaces aside; "" at the top level."""
-    found: list[str] = []
-    open_blocks: list[tuple[int, str]] = []
-    for text in lines:
+def headings(lines: Sequence[str]) -> list[int]:
+    """For each line, the number of the line that opens its block; 0 at the top level."""
+    found: list[int] = []
+    open_blocks: list[tuple[int, int]] = []
+    for number, text in enumerate(lines, 1):
         # `) -> int:` and a lone brace go on with the heading above them.
         if text.strip() and not text.lstrip().startswith((")", "{")):
             while open_blocks and open_blocks[-1][0] >= _depth(text):
                 open_blocks.pop()
-            found.append(open_blocks[-1][1] if open_blocks else "")
-            open_blocks.append((_depth(text), "".join(text.split())))
+            found.append(open_blocks[-1][1] if open_blocks else 0)
+            open_blocks.append((_depth(text), number))
         else:
-            found.append(open_blocks[-1][1] if open_blocks else "")
+            found.append(open_blocks[-1][1] if open_blocks else 0)
     return found
 
 
@@ -56,9 +56,14 @@ def suites_and_name(test: str) -> tuple[list[str], str]:
     return suites, name + bracket + parameters
 
 
+def without_subtest(test: str) -> str:
+    """Python's runners name a subtest only when it fails: `test_it (n=2)`, `test_it [small]`."""
+    return re.sub(r"(?s)^((?:\w+(?:\.|::))*test\w*(?:\[.*?\])?) [\[(].*", r"\1", test)
+
+
 def _short_name(test: str) -> str:
     """The part of a test's id that its source spells out."""
-    return suites_and_name(test)[1].partition("[")[0].partition("/")[0].strip()
+    return suites_and_name(without_subtest(test))[1].partition("[")[0].partition("/")[0].strip()
 
 
 def body_of_test(lines: Sequence[str], line: int | None, test: str) -> str | None:
