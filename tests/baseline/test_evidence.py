@@ -222,3 +222,27 @@ def test_a_check_named_like_a_grant_is_a_check(repo):
     repo.commit({"greengate.toml": settings})
     repo.write({"a.txt": ""})
     assert [each["status"] for each in repo.run().data["checks"]] == ["passed", "passed"]
+
+
+def test_rules_that_the_settings_import_through_another_file_start_the_whole_linter(repo):
+    repo.install_node_tools()
+    files = {
+        "eslint.config.mjs": 'import base from "./lint/base.js";\nexport default [base];\n',
+        "lint/base.js": 'module.exports = { rules: require("./rules") };\n',
+        "lint/rules.js": "module.exports = {};\n",
+        "package.json": '{"scripts": {"lint": "eslint ."}}',
+    }
+    repo.commit({**files, ".gitignore": "node_modules\n", "a.js": "debugger;\n"})
+    repo.write({"lint/rules.js": 'module.exports = { "no-debugger": "error" };\n'})
+    assert repo.run().places() == [("a.js", 1)]
+
+
+def test_vitest_is_compared_by_the_difference_that_its_message_cuts_short(repo):
+    repo.install_node_tools()
+    value = "{ first: 1, second: 2, third: 3, fourth: 4, fifth: 5, last: 6 }"
+    test = f'import a from "./a.js";\ntest("it", () => {{\n  expect(a).toEqual({value});\n}});\n'
+    code = f"export default {value.replace('6', '0')};\n"
+    manifest = '{"scripts": {"test": "vitest run --globals"}}'
+    repo.commit({".gitignore": "node_modules\n", "package.json": manifest, "a.test.js": test, "a.js": code})
+    repo.write({"a.js": code.replace("5", "55")})
+    assert failing(repo.run(*TESTS)) == ["it"]

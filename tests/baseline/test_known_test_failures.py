@@ -68,3 +68,64 @@ def test_go_tests_that_lack_a_c_compiler_say_so(repo):
     run = repo.run("--only", "go-test", "--allow", "tests", CGO_ENABLED="1", CC="no-such-cc")
     assert run.code == 3
     assert 'C compiler "no-such-cc" not found' in run.check("go-test")["reason"]
+
+
+def _code_and_test(repo, code, test, **more):
+    repo.commit(
+        {**PYTEST, "m.py": code, "test_m.py": f"import unittest, uuid, pytest, m\n\n\n{test}", **more}
+    )
+
+
+def _reported(repo):
+    return [(each["severity"], each["test"]) for each in repo.run("--allow", "tests").findings()]
+
+
+@pytest.mark.parametrize(("old", "expected"), [(1, [("error", "test_it[*]")]), (2, [])])
+def test_a_test_whose_name_varies_is_not_flaky(repo, old, expected):
+    test = "@pytest.mark.parametrize('key', [uuid.uuid4().hex])\ndef test_it(key):\n    assert m.N == 1\n"
+    _code_and_test(repo, f"N = {old}\n", test)
+    repo.write({"m.py": "N = 2  # Edited.\n"})
+    assert _reported(repo) == expected
+
+
+def test_a_fixed_subtest_does_not_pay_for_a_broken_one(repo):
+    test = "def test_it(subtests):\n    for n in range(4):\n        with subtests.test(n=n):\n"
+    _code_and_test(
+        repo, "BAD = 1, 2\n", f"{test}            if n in m.BAD:\n                raise KeyError\n"
+    )
+    repo.write({"m.py": "BAD = 1,\n"})
+    assert _reported(repo) == []
+    repo.write({"m.py": "BAD = 1, 3  # Edited.\n"})
+    assert _reported(repo) == [("error", "test_it (n=3)")]
+
+
+@pytest.mark.parametrize(
+    ("body", "old", "new"),
+    [
+        ("raise ExceptionGroup('all', [OSError(), KeyError(m.N)])", "1", "22"),
+        ("try:\n        int(m.N)\n    except ValueError:\n        raise OSError", "'a'", "'bb'"),
+        ("assert m.N == '10s'", "'30s'", "'300s'"),
+        ("assert dict.fromkeys(range(20), 1) | m.N == dict.fromkeys(range(20))", "{}", "{15: 2}"),
+    ],
+    ids=["member of a group", "cause", "duration", "end of a long difference"],
+)
+def test_no_part_of_a_failure_changes_in_silence(repo, body, old, new):
+    _code_and_test(repo, f"N = {old}\n", f"def test_it():\n    {body}\n")
+    repo.write({"m.py": f"N = {new}\n"})
+    assert _reported(repo) == [("warning", "test_it")]
+
+
+@pytest.mark.parametrize("option", ["--lf", "--sw"])
+def test_the_last_run_leaves_no_test_out(repo, option):
+    tests = "def test_old():\n    assert 0\n\n\ndef test_it():\n    assert m.N == 1\n"
+    _code_and_test(repo, "N = 1\n", tests, **{"pytest.ini": f"[pytest]\naddopts = {option}\n"})
+    repo.write({".pytest_cache/.gitignore": "*\n", "m.py": "N = 22\n"})
+    repo.write({".pytest_cache/v/cache/lastfailed": '{"test_m.py::test_old": true}'})
+    assert _reported(repo) == [("error", "test_it")]
+
+
+def test_a_module_that_no_longer_imports_loses_the_tests_that_skip_without_it(repo):
+    tests = "def test_other():\n    pass\n\n\ndef test_it():\n    pytest.importorskip('extra')\n"
+    _code_and_test(repo, "", tests, **{"extra.py": ""})
+    repo.write({"extra.py": "import not_installed\n"})
+    assert "lost-test" in [each["rule"] for each in repo.run("--allow", "tests").findings()]

@@ -9,10 +9,12 @@ from enum import Enum
 
 from greengate.baseline import wording
 from greengate.model import Finding
+from greengate.tools.parsers.failures import ASIDE
 
 #: How tests of a table are often numbered, in their names and in their messages.
 _ROW_IN_NAME = (
-    r"(?i)(?:(?<=[a-z_])(?=\d+(?:-[^[]*)?\]$)|(?<=[#/])|(?<=case[ _])|(?<=row[ _])|(?<=test[ _]))\d+"
+    r"(?i)(?:(?<=[a-z_])(?=\d+(?:-[^[]*)?\]$)|(?<=[#/])|(?<=case[ _])|(?<=row[ _])|(?<=test[ _])"
+    r"|(?<=\bi=)|(?<=\bidx=)|(?<=\bindex=))\d+"
 )
 _ROW_IN_TEXT = r"(?im)(?:^|#|\[(?=\d+\])|\b(?:case|test|row|index)[ _]?)\d+(?=[\]:.) ])"
 
@@ -28,7 +30,8 @@ def text_of(finding: Finding, rename: Callable[[str], str] = str) -> tuple[str, 
     """The lines of its whole failure, less its name and what differs between any two runs."""
     text = (finding.details or finding.message).replace(finding.test or "\0", "").removeprefix(": ")
     lines = (" ".join(_with_sets_sorted(line).split()) for line in wording.masked(rename(text)).split("\n"))
-    return tuple(line for line in lines if re.search(r"\w", line))
+    values = (ASIDE + value for value in sorted(wording.masked_values(text)))
+    return (*(line for line in lines if re.search(r"\w", line)), *values)
 
 
 def without_row_numbers(test: str, text: Sequence[str]) -> tuple[str, str]:
@@ -41,11 +44,17 @@ def likeness(old: Sequence[tuple[str, ...]], new: Sequence[tuple[str, ...]]) -> 
     if any(Counter(now) <= Counter(before) for now in new for before in old):  # Rows may have been fixed.
         return Likeness.SAME
     if not varies(old, new):
-        return Likeness.CHANGED if old[0][:1] == new[0][:1] and len(new[0]) <= len(old[0]) else Likeness.OTHER
+        is_alike = old[0][:1] == new[0][:1] and _size(new[0]) <= _size(old[0])
+        return Likeness.CHANGED if is_alike else Likeness.OTHER
     if _words_agree(old, new):
         return Likeness.SAME
     first_agrees = _words_agree([text[:1] for text in old], [text[:1] for text in new])
-    return Likeness.CHANGED if first_agrees and min(map(len, new)) <= max(map(len, old)) else Likeness.OTHER
+    is_alike = first_agrees and min(map(_size, new)) <= max(map(_size, old))
+    return Likeness.CHANGED if is_alike else Likeness.OTHER
+
+
+def _size(text: Sequence[str]) -> int:
+    return sum(not line.startswith(ASIDE) for line in text)
 
 
 def varies(*sides: Sequence[tuple[str, ...]]) -> bool:

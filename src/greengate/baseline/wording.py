@@ -10,12 +10,13 @@ from functools import cache
 from greengate.baseline.lines import LineMap
 from greengate.model import Change, Finding
 
+_DURATION = r"(?<![\w.])\d{1,9}(?:\.\d{1,9})? ?(?:ns|µs|us|ms|s|secs?|seconds?)\b"
 #: Only these are masked. Any other digit carries meaning.
 _INCIDENTAL = (
     r"0x[0-9a-fA-F]{4,}",
     r"(?<![\w.])(?:/private)?/(?:tmp|var/folders)/[^\s'\"`),:]*",
     r"\\AppData\\Local\\Temp\\[^\s'\"`),:]*",
-    r"(?<![\w.])\d{1,9}(?:\.\d{1,9})? ?(?:ns|µs|us|ms|s|secs?|seconds?)\b",
+    _DURATION,
     r"\b(?:[Ll]ines?|col|column) \d+(?:[-:]\d+)?",
     r"(?<=\.[a-z]):\d+(?::\d+)?|(?<=\.[a-z]{2}):\d+(?::\d+)?|(?<=\.[a-z]{3}):\d+(?::\d+)?",
 )
@@ -31,6 +32,11 @@ def _incidental() -> re.Pattern[str]:
 
 def masked(message: str) -> str:
     return _incidental().sub("#", message)
+
+
+def masked_values(message: str) -> list[str]:
+    """What is masked, and may yet be a value that a test compares: a duration, or a number too short for an address."""
+    return re.findall(rf"{_DURATION}|0x[0-9a-fA-F]{{4,8}}\b", message)
 
 
 def without_measures(message: str) -> str:

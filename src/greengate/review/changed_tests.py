@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from greengate.baseline import wording
+from greengate.baseline import source, wording
 from greengate.baseline.retry import retry
 from greengate.model import Finding, Severity
 from greengate.review import mixed_trees
@@ -145,5 +145,6 @@ def _that_passed(
             continue
         path = each.path if suite.is_placed else None
         # With no name it is a file that does not load or compile, and so none of its tests passes.
-        if not name or base.passed is None or (path, name) in passed or (path, each.test) in passed:
+        did_pass = any((path, source.without_subtest(one)) in passed for one in (name, each.test or ""))
+        if not name or base.passed is None or did_pass:
             yield suite.key(each.path, name, of_base=True), each

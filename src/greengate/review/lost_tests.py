@@ -140,6 +140,7 @@ def _may_cause_a_skip(suite: Suite) -> bool:
     words: set[str] = set()
     for edit in suite.code_edits:
         text = suite.lines.new_lines(edit.new) if edit.hunks else []
+        words.update(re.findall(r"(\w+)(?:/__init__)?\.py$", edit.path)[:1])  # As in `importorskip`.
         for at in (at for hunk in edit.hunks for at in hunk.new or (hunk.new.start,) if at <= len(text)):
             if re.search(r"(?i)\bskip(?:test|now|f)?\b", text[at - 1]):
                 return True

@@ -94,12 +94,13 @@ class Suite:
         return any(path for path, _ in self.outcome.passed or ())
 
     def key(self, path: str | None, name: str, *, of_base: bool = False) -> Test:
-        return (self.lines.forward(path) if of_base else path) if self.is_placed else None, without_row(name)
+        place = self.lines.forward(path) if of_base else path
+        return place if self.is_placed else None, without_row(source.without_subtest(name))
 
     def ran(self, outcome: Outcome, *, of_base: bool = False) -> Counter[Test]:
         """How many rows of each test ran, whether they passed or failed. Files have the candidate's names."""
         failed = {
-            (each.path, each.test)
+            (each.path, source.without_subtest(each.test))
             for each in (*outcome.findings, *outcome.flaky)
             if each.test and not each.in_set_up
         }

@@ -49,7 +49,7 @@ TESTS = {
         7,
         ["TestCart::test_later"],
         {
-            "TestCart::test_each": ("tests/test_cart.py:18", "AssertionError: 2 != 1"),
+            "TestCart::test_each (n=2)": ("tests/test_cart.py:18", "AssertionError: 2 != 1"),
             "TestCart::test_raises": ("tests/test_cart.py:15", "KeyError: 'k'"),
             "TestCart::test_sum": ("tests/test_cart.py:12", "AssertionError: 2 != 3"),
             "test_param[c::d]": ("tests/test_more.py:9", "assert 'c::d' == 'a.b'"),

@@ -1,4 +1,4 @@
-// Keeps vitest from writing snapshots and thresholds, and prints the errors that its JSON report leaves out.
+// Keeps vitest from writing snapshots and thresholds, and prints what its JSON report leaves out.
 // `--update=none` will not do: a release that does not know that value takes it to mean "update all".
 
 function print(error, file, suite = []) {
@@ -11,7 +11,15 @@ function printSuite(suite, file, names) {
   for (const error of suite.result?.errors ?? []) print(error, file, names);
   for (const task of suite.tasks ?? []) {
     if (task.type === "suite") printSuite(task, file, [...names, task.name]);
+    else if (task.result?.state === "fail") printDifference(task, file, [...names, task.name]);
   }
+}
+
+// A message cuts its values short, as in `expected { a: 1, …(5) } to deeply equal { a: 1, …(5) }`.
+function printDifference(test, file, names) {
+  const diffs = new Set((test.result.errors ?? []).map((error) => error?.diff ?? ""));
+  const entry = { file, test: names.join(" > "), diff: [...diffs].join("\n") };
+  process.stdout.write(`\ngreengate-diff ${JSON.stringify(entry)}\n`);
 }
 
 // Older releases, such as 1.2, match these globs against whole paths, in which `**` passes no hidden folder such as

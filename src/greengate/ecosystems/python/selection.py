@@ -28,6 +28,6 @@ def select(argv: Argv, folder: str, failures: Sequence[Finding]) -> Argv | None:
 
 def _id_of(failure: Finding, folder: str) -> str | None:
     """With all its parameters. None where it is not known to be a function of its file, as a doctest is not."""
-    name = re.fullmatch(r"(?s)(\w+(?:::\w+)*)(?:\[.*\])?", failure.test or "")
+    name = re.fullmatch(r"(?s)(\w+(?:::\w+)*)(?: ?[\[(].*)?", failure.test or "")
     is_function = failure.line and failure.path and failure.path.endswith(".py")
     return f"{relative(failure.path or '', folder)}::{name[1]}" if name and is_function else None

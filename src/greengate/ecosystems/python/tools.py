@@ -307,9 +307,12 @@ PYTEST = Tool(
     command=("pytest",),
     aliases=(("py.test",),),
     parser="pytest",
-    # Only the older family of JUnit reports gives a test's file and line.
+    # Only the older family of JUnit reports gives a test's file and line. The blocked plugins are those of
+    # `--lf` and `--sw`, with which `addopts` would leave out tests that passed last time.
     flags=argv(
-        "--continue-on-collection-errors --maxfail=0 --junitxml={report} --override-ini=junit_family=xunit1"
+        "--continue-on-collection-errors --maxfail=0 --junitxml={report} --override-ini=junit_family=xunit1 \
+        --override-ini=truncation_limit_lines=0 --override-ini=truncation_limit_chars=0 \
+        -pno:lfplugin -pno:lfplugin-collwrapper -pno:stepwiseplugin"
     ),
     red=frozenset({1, 2, 4, 5}),
     valued=words(

@@ -9,6 +9,8 @@ from greengate.tools.parsers.diagnostics import squash
 from greengate.values import replace
 
 SET_UP_FAILED = "a failed set-up kept tests from running"
+#: Starts a line of a failure's details whose change is worth a warning, and no more.
+ASIDE = "also: "
 _LONGEST = 400
 _EXCEPTION = r"(?:\w+\.)*+([A-Z]\w*+)(?: \[\w+\])?(?::\s|:?$)"
 _COVERAGE = (

@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import partial
 from xml.etree.ElementTree import Element
 
-from greengate.ecosystems.python.parsers.tracebacks import DEEPEST_MODULE, lacks_package, last_exception
+from greengate.ecosystems.python.parsers.tracebacks import (
+    DEEPEST_MODULE,
+    lacks_package,
+    last_exception,
+    other_exceptions,
+)
 from greengate.globs import ancestors, join
 from greengate.model import Finding
 from greengate.tools.parsers import junit
@@ -31,6 +37,7 @@ def parse(output: Output) -> ParsedOutput:
         *ancestors(output.dir),
     ]
     reading = junit.read([document], partial(_place, output, roots), _describe)
+    reading = replace(reading, findings=tuple(_with_subtests(reading.findings, output.stdout)))
     if output.exit_code == _NO_TESTS:
         return reading
     floors = coverage_floors(output.stdout) if output.exit_code else []
@@ -39,6 +46,20 @@ def parse(output: Output) -> ParsedOutput:
     if output.exit_code == _INTERRUPTED or (output.exit_code and banner and "stopping after" in banner[1]):
         stopped = f"pytest stopped early ({banner[1] if banner else 'interrupted'})"
     return explained(output, replace(reading, findings=(*reading.findings, *floors), stopped=stopped))
+
+
+def _with_subtests(findings: Sequence[Finding], printed: str) -> Iterator[Finding]:
+    """The report names no subtest. The headings of the failures do, in the same order."""
+    labels: dict[str, list[str]] = {}
+    for test, label in re.findall(r"(?m)^_+ ([\w.]+(?:\[.*?\])?)(?: ([\[(].*[\])]))? _+$", printed):
+        labels.setdefault(test, []).append(re.sub(r" at 0x\w+", "", label))
+    for each in findings:
+        own = labels.get((each.test or "").replace("::", "."))
+        if own and (label := own.pop(0)):
+            name = f"{each.test} {label}"
+            yield replace(each, test=name, message=name + each.message.removeprefix(each.test or ""))
+        elif not re.fullmatch(r"contains \d+ failed subtests?", each.details):
+            yield each
 
 
 def _unloadable(output: Output, conftest: str) -> ParsedOutput:
@@ -87,5 +108,6 @@ def _describe(where: junit.Place, problem: Element) -> Finding:
     rule = "AssertionError" if first.startswith("assert ") else ""
     # Its hints depend on how much was cut short.
     whole = re.sub(r"(?m)^\s*(?:Omitting \d+ identical|Use -v|\.\.\.Full output truncated).*", "", message)
+    whole = "\n".join([whole, *other_exceptions(trace)])
     in_set_up = problem.get("message", "").startswith("failed on setup")
     return spanning(replace(failure(path, line, test, first, rule, whole), in_set_up=in_set_up), trace)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from greengate.ecosystems.python.parsers.tracebacks import DEEPEST_MODULE, last_exception
+from greengate.ecosystems.python.parsers.tracebacks import DEEPEST_MODULE, last_exception, other_exceptions
 from greengate.globs import is_under
 from greengate.model import Finding
 from greengate.tools.parsers.failures import failure
@@ -51,6 +51,7 @@ def _finding(output: Output, header: re.Match[str], trace: str) -> Finding:
     test = None if unloadable else ".".join([*classes, method]) + parameters
     text = last_exception(trace) or "passed, though expected to fail"
     whole = trace[trace.rfind(text.partition("\n")[0]) :] if last_exception(trace) in trace else ""
+    whole = "\n".join([whole or text, *other_exceptions(trace)])
     in_set_up = method in _SET_UPS or bool(re.search(r", in _?(?:setUp|asyncSetUp)\n", trace))
     return replace(failure(path, line, test, text, whole=whole), in_set_up=in_set_up)
 
