@@ -35,6 +35,9 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("GREENGATE_HOME", str(tmp_path / "greengate"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
     monkeypatch.setenv("CGO_ENABLED", "0")
+    monkeypatch.setenv(
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1"
+    )  # Our own plugins would double each pytest's start.
 
 
 @pytest.fixture

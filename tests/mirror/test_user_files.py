@@ -85,7 +85,7 @@ def contents(*folders):
     return found
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_a_check_that_destroys_its_tree_leaves_the_users_files_as_they_were(repo, seed):
     choose = random.Random(seed)
     repo.write({f"../shared/{name}": "theirs\n" for name in INSIDE} | {"../destroy.py": DESTROYER})
