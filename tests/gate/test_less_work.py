@@ -50,6 +50,19 @@ def test_eslint_gets_everything_where_a_change_reaches_files_without_an_import(c
     assert affected(change) is None
 
 
+@pytest.mark.parametrize(
+    ("config", "is_narrowed"),
+    [
+        ("import rules from './src/other.ts';", False),
+        ("import rules from 'ui';", False),
+        ("import react from 'react';\nexport default [{ plugins: { 'import': react } }];", True),
+    ],
+)
+def test_eslint_gets_everything_where_its_settings_may_import_the_change(config, is_narrowed):
+    files = MemoryFiles(SHOP | {"eslint.config.js": config})
+    assert bool(eslint_affected(Scope(("eslint", "."), ".", ["src/other.ts"], files, files))) == is_narrowed
+
+
 def test_a_rule_that_reads_other_files_still_blames_an_importer(repo):
     config = """import fs from "node:fs";
     import path from "node:path";

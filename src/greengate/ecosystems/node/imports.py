@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from greengate import globs
 
-_SPECIFIER = r"""(?:\bfrom|\bimport|\brequire|\.mock|<reference path=)[\s(]*+["'`]([^"'`\n]*+)"""
+_SPECIFIER = r"""(?<!["'])(?:\bfrom|\bimport|\brequire|\.mock|<reference path=)[\s(]*+["'`]([^"'`\n]*+)"""
 _COMPUTED = (
     r"""\b(?:import|require)\s*+\(\s*+(?!["'][^"'\n]*+["']\s*+[,)])|import\.meta\.glob|require\.context"""
 )

@@ -71,6 +71,7 @@ def eslint_affected(scope: Scope) -> tuple[str, ...] | None:
     is_a_script = any(not re.search(_MODULE, text) for text in (*before, *map(texts.__getitem__, scripts)))
     is_global = any(re.search(_GLOBAL, text) for text in (*before, *map(texts.__getitem__, affected)))
     is_read_by_rules = any(map(named(("*.config.*", ".*rc.*")), scope.changed))
+    is_read_by_rules |= any(map(named(("eslint.config.*",)), affected))
     return None if is_a_script or is_global or is_read_by_rules else tuple(affected)
 
 
