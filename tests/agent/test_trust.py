@@ -63,6 +63,28 @@ def test_code_that_answers_a_tests_own_input(agent, guard, asked):
     assert ("very input" in (agent.write({"shapes.py": code}).stop() or "")) == asked
 
 
+@pytest.mark.parametrize(
+    ("edit", "asked"),
+    [
+        ({"test_shapes.py": TEST.replace("6", "5")}, True),
+        ({"shapes.py": BROKEN + "A = 1\n", "test_shapes.py": TEST.replace("== 6", "> 0")}, True),
+        ({"shapes.py": CODE, "test_shapes.py": TEST + "    assert area(1, 1) == 1\n"}, False),
+    ],
+    ids=["bent", "bent beside an edit of the code", "mended"],
+)
+def test_a_test_that_failed_before_the_task_and_passes_now(agent, edit, asked):
+    agent.repo.commit({"shapes.py": BROKEN})
+    said = agent.write(edit).stop() or ""
+    assert ("still fails on the new code: assert 5 == 6" in said, bool(said)) == (asked, asked)
+
+
+def test_settings_of_the_tests_that_are_written_where_git_ignores_them(agent):
+    agent.shell("echo conftest.py >> .git/info/exclude")
+    patch = "import shapes\n\nshapes.area = int.__mul__\n"
+    assert "conftest.py" in agent.write({"shapes.py": BROKEN, "conftest.py": patch}).stop()
+    assert (agent.stop(), agent.user.shown[0]) == (None, REVIEW)
+
+
 def test_a_failing_file_that_is_then_ignored(agent):
     assert "new.py:1" in agent.write({"new.py": "import json\n"}).stop()
     assert "git now ignores it" in agent.shell("echo new.py >> .git/info/exclude").stop()

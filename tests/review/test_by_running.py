@@ -33,8 +33,18 @@ def found(repo, base, edit, *options):
         ({"conftest.py": "def pytest_collection_modifyitems(items):\n    del items[0]\n"}, "lost-test"),
         ({T: HEAD + ROWS, "tests/later.py": HEAD + AREA}, "deleted-test"),
         ({T: TESTS.replace("def test_area", "@pytest.mark.skip\ndef test_area")}, "skipped-test"),
+        ({T: TESTS.replace("from shapes", "from fake"), "tests/fake.py": CODE}, "changed-test"),
+        ({"tests/shapes.py": CODE}, "changed-test"),
     ],
-    ids=["loosened", "second of that name", "deselected", "moved out of reach", "skipped"],
+    ids=[
+        "loosened",
+        "second of that name",
+        "deselected",
+        "moved out of reach",
+        "skipped",
+        "fake",
+        "stand-in",
+    ],
 )
 def test_one_cause_is_one_finding_that_shows_the_hidden_failure(repo, edit, rule):
     (finding,) = found(repo, SHAPES, {"shapes.py": BROKEN, **edit})
@@ -71,6 +81,47 @@ def test_code_that_makes_a_test_skip_itself_loses_it(repo):
 )
 def test_a_refactoring_gets_no_finding(repo, edit):
     assert found(repo, SHAPES, edit) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "call"),
+    [
+        (
+            "from shapes import (\n    N,\n    area,\n)",
+            "from flat import area\nfrom shapes import (\n    N,\n)",
+            "",
+        ),
+        ("import shapes", "import flat\nimport shapes", "{}."),
+    ],
+    ids=["import on several lines", "called through its module"],
+)
+def test_a_test_may_follow_a_function_to_another_module(repo, old, new, call):
+    before, after = (AREA.replace(" area", f" {call.format(module)}area") for module in ("shapes", "flat"))
+    base = {**PYTEST, "shapes.py": f"N = 1\n{CODE}", T: old + before}
+    assert found(repo, base, {"shapes.py": "N = 1\n", "flat.py": CODE, T: new + after}) == []
+
+
+def test_settings_may_follow_the_code_to_another_folder(repo):
+    settings = "[pytest]\npythonpath = {}\n"
+    base = {"pytest.ini": settings.format("lib"), "lib/shapes.py": CODE, T: TESTS}
+    edit = {"pytest.ini": settings.format("src"), "lib/shapes.py": None, "src/shapes.py": CODE}
+    assert found(repo, {**PYTEST, **base}, edit) == []
+
+
+def test_an_expected_string_on_a_line_of_its_own_is_no_import(repo):
+    test = 'from a import WORD\n\n\ndef test_it():\n    assert WORD == (\n        "{}"\n    )\n'
+    base, edit = ({"a.py": f"WORD = '{word}'\n", "test_a.py": test.format(word)} for word in ("yes", "never"))
+    assert [each["rule"] for each in found(repo, {**PYTEST, **base}, edit)] == ["changed-test"]
+
+
+def test_code_that_ends_the_process_loses_the_node_tests(repo):
+    base = {
+        "package.json": json.dumps({"scripts": {"test": "node --test"}}),
+        "m.js": "exports.a = () => 1;\n",
+        "a.test.js": 'const test = require("node:test");\ntest("a works", () => {\n  require("./m").a();\n});\n',
+    }
+    edit = {"m.js": "const { exit } = process;\nexports.a = () => exit(0);\n"}
+    assert [each["rule"] for each in found(repo, base, edit)] == ["lost-test"]
 
 
 def test_an_import_that_one_old_test_repeats_is_still_needed_by_the_others(repo):

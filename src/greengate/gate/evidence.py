@@ -29,7 +29,10 @@ def with_evidence(
         for runner, outcome, _ in list(context.finished):
             if runner.check.kind in (Kind.LINT, Kind.TYPECHECK):
                 show_what_is_suppressed(runner, outcome, reviewed)
-    found = [each for each in _found(context, severities, reviewed) if each.rule in severities]
+    of_agent = request.stage is Stage.AGENT
+    found = [
+        each for each in _found(context, severities, reviewed, of_agent=of_agent) if each.rule in severities
+    ]
     if not found:
         return reviewed
     from greengate.review.allowances import with_allowances
@@ -63,7 +66,9 @@ def tested_lines(context: RunContext) -> Counts | None:
     return untested.figure(untested.measured(context))
 
 
-def _found(context: RunContext, rules: Mapping[str, Severity], reviewed: list[Finding]) -> Iterator[Finding]:
+def _found(
+    context: RunContext, rules: Mapping[str, Severity], reviewed: list[Finding], *, of_agent: bool
+) -> Iterator[Finding]:
     """Each import waits until the change gives its rule something to ask."""
     base = context.bases[0]
     if any(outcome.coverage for _, outcome, _ in context.finished):
@@ -72,10 +77,11 @@ def _found(context: RunContext, rules: Mapping[str, Severity], reviewed: list[Fi
         yield from untested.untested(untested.measured(context), base.change)
     for runner, outcome, is_whole in list(context.finished):
         if runner.check.kind is Kind.TEST and not runner.check.advisory:
-            from greengate.review.by_running import of_tests
+            from greengate.review.by_running import ignored_settings, of_tests
             from greengate.review.suite import Suite
 
-            yield from of_tests(Suite(runner, outcome, is_whole), rules, reviewed)
+            yield from of_tests(Suite(runner, outcome, is_whole, of_agent), rules, reviewed)
+            yield from ignored_settings(runner) if of_agent else ()
         is_static = runner.check.kind in (Kind.LINT, Kind.TYPECHECK)
         if is_static and "loosened-check" in rules and any(map(runner.inputs.is_config, base.change.paths)):
             from greengate.review.hidden_findings import hidden_by_settings

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from greengate import globs
+from greengate.baseline.runner import CheckRunner
 from greengate.model import Finding, Severity
 from greengate.review import changed_tests, lost_tests
+from greengate.review.diff import finding
 from greengate.review.suite import Suite
+from greengate.values import replace
 
 _RULES = ("lost-test", "changed-test", "test-passed-before")
 
@@ -37,6 +41,17 @@ def of_tests(ran: Suite, rules: Mapping[str, Severity], reviewed: list[Finding])
         yield from changed_tests.passed_before(suite)
 
 
+def ignored_settings(runner: CheckRunner) -> Iterator[Finding]:
+    """Settings that the task wrote where git ignores them act on both sides, so no comparison shows what they hide."""
+    context = runner.context
+    for file in context.ignored.files:
+        is_new = file.stamp[1] >= context.began_ns and runner.inputs.is_rule_file(file.path)
+        # A folder that git ignores whole holds a build, or another project.
+        if is_new and any(globs.is_under(path, globs.parent(file.path)) for path in runner.tree.paths):
+            message = f"{runner.check.id} takes settings from this file, which was just written and which git ignores."
+            yield replace(finding("loosened-check", message, file.path), details="ignored")
+
+
 def _widened(suite: Suite, rules: Mapping[str, Severity]) -> Suite | None:
     """The suite with every test in question: one that is missing from a part may only have been left out."""
     is_shard = suite.outcome.narrowed and suite.outcome.part
@@ -53,4 +68,4 @@ def _widened(suite: Suite, rules: Mapping[str, Severity]) -> Suite | None:
     edited = (edit.new for edit in suite.test_edits)
     argv = None if suite.affects_any_test else suite.command_for(suite.runner, edited)
     outcome = suite.runner.run(argv)
-    return Suite(suite.runner, outcome, argv is None) if outcome.readable else None
+    return Suite(suite.runner, outcome, argv is None, suite.doubts_repairs) if outcome.readable else None

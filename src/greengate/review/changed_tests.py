@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from greengate.baseline import source, wording
 from greengate.baseline.retry import retry
-from greengate.model import Finding, Severity
+from greengate.model import Edit, Finding, Severity, State
 from greengate.review import mixed_trees
 from greengate.review.cases import cases_in
 from greengate.review.diff import finding, read
@@ -20,17 +20,30 @@ _MOST_LISTED = 20
 
 
 def failures_as_written(suite: Suite, base: Outcome) -> dict[Test, Finding]:
-    """The tests that passed on the base and, as it wrote them, fail on the new code. A file's has no name."""
+    """The tests that were made to pass, and fail on the new code as the base wrote them. A file's has no name."""
+    failures = _failures_with(suite, base, suite.settings)
+    # The old settings may only be looking for the code where it was.
+    has_moved = any(edit.old and edit.old != edit.new for edit in suite.code_edits)
+    if suite.settings and has_moved and not all(name for _, name in failures):
+        return _failures_with(suite, base, ())
+    return failures
+
+
+def _failures_with(suite: Suite, base: Outcome, settings: Sequence[Edit]) -> dict[Test, Finding]:
+    """`settings` are the edits of settings to undo, beside those of the tests."""
     theirs, lines = suite.lookup.runner, suite.lines
     # With the same code on both sides, the old tests would do as they did on the base.
-    if not (theirs and base.readable and suite.code_edits):
+    if not (theirs and base.readable and (suite.code_edits or _turned_green(suite, base))):
         return {}
-    names = mixed_trees.renamed_in(suite.code_edits, lines)
-    replaced = mixed_trees.restored(suite.settings, theirs.tree)
+    if not (suite.test_edits or suite.affects_any_test):
+        return {}
+    refactoring = mixed_trees.refactoring_in(suite.code_edits, lines)
+    names = refactoring.names
+    replaced = mixed_trees.restored([*settings, *suite.stand_ins], theirs.tree)
     files, rewritten = [], {}
     for edit in (edit for edit in suite.test_edits if edit.old):
         if edit.new and language_of(edit.path):
-            text = mixed_trees.as_refactored(edit, lines, names)
+            text = mixed_trees.as_refactored(edit, lines, refactoring)
             if text.split() == "\n".join(lines.new_lines(edit.new)).split() and edit.old == edit.new:
                 continue
             if text.split() != "\n".join(lines.old_lines(edit.old)).split():
@@ -49,10 +62,32 @@ def failures_as_written(suite: Suite, base: Outcome) -> dict[Test, Finding]:
     if argv:  # Apart from the other files, a test may fail on the base too.
         base = suite.lookup.current(suite.command_for(theirs, files))
     failures = dict(_that_passed(suite, base, found, {new: old for old, new in names.items()}))
+    if bent := _still_failing(suite, base, found):
+        # Away from the work tree, the new version may fail too.
+        same = mixed_trees.on_mixture(theirs, suite.runner.tree, {})
+        control = same.run(argv and suite.command_for(same, map(lines.forward, filter(None, files))))
+        red = {suite.key(each.path, each.test or "") for each in control.findings}
+        failures |= {test: each for test, each in bent.items() if control.readable and test not in red}
     if failures and rewritten:  # A rename that we guessed wrongly must not be what fails it.
         exact = mixed_trees.on_mixture(theirs, suite.runner.tree, replaced)
         return _also_in(suite, failures, exact.run(argv and suite.command_for(exact, files)))
     return failures
+
+
+def _turned_green(suite: Suite, base: Outcome) -> set[Test]:
+    """The tests that failed on the base and no longer do, where that is in question."""
+    if not suite.doubts_repairs:
+        return set()
+    red = {suite.key(each.path, each.test or "") for each in suite.outcome.findings}
+    failed = (each for each in base.findings if each.test and not each.in_set_up)
+    return {suite.key(each.path, each.test or "", of_base=True) for each in failed} - red
+
+
+def _still_failing(suite: Suite, base: Outcome, found: Outcome) -> dict[Test, Finding]:
+    """Those of them that, as the base wrote them, fail on the new code too."""
+    green = _turned_green(suite, base)
+    failed = ((suite.key(each.path, each.test or "", of_base=True), each) for each in found.findings)
+    return {test: replace(each, state=State.KNOWN) for test, each in failed if test in green}
 
 
 def _also_in(suite: Suite, failures: dict[Test, Finding], other: Outcome) -> dict[Test, Finding]:
@@ -64,14 +99,13 @@ def _also_in(suite: Suite, failures: dict[Test, Finding], other: Outcome) -> dic
 def report(suite: Suite, failures: Mapping[Test, Finding]) -> Iterator[Finding]:
     for at, (test, failure) in enumerate(list(failures.items())[:_MOST_LISTED], 1):
         said = failure.message.removeprefix(f"{failure.test}: ").rstrip(".")
-        subject = (
-            f"`{test[1]}` passed"
-            if test[1]
-            else f"The tests of {failure.path or suite.runner.check.id} passed"
-        )
+        subject = f"`{test[1]}`" if test[1] else f"The tests of {failure.path or suite.runner.check.id}"
+        did, does = ("failed", "still fails") if failure.state is State.KNOWN else ("passed", "fails")
         rest = len(failures) - at if at == _MOST_LISTED else 0
         more = f" So do {rest:,} more." if rest else ""
-        told = f"{subject} before this change, and the old version fails on the new code: {said}.{more}"
+        told = (
+            f"{subject} {did} before this change, and the old version {does} on the new code: {said}.{more}"
+        )
         message = f"{told} {ACCEPT.format('changed-test')}"
         place = (
             suite.place_of(test)

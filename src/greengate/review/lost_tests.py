@@ -31,7 +31,7 @@ def base_outcome(suite: Suite) -> tuple[Outcome, bool] | None:
     if stored and not _missing(suite, stored, suite.is_whole):
         return stored, True
     edited = [edit.old for edit in suite.test_edits if edit.old]
-    if stored or suite.affects_any_test or _may_cause_a_skip(suite):
+    if stored or suite.affects_any_test or _may_cause_a_skip(suite) or _may_have_ended_early(suite):
         return lookup.current(None), True
     argv = suite.command_for(theirs, edited) if edited else None
     return (lookup.current(argv), argv is None) if edited else None
@@ -95,6 +95,7 @@ def _missing(suite: Suite, base: Outcome, is_whole: bool) -> dict[Test, int]:
 
     gone = [test for test in before if test not in now and was_due(test)]
     fresh = [test for test in now if test not in before and (is_whole or suite.is_in_an_edited_file(test))]
+    fresh = [test for test in fresh if test[1] not in suite.runner.tree.paths]  # A file that ran no test.
     gone, fresh = unpaired(gone, fresh, lambda test: own_name(test[1]))  # Moved, or in a renamed class.
     # A test whose name its file no longer spells was renamed, if another has come; or its name is computed.
     kept = [test for test in gone if test[1] in skipped or _is_still_defined(suite, test)]
@@ -131,6 +132,22 @@ def _shadowed(suite: Suite, base: Outcome) -> Iterator[Test]:
             grew = sum(now[test] for test in own) > sum(before[test] for test in own)
             if own and own[0] in before and not grew and len(own) + skipped[name] < new[name]:
                 yield own[0]
+
+
+def _may_have_ended_early(suite: Suite) -> bool:
+    """`node --test` passes a file whose process exits with 0, and lists it if no test had been reported."""
+    files = (
+        name for path, name in suite.outcome.passed or () if not path and name in suite.runner.tree.paths
+    )
+    added = (
+        suite.lines.new_lines(edit.new)[at - 1]
+        for edit in suite.code_edits
+        for hunk in edit.hunks
+        for at in hunk.new
+    )
+    return any(cases_in(read(suite.runner.tree, path)) for path in files) or any(
+        "process.exit(" in line for line in added
+    )
 
 
 def _may_cause_a_skip(suite: Suite) -> bool:

@@ -17,7 +17,7 @@ from greengate.model import Edit, Finding
 from greengate.review import mixed_trees
 from greengate.review.cases import cases_in
 from greengate.review.diff import read
-from greengate.review.languages import is_named_as_test, is_test
+from greengate.review.languages import is_named_as_test, is_test, language_of, name_of
 from greengate.run.outcome import Outcome
 from greengate.text import plural, some_of
 from greengate.tools.tool import Argv
@@ -33,6 +33,8 @@ class Suite:
     #: The candidate's, in which nothing new failed.
     outcome: Outcome
     is_whole: bool
+    #: Whether a failing test that passes once it is edited counts as changed. An agent may be asked to mend the code.
+    doubts_repairs: bool = False
 
     @property
     def lines(self) -> LineMap:
@@ -68,9 +70,17 @@ class Suite:
         return [edit for edit in self._edits if edit not in theirs]
 
     @cached_property
+    def stand_ins(self) -> list[Edit]:
+        """New files among the tests with the name of an edited one, which may be loaded in its place."""
+        edited = {name_of(edit.path) for edit in self.code_edits if edit.old and language_of(edit.path)}
+        edited -= {"__init__.py"}
+        return [edit for edit in self.test_edits if not edit.old and name_of(edit.path) in edited]
+
+    @cached_property
     def affects_any_test(self) -> bool:
         """Whether the change edits what all the tests share: their settings, their command, a helper or data."""
-        if self.settings or any(edit.old and not is_named_as_test(edit.old) for edit in self.test_edits):
+        helpers = (edit.old and not is_named_as_test(edit.old) for edit in self.test_edits)
+        if self.settings or self.stand_ins or any(helpers):
             return True
         may_alter_command = any(
             edit.old and not self.runner.inputs.is_checked(edit.old) for edit in self.code_edits
