@@ -5,7 +5,7 @@ from contextlib import closing
 
 from agent_support import LINTED, Agent
 from greengate.model import Grant
-from greengate.store import database, history, preferences, pruning
+from greengate.store import database, history, places, preferences, pruning
 
 
 def test_history_shows_patterns_and_a_trend_and_holds_no_code_or_path(repo):
@@ -85,3 +85,12 @@ def test_storage_shows_sizes_and_forgets_one_repository(repo):
     assert "no history" in agent.command("profile history").to_user
     assert (len(history.of(repo.scratch)), repo.state()) == (1, before)
     assert not repo.run().check("ruff")["cached"]
+
+
+def test_our_folders_are_ignored_by_a_pattern_that_matches_no_file_of_a_mirror(repo):
+    """oxlint applies the ignore files above a mirror to each file in it. An earlier `*` is replaced."""
+    repo.commit({"a.txt": ""})
+    repo.write({"home/.gitignore": "*\n", "home/checkouts/base/a.js": ""})
+    places.made(repo.root / "home", "checkouts")
+    assert repo.read("home/.gitignore") == "/*\n"
+    assert not repo.git("status", "--porcelain")

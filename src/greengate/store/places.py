@@ -9,6 +9,10 @@ from pathlib import Path
 from greengate import system
 from greengate.errors import GreengateError
 
+#: A CI job may keep our folders inside its checkout. Not `*`: some tools, such as oxlint, apply the ignore files
+#: above a mirror to each file in it, and would check none.
+_IGNORE_ALL = b"/*\n"
+
 
 def _place(kind: str) -> Path:
     if home := os.environ.get("GREENGATE_HOME"):
@@ -41,15 +45,21 @@ def cache(*parts: str) -> Path:
 
 def made(top: Path, *parts: str) -> Path:
     folder = top.joinpath(*parts)
-    if not folder.is_dir():
+    if not folder.is_dir() or _is_outdated(top / ".gitignore"):
         try:
             top.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # A CI job may keep this folder inside its checkout.
-            (top / ".gitignore").write_bytes(b"*\n")
+            (top / ".gitignore").write_bytes(_IGNORE_ALL)
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise unwritable(top, error) from None
     return folder
+
+
+def _is_outdated(ignore_file: Path) -> bool:
+    try:
+        return ignore_file.stat().st_size != len(_IGNORE_ALL) and os.access(ignore_file, os.W_OK)
+    except OSError:
+        return False
 
 
 def unwritable(folder: Path | str, error: OSError) -> GreengateError:
