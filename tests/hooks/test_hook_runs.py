@@ -146,7 +146,8 @@ def test_a_manual_hook_runs_only_when_it_is_named(repo, config, either_runner):
     assert "greengate run --only tidy" in repo.gate("detect").stdout
     run = repo.run(*HOOKS, "--only", "tidy")
     assert (run.places(), run.places("known")) == ([("a.txt", 4)], [("a.txt", 2)])
-    assert repo.gate("fix", *HOOKS, "--only", "tidy").returncode == 0
+    repo.gate("allow", "hooks")
+    assert repo.gate("fix", "--only", "tidy").returncode == 0
     assert repo.read("a.txt").endswith("new\n")
 
 

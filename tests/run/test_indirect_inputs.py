@@ -9,11 +9,12 @@ from projects import RUFF
 LAX, STRICT = '[lint]\nselect = ["E9"]\n', RUFF["ruff.toml"]
 
 
-def test_editing_settings_that_are_extended_checks_everything(repo):
-    chain = {"ruff.toml": 'extend = "cfg/team.toml"\n', "cfg/team.toml": 'extend = "base.toml"\n'}
-    repo.commit({**RUFF, **chain, "cfg/base.toml": LAX, "a.py": "import os\n"})
+@pytest.mark.parametrize(("team", "base"), [("team.toml", "base.toml"), ("team.cfg", "base")])
+def test_editing_settings_that_are_extended_checks_everything(repo, team, base):
+    chain = {"ruff.toml": f'extend = "cfg/{team}"\n', f"cfg/{team}": f'extend = "{base}"\n'}
+    repo.commit({**RUFF, **chain, f"cfg/{base}": LAX, "a.py": "import os\n"})
     assert repo.run().code == 0
-    repo.write({"cfg/base.toml": STRICT})
+    repo.write({f"cfg/{base}": STRICT})
     assert repo.run().places() == [("a.py", 1)]
 
 

@@ -18,6 +18,8 @@ _DESCRIPTIONS = ("README*", "LICENSE*", "CHANGE*", "COPYING*", "NOTICE*", "AUTHO
 #: What an import may leave out.
 _IMPLIED = (".js", ".ts", "/index.js", "/index.ts")
 _IMPORT = r"""\b(?:from|require|import)[ (]{0,3}["'](\.\.?/[^"'\n]*+)"""
+#: Settings that others extend may have any name.
+_EXTENDED = r"""\b(?:extends?|inherit_from)["']?\s{0,9}[=:][\s\["']{0,20}([\w@./-]+)"""
 _VARIABLE = r"(?<![\w])([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*)\b|\b(?i:env|environ|getenv)\W{1,3}(\w+)"
 
 
@@ -35,6 +37,10 @@ def with_indirect_inputs(profile: Profile, files: Files, links: Mapping[str, str
     @cache
     def imports_in(path: str) -> frozenset[str]:
         return frozenset(re.findall(_IMPORT, decode(files.read(path) or b"")))
+
+    @cache
+    def extended_in(path: str) -> frozenset[str]:
+        return frozenset(re.findall(_EXTENDED, decode(files.read(path) or b"")))
 
     @cache
     def variables_in(path: str) -> frozenset[str]:
@@ -63,7 +69,8 @@ def with_indirect_inputs(profile: Profile, files: Files, links: Mapping[str, str
                     )
                     if wanted and path not in found:
                         found.add(path)
-                        pending += [path] if is_code or (suffix and path.endswith(suffix)) else []
+                        is_alike = suffix and path.endswith(suffix)
+                        pending += [path] if is_code or is_alike or word in extended_in(naming) else []
         return found.difference(settings)
 
     def completed(check: Check) -> Check:
