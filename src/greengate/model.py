@@ -277,6 +277,8 @@ class Check:
     per_file: bool = False
     #: What `{files}` stands for: its tool's sources in these folders, and these files whatever their name.
     covers: tuple[str, ...] = ()
+    #: The only places that it checks, where its settings name them and its command does not.
+    limited_to: tuple[str, ...] = ()
     #: Commands that make ready `{build}`, a private folder for `dir`. One that fails gives the check's output.
     before: tuple[tuple[str, ...], ...] = ()
     #: Paths in `dir` that it writes, beside its tool's outputs. If git would see one, it runs in a mirror.

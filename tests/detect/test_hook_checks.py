@@ -105,3 +105,10 @@ def test_a_hook_that_was_not_run_never_makes_a_pass(repo, command):
 def test_doctor_names_a_version_that_differs_from_the_pin(repo):
     repo.commit({**PYTHON, CONFIG: config("ruff", repo="https://example.com/ruff-pre-commit", rev="v0.1.0")})
     assert "pins 0.1.0" in repo.gate("doctor").stdout
+
+
+@pytest.mark.parametrize(("files", "ids"), [("", ["mypy", "mypy-2"]), ("^app/", ["mypy"])])
+def test_a_hook_also_runs_itself_where_it_takes_files_that_the_tools_settings_leave_out(profile, files, ids):
+    hooks = config({"id": "mypy", "files": files}, repo="https://example.com/mirrors-mypy")
+    found = profile({**PYTHON, "pyproject.toml": '[tool.mypy]\nfiles = ["app"]\n', CONFIG: hooks})
+    assert [each.id for each in found.checks] == ids

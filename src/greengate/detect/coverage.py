@@ -188,7 +188,9 @@ def is_repeated_by(
 
     alike = [each for each in checks if each.tool == tool.name]
     alike = [each for each in alike if settings(each.dir, each.argv) == settings(folder, argv)]
-    covered = {place for each in alike for place in each.covers or places(each.dir, each.argv)}
+    covered = {
+        place for each in alike for place in each.covers or each.limited_to or places(each.dir, each.argv)
+    }
     wanted = places(folder, argv) if files is None else files
     return bool(alike) and all(not covered.isdisjoint((".", *globs.ancestors(path))) for path in wanted)
 

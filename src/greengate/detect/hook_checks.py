@@ -67,11 +67,13 @@ def _attach(survey: Survey, hook: Hook, checks: dict[str, Check]) -> bool:
     made = [each for each in free if each.evidence == script.evidence and each.argv == argv]
     for check in made or free:
         checks[check.id] = replace(check, hook_config=pinned)
-    return bool(made) or (bool(free) and _does_its_work(survey, script, call, free))
+    return bool(free) and _does_its_work(survey, script, call, made or free)
 
 
 def _does_its_work(survey: Survey, script: Script, call: Call, checks: Sequence[Check]) -> bool:
-    if any(check.evidence == script.evidence for check in checks):
+    # A hook that is given files checks those that the tool's settings leave out too.
+    is_limited = FILES in call.words and any(check.limited_to for check in checks)
+    if not is_limited and any(check.evidence == script.evidence for check in checks):
         return True
     tool = tools.find(call.tool or "")
     if FILES not in call.words:

@@ -10,7 +10,7 @@ from pathlib import Path
 from greengate.gate.fixing import run_fixers
 from greengate.gate.request import Policy, Request
 from greengate.gate.trees import Trees
-from greengate.repo import staging
+from greengate.repo import snapshot, staging
 from greengate.repo.repository import Repository
 from greengate.store import saving
 from greengate.text import some_of
@@ -26,6 +26,7 @@ def apply(request: Request, trees: Trees, policy: Policy) -> list[str]:
         return list(fixed.notes)
     staging.stage_contents(repository, trees.tree, {path: after for path, (_, after) in fixed.files.items()})
     left = [path for path, versions in fixed.files.items() if not _carry_over(repository, path, *versions)]
+    snapshot.wait_until_writes_are_past()
     notes = [f"Fixed and staged {some_of(list(fixed.files), 10)}."]
     if left:
         notes.append(

@@ -113,6 +113,11 @@ def _past_limits(untracked: Mapping[str, Stamp]) -> set[str]:
     return left_out
 
 
+def wait_until_writes_are_past() -> None:
+    """Without this, the next snapshot takes what was just written for an edit that came after it."""
+    time.sleep(2 * _CLOCK_SLACK_NS / 1e9)
+
+
 def touched_since(repository: Repository, snapshot: Snapshot) -> list[str]:
     """The files written since the snapshot, even if they were then put back."""
     git = repository.git.using(GIT_INDEX_FILE=str(repository.index))

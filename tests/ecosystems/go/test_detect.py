@@ -47,3 +47,10 @@ def test_staticcheck_counts_where_it_is_run_or_configured(commands):
     assert "staticcheck" not in commands(module)
     for evidence in (action, {"staticcheck.conf": ""}):
         assert commands(module | evidence)["staticcheck"] == "staticcheck ./..."
+
+
+def test_a_change_that_breaks_the_module_line_fails(repo):
+    repo.commit({"go.mod": "module a\n\ngo 1.21\n", "a.go": "package a\n"})
+    repo.write({"go.mod": "go 1.21\n"})
+    run = repo.run("--only", "go-vet")
+    assert (run.code, "missing module declaration" in run.findings()[0]["message"]) == (1, True)

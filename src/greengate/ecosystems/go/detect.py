@@ -31,7 +31,8 @@ def detect(survey: Survey, dir: str) -> Found | None:
     folder = Folder(survey, dir)
     manifest, text = folder.path("go.mod"), folder.text("go.mod")
     name = next((words[0] for words in _directives(text, "module")), None)
-    if not name:
+    # Where there is code, go's own error blocks the change that broke the file.
+    if not (name or _sources(folder)):
         survey.complain(manifest, "it has no `module` line")
         return None
 

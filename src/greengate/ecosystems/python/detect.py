@@ -227,11 +227,13 @@ class _Tools:
         return any(self.required.get(name) or self.run(name) for name in names)
 
     def type_checkers(self) -> Iterator[Check]:
+        from greengate.detect.coverage import stem
+
         def others(name: str) -> bool:
             return self.in_use(*({"mypy", "pyright", "basedpyright", "ty", "pyrefly"} - {name}))
 
         chosen = bool({"files", "packages", "modules"} & set(self.settings("mypy")[1]))
-        yield from self.folder.checks(
+        mypy = self.folder.checks(
             "mypy",
             self.evidence("mypy"),
             targets=()
@@ -239,6 +241,9 @@ class _Tools:
             else packages(self.folder, self.settings("mypy")[1].lenient().texts("exclude")),
             revise=_without_targets if chosen else lambda argv: argv,
         )
+        listed = ",".join(self.settings("mypy")[1].lenient().texts("files")).replace(",", " ").split()
+        places = tuple(stem(self.folder.dir, each) for each in listed)
+        yield from (replace(check, limited_to=places) for check in mypy)
         based = self.evidence("basedpyright")
         yield from self.folder.checks("basedpyright", based)
         # An editor reads pyright's settings, so beside another checker they are no sign of a gate.
