@@ -47,6 +47,16 @@ def test_a_commit_and_its_push_need_no_engine_after_a_run(repo, base):
     assert push(repo, base) == (0, "greengate: pass\n", True)
 
 
+def test_a_note_on_a_pinned_version_is_stored_with_the_verdict(repo, base):
+    pinned = "repos:\n- {repo: https://example.com/ruff-pre-commit, rev: v0.4.1, hooks: [{id: ruff}]}\n"
+    repo.commit({".pre-commit-config.yaml": pinned})
+    repo.write({"a.py": "A = 2\n"})
+    assert repo.run().code == 0
+    repo.git("add", "-A")
+    code, said, is_stored = hook(repo)
+    assert (code, "pins 0.4.1" in said, is_stored) == (0, True, True)
+
+
 def test_a_push_still_has_its_message_and_other_commits_checked(repo, base):
     pass_an_edit(repo)
     repo.commit(message=f"Tried {TOKEN}")

@@ -38,7 +38,7 @@ _UNREAD_VARIABLES = (
 )
 
 Stamp = tuple[int, int, int, int] | None
-#: The report's last line, plain and coloured.
+#: The report's notes and last line, plain and coloured.
 Summary = tuple[str, str]
 
 

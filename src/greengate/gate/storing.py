@@ -21,9 +21,11 @@ from greengate.gate.request import Request
 from greengate.gate.trees import Trees
 from greengate.model import EVIDENCE_RULES, Grant, Kind, Mode, Stage, Verdict
 from greengate.report import text
+from greengate.report.entries import inert_lines
 from greengate.run import fingerprint
 from greengate.run.variables import user_variables
 from greengate.store import cache, database, places
+from greengate.text import one_line
 from greengate.values import replace
 
 #: With more files to look at, the shortcut would be no quicker than the engine.
@@ -50,7 +52,7 @@ def store(hooks: Hooks, plan: Plan, context: RunContext, verdict: Verdict) -> No
         for stage, other in plans.items()
         if other.may_use_hooks == plan.may_use_hooks
         and all(check.id in runners and check == runners[check.id].check for check in other.checks)
-        and text.is_uneventful(answer := _as_planned(verdict, other, hooks))
+        and _is_worth_storing(answer := _as_planned(verdict, other, hooks), hooks.version_notes(other.checks))
     }
     used = list({check.id: runners[check.id] for stage in verdicts for check in plans[stage].checks}.values())
     stamps = _stamps(used, context) if verdicts else None
@@ -78,8 +80,15 @@ def store(hooks: Hooks, plan: Plan, context: RunContext, verdict: Verdict) -> No
     cache.save("memos", shortcut.key_for(root), stored)
 
 
+def _is_worth_storing(verdict: Verdict, version_notes: Sequence[str]) -> bool:
+    """A note on a tool's version holds for as long as the verdict does. Any other is about one run."""
+    return text.is_uneventful(replace(verdict, notes=tuple({*verdict.notes} - {*version_notes})))
+
+
 def _summary(verdict: Verdict) -> shortcut.Summary:
-    return text.summary(verdict), text.summary(verdict, colour=True)
+    notes = [inert_lines(one_line(note)) for note in verdict.notes]
+    plain, coloured = ("\n".join([*notes, text.summary(verdict, colour=each)]) for each in (False, True))
+    return plain, coloured
 
 
 def _is_a_plain_change(request: Request, trees: Trees, plan: Plan, context: RunContext) -> bool:
