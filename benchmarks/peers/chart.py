@@ -2,7 +2,7 @@
 
 from html import escape
 
-_LABELS, _UNIT, _ROW = 330, 110, 26
+_LABELS, _UNIT, _ROW = 470, 110, 26
 _LONGEST = 3
 
 
