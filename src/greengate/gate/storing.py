@@ -21,11 +21,9 @@ from greengate.gate.request import Request
 from greengate.gate.trees import Trees
 from greengate.model import EVIDENCE_RULES, Grant, Kind, Mode, Stage, Verdict
 from greengate.report import text
-from greengate.report.entries import inert_lines
 from greengate.run import fingerprint
 from greengate.run.variables import user_variables
 from greengate.store import cache, database, places
-from greengate.text import one_line
 from greengate.values import replace
 
 #: With more files to look at, the shortcut would be no quicker than the engine.
@@ -86,9 +84,7 @@ def _is_worth_storing(verdict: Verdict, version_notes: Sequence[str]) -> bool:
 
 
 def _summary(verdict: Verdict) -> shortcut.Summary:
-    notes = [inert_lines(one_line(note)) for note in verdict.notes]
-    plain, coloured = ("\n".join([*notes, text.summary(verdict, colour=each)]) for each in (False, True))
-    return plain, coloured
+    return text.summary(verdict), text.summary(verdict, colour=True)
 
 
 def _is_a_plain_change(request: Request, trees: Trees, plan: Plan, context: RunContext) -> bool:

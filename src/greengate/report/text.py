@@ -36,12 +36,13 @@ def render(verdict: Verdict, *, colour: bool = False, show_known: bool = False) 
 
 
 def summary(verdict: Verdict, *, colour: bool = False) -> str:
-    """The report's last line."""
-    return inert_lines(next(_Page(verdict, colour).summary()))
+    """The report's notes and last line."""
+    page = _Page(verdict, colour)
+    return inert_lines("\n".join([*page.notes(), *page.summary()]))
 
 
 def is_uneventful(verdict: Verdict) -> bool:
-    """Whether its summary says all that there is to say."""
+    """Whether the report's last line says all that there is to say."""
     to_read = verdict.notes or verdict.findings_in(State.NEW, State.UNDECIDED, State.FLAKY)
     return verdict.status is Status.PASS and not to_read
 
@@ -146,6 +147,9 @@ class _Page:
         origin = self._paint(one_line(f"[{finding.source} {finding.rule}".rstrip() + "]"), _DIM)
         return f"{place}{self._paint(label, code)}: {first} {origin}" + (f"\n{rest}" if rest else "")
 
+    def notes(self) -> Iterator[str]:
+        return (_indented(note, "    ") for note in self.verdict.notes)
+
     def advice(self) -> Iterator[str]:
         unchecked = [
             each for each in self.verdict.checks if each.reason and each.status is not CheckStatus.SKIPPED
@@ -154,7 +158,7 @@ class _Page:
             ids = ", ".join(each.id for each in unchecked if each.reason == reason)
             yield f"{self._paint(one_line(ids), _YELLOW)}: {_indented(reason, '    ')}"
         yield from (self._paint(_indented(gap, "    "), _YELLOW) for gap in self.verdict.gaps)
-        yield from (_indented(note, "    ") for note in self.verdict.notes)
+        yield from self.notes()
         yield from (
             f"fix: {one_line(fix)}" for fix in dict.fromkeys(each.fix for each in self.verdict.checks) if fix
         )
